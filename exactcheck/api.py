@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import kernel
 from .kernel import Certificate, InputError, Rejected
 from .kernel.language import read_constant
-from .kernel.numbers import fmpz
+from .kernel.numeric.numbers import fmpz
 from .ledger import telling
 from .ledger.model import Answer, Run, Task
 from .ledger.options import Options

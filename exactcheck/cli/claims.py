@@ -6,7 +6,7 @@ from typing import Any
 from .. import api
 from ..kernel import Certificate
 from ..kernel.language import read_constant
-from ..kernel.numbers import fmpq
+from ..kernel.numeric.numbers import fmpq
 from ..ledger.options import Options
 from ..ledger.store import require_replaceable
 from .terminal import Reply, Status, answer, present, progress, unknown

@@ -5,7 +5,7 @@ text → `language` → `terms` → `statement` → goals, which `driver` closes
 
 from .certificate import Certificate
 from .errors import ExactcheckError, InputError, LimitExceeded, Rejected
-from .statement import Claim
+from .goals.statement import Claim
 from .valuation import value
 from .verdict import certify, verify
 

@@ -11,14 +11,14 @@ from typing import Any
 from . import limits
 from .certificate import Json
 from .errors import InputError, Rejected, require
-from .facts import FACTS, classical_fact
-from .goal import Goal
+from .goals.facts import FACTS, classical_fact
+from .goals.goal import Goal
+from .goals.statement import Statement
+from .goals.step import Step
 from .language.elaborate import Elaborator
 from .language.names import Scope, new_name
 from .language.syntax import parse
 from .rules import rule_named
-from .statement import Statement
-from .step import Step
 
 Results = dict[tuple[Goal, str], tuple[list[Goal], int]]
 

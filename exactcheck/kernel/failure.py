@@ -7,19 +7,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from . import domains, limits
+from . import limits
 from .errors import ExactcheckError
 from .evaluation.canonical import canonical
 from .evaluation.digits import certified
 from .evaluation.evaluator import decide
+from .goals.statement import Point, Statement
 from .language import comprehensions
 from .language.elaborate import Elaborator
 from .language.names import Definition, Scope
-from .language.printer import show
 from .language.syntax import Node, parse, text_of
 from .language.values import kind_of
-from .statement import Point, Statement
-from .terms import Term, call, compare
+from .terms.formulas import compare
+from .terms.graph import Term, call
+from .terms.members import NotListable, members
+from .terms.printer import show
 
 Place = tuple[Node, Scope, str]  # a subtree, its scope, and the values of the indices bound on the way to it
 _MOST_SIDES, _MOST_MEMBERS, _LONGEST_EXACT = 6, 5000, 4096
@@ -30,7 +32,7 @@ _OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 def describe_failure(statement: Statement, point: Point) -> tuple[str | None, list[dict[str, str]] | None]:
     """The undefined subterm, or else the comparisons that fail, as far as a small budget finds them."""
     scope, walk = {**statement.definitions, **point}, _Walk()
-    with suppress(ExactcheckError, domains.NotListable), limits.budget(limits.WORK // 4):
+    with suppress(ExactcheckError, NotListable), limits.budget(limits.WORK // 4):
         if len(point) < len(statement.binders):
             return text_of(statement.binders[len(point)].tree or statement.tree), None
         for tree in (statement.where_tree, statement.body_tree):
@@ -41,7 +43,7 @@ def describe_failure(statement: Statement, point: Point) -> tuple[str | None, li
 
 
 def undefined_in(text: str, scope: Scope) -> str:
-    with suppress(domains.NotListable):
+    with suppress(NotListable):
         return _Walk().undefined((parse(text, "term"), scope, ""))
     return text
 
@@ -137,7 +139,7 @@ class _Walk:
         else:
             name, tree = clauses[0].children[0].children
             domain, defined = comprehensions.domain(self.reader, tree, scope)
-            for member, _ in domains.members(canonical(domain)) if decide(defined) else ():
+            for member, _ in members(canonical(domain)) if decide(defined) else ():
                 there = f"{at}{at and ', '}{name} = {show(member)}"
                 yield from self._members(body, clauses[1:], {**scope, str(name): member}, there)
 

@@ -9,11 +9,12 @@ from .driver import Driver
 from .errors import InputError, Rejected, require
 from .evaluation.evaluator import decide
 from .failure import describe_failure
-from .goal import Goal
+from .goals.goal import Goal
+from .goals.statement import Claim, Point, Statement
 from .language import read_term
-from .numbers import fmpz
-from .statement import Claim, Point, Statement
-from .terms import Sort, conjoin, negate, number, variable
+from .numeric.numbers import fmpz
+from .terms.formulas import conjoin, negate
+from .terms.graph import Sort, number, variable
 
 INDEX = variable("m", Sort.INT)  # of the integers at which a refuted `eventually` fails
 

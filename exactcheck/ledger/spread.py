@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from ..kernel import ExactcheckError
-from ..kernel.evaluation.jobs import chunks_on
+from ..kernel.evaluation.arrays.jobs import chunks_on
 from ..kernel.limits import LOCK
 from .options import ALONE, NoAnswer, Options, Progress
 

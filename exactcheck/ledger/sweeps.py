@@ -6,7 +6,7 @@ from itertools import islice
 
 from ..kernel import InputError, value
 from ..kernel.limits import within
-from ..kernel.numbers import fmpz
+from ..kernel.numeric.numbers import fmpz
 from .fields import as_list, as_text, located
 from .model import Sweep, label
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..kernel import hermite
 from ..kernel.errors import LimitExceeded
-from ..kernel.numbers import arb, fmpq, precision
+from ..kernel.numeric import hermite
+from ..kernel.numeric.numbers import arb, fmpq, precision
 from .diagnosis import likely_causes
 from .printed import Printed
 from .rule import Rule, decimal, gauss_hermite

@@ -2,7 +2,8 @@
 
 import re
 
-from ..kernel.numbers import fmpq, fmpz, read_decimal
+from ..kernel.numeric.decimals import read_decimal
+from ..kernel.numeric.numbers import fmpq, fmpz
 
 # Fortran writes the exponent with D or Q, and drops the letter before three digits: 0.25-103.
 NUMBER = re.compile(

@@ -5,9 +5,11 @@ from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING
 
-from ..kernel import hermite, limits
+from ..kernel import limits
 from ..kernel.errors import InputError, Rejected
-from ..kernel.numbers import arb, precision, write_decimal
+from ..kernel.numeric import hermite
+from ..kernel.numeric.decimals import write_decimal
+from ..kernel.numeric.numbers import arb, precision
 
 if TYPE_CHECKING:
     from mpmath import mpf

@@ -8,8 +8,8 @@ from ..kernel.evaluation.evaluator import Evaluator, decide, precisions
 from ..kernel.language import read_term
 from ..kernel.language.names import Definition, define
 from ..kernel.language.values import Value
-from ..kernel.numbers import fmpq, precision
-from ..kernel.terms import Sort, Term, variable
+from ..kernel.numeric.numbers import fmpq, precision
+from ..kernel.terms.graph import Sort, Term, variable
 from ..ledger.model import Figure
 
 _STEPS, _MOST_BITS = 480, 4096

@@ -5,12 +5,12 @@ from itertools import groupby
 from typing import Literal
 
 from ..kernel import Claim, LimitExceeded, limits
-from ..kernel.box import box
 from ..kernel.evaluation.evaluator import Evaluator
+from ..kernel.goals.box import box
 from ..kernel.language.syntax import free_names, parse, text_of
-from ..kernel.numbers import fmpq, precision
 from ..kernel.numeric.intervals import REALS, TOP, End, Interval
-from ..kernel.terms import Sort
+from ..kernel.numeric.numbers import fmpq, precision
+from ..kernel.terms.graph import Sort
 from ..ledger.model import Outcome, Sweep, Task
 from ..ledger.telling import shorten
 from .numbers import LONGEST

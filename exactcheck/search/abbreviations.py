@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from itertools import count
 
 from ..kernel.certificate import Json
-from ..kernel.goal import Goal
-from ..kernel.language.printer import show
-from ..kernel.terms import BINDERS, COMPARISONS, Sort, Term
+from ..kernel.goals.goal import Goal
+from ..kernel.terms.graph import BINDERS, COMPARISONS, Sort, Term
+from ..kernel.terms.printer import show
 
 _LONG_ATOM, _LONG_SUM = 16, 64  # characters
 

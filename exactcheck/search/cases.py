@@ -6,9 +6,10 @@ from math import prod
 
 from ..kernel.certificate import Json
 from ..kernel.evaluation.canonical import PLAIN
-from ..kernel.goal import Goal
+from ..kernel.goals.goal import Goal
 from ..kernel.rules.cases import possible_values
-from ..kernel.terms import BINDERS, Sort, Term, call, compare, floor, subterms
+from ..kernel.terms.formulas import compare
+from ..kernel.terms.graph import BINDERS, Sort, Term, call, floor, subterms
 from .prover import Prover, above, written
 
 _DEEPEST = 40

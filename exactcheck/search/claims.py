@@ -7,11 +7,12 @@ from typing import Any
 
 from ..kernel import Certificate, Claim, InputError, LimitExceeded, Rejected, certify, limits
 from ..kernel.certificate import Json
-from ..kernel.goal import Goal
-from ..kernel.language.printer import show
+from ..kernel.goals.goal import Goal
+from ..kernel.goals.statement import Point, Statement
 from ..kernel.language.values import Value
-from ..kernel.statement import Point, Statement
-from ..kernel.terms import FALSE, negate
+from ..kernel.terms.formulas import negate
+from ..kernel.terms.graph import FALSE
+from ..kernel.terms.printer import show
 from . import eventually
 from .points import example
 from .prover import Counterexample, Hints, OutOfSteps, Prover, Stuck

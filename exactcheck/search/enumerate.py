@@ -2,14 +2,15 @@
 
 from math import perm, prod
 
-from ..kernel import domains, limits
-from ..kernel.box import box
+from ..kernel import limits
 from ..kernel.certificate import Json
 from ..kernel.evaluation.canonical import canonical
 from ..kernel.evaluation.evaluator import MOST_BITS
-from ..kernel.goal import Goal
-from ..kernel.numbers import fmpq, precision
-from ..kernel.terms import BINDERS, Sort, Term, number, subterms
+from ..kernel.goals.box import box
+from ..kernel.goals.goal import Goal
+from ..kernel.numeric.numbers import fmpq, precision
+from ..kernel.terms import domains
+from ..kernel.terms.graph import BINDERS, Sort, Term, number, subterms
 from .prover import Prover, Stuck, above, describe
 
 _FEW = 1 << 26  # cases that the arrays get through in about a second

@@ -2,10 +2,10 @@
 
 from ..kernel.certificate import Json
 from ..kernel.evaluation.evaluator import MOST_BITS, Evaluator
-from ..kernel.goal import Goal
-from ..kernel.language.printer import show
-from ..kernel.numbers import precision
-from ..kernel.terms import subterms
+from ..kernel.goals.goal import Goal
+from ..kernel.numeric.numbers import precision
+from ..kernel.terms.graph import subterms
+from ..kernel.terms.printer import show
 from .prover import Prover, Stuck
 
 

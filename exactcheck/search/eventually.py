@@ -7,13 +7,14 @@ from dataclasses import replace
 from itertools import islice
 
 from ..kernel.certificate import Json
-from ..kernel.domains import INFINITY, integers
-from ..kernel.goal import Goal
+from ..kernel.goals.goal import Goal
+from ..kernel.goals.statement import Statement
 from ..kernel.language import read_term
 from ..kernel.language.values import Value
-from ..kernel.numbers import fmpz
-from ..kernel.statement import Statement
-from ..kernel.terms import negate, number
+from ..kernel.numeric.numbers import fmpz
+from ..kernel.terms.domains import INFINITY, integers
+from ..kernel.terms.formulas import negate
+from ..kernel.terms.graph import number
 from ..kernel.verdict import INDEX
 from .prover import STRATEGIES, Counterexample, Prover, Stuck
 

@@ -1,7 +1,7 @@
 """Search for `lemma` and `rewrite`: the stepping stones that a claim offers are proved, and then put to use."""
 
 from ..kernel.certificate import Json
-from ..kernel.goal import Goal
+from ..kernel.goals.goal import Goal
 from .prover import Prover
 
 

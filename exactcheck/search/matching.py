@@ -4,17 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from ..kernel import domains
 from ..kernel.errors import LimitExceeded
 from ..kernel.evaluation.canonical import PLAIN, canonical, unroll
-from ..kernel.goal import Goal
+from ..kernel.goals.goal import Goal
+from ..kernel.goals.propagation import bounds_form
+from ..kernel.goals.statement import Point, Statement
 from ..kernel.language.elaborate import Elaborator
 from ..kernel.language.names import Definition
-from ..kernel.normal import to_term
-from ..kernel.numbers import fmpq
-from ..kernel.propagation import bounds_form
-from ..kernel.statement import Point, Statement
-from ..kernel.terms import BINDERS, Sort, Term, substitute, subterms
+from ..kernel.numeric.numbers import fmpq
+from ..kernel.terms.binders import substitute
+from ..kernel.terms.graph import BINDERS, Sort, Term, subterms
+from ..kernel.terms.members import NotListable, members
+from ..kernel.terms.polynomials import to_term
 
 Call = tuple[Definition, tuple[Term, ...]]
 _MOST_CALLS, _MOST_INSTANCES = 2000, 400
@@ -28,7 +29,7 @@ def calls_in(statement: Statement) -> list[Call]:
         reader.value(tree, scope)
     calls: list[Call] = []
     for definition, args in reader.calls:
-        with suppress(domains.NotListable, LimitExceeded):
+        with suppress(NotListable, LimitExceeded):
             calls += [(definition, each) for each in islice(_written_out(args, reader.domains), _MOST_CALLS)]
     return list(dict.fromkeys(calls))
 
@@ -40,7 +41,7 @@ def _written_out(args: tuple[Term, ...], indices: Mapping[Term, Term]) -> Iterat
         return
     (index, domain), *_ = used
     others = {other: whole for other, whole in indices.items() if other is not index}
-    for member, _ in domains.members(canonical(domain)):
+    for member, _ in members(canonical(domain)):
         at = {index.name: member}
         inner = {other: substitute(whole, at) for other, whole in others.items()}
         yield from _written_out(tuple(substitute(arg, at) for arg in args), inner)

@@ -5,13 +5,17 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from ..kernel import domains, limits
+from ..kernel import limits
 from ..kernel.errors import LimitExceeded
 from ..kernel.evaluation.canonical import canonical
 from ..kernel.evaluation.evaluator import decide
-from ..kernel.goal import Goal
-from ..kernel.statement import Point, Statement
-from ..kernel.terms import HALF, Term, compare, number, substitute, vector
+from ..kernel.goals.goal import Goal
+from ..kernel.goals.statement import Point, Statement
+from ..kernel.terms import domains
+from ..kernel.terms.binders import substitute, vector
+from ..kernel.terms.formulas import compare
+from ..kernel.terms.graph import HALF, Term, number
+from ..kernel.terms.members import member
 
 if TYPE_CHECKING:
     from .prover import Prover
@@ -78,4 +82,4 @@ def simple_members(domain: Term) -> list[Term]:
     near = [end + step for step in (0, 1, -1, 2, -2) for end in ends]
     inside = [] if domain.op == "range" else [HALF, *([(ends[0] + ends[1]) / 2] if len(ends) == 2 else [])]
     candidates = dict.fromkeys(map(canonical, [*_SMALL, *inside, *near]))
-    return [value for value in candidates if decide(domains.member(value, domain), most_bits=256)]
+    return [value for value in candidates if decide(member(value, domain), most_bits=256)]

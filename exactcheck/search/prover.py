@@ -9,12 +9,12 @@ from ..kernel.certificate import Json
 from ..kernel.driver import Driver
 from ..kernel.errors import InputError, LimitExceeded, Rejected
 from ..kernel.evaluation.evaluator import decide
-from ..kernel.goal import Goal
+from ..kernel.goals.goal import Goal
+from ..kernel.goals.statement import Claim, Point, Statement
 from ..kernel.language import read_term
 from ..kernel.language.names import Scope
-from ..kernel.language.printer import show
-from ..kernel.statement import Claim, Point, Statement
-from ..kernel.terms import Term
+from ..kernel.terms.graph import Term
+from ..kernel.terms.printer import show
 from .points import completed
 
 # "module.function", each (prover, goal) -> step or None. A module is imported when its turn first comes.

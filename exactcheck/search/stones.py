@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from ..kernel.certificate import Json
 from ..kernel.evaluation.canonical import PLAIN, canonical
-from ..kernel.goal import Goal
-from ..kernel.meanings import atoms
-from ..kernel.normal import atom
-from ..kernel.propagation import bounds_form
-from ..kernel.statement import Point, Statement
-from ..kernel.terms import TRUE, Term, conjoin, negate, substitute, subterms
+from ..kernel.goals.goal import Goal
+from ..kernel.goals.meanings import atoms
+from ..kernel.goals.propagation import bounds_form
+from ..kernel.goals.statement import Point, Statement
+from ..kernel.terms.binders import substitute
+from ..kernel.terms.formulas import conjoin, negate
+from ..kernel.terms.graph import TRUE, Term, subterms
+from ..kernel.terms.polynomials import atom
 from .abbreviations import Abbreviations
 from .combine import EFFORT, refutation
 from .combine.problem import Advice

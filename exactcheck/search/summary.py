@@ -13,8 +13,9 @@ from ..kernel.evaluation.evaluator import decide
 from ..kernel.failure import undefined_in
 from ..kernel.language import read_term
 from ..kernel.language.names import define
-from ..kernel.language.printer import show
-from ..kernel.terms import ONE, Term, compare, number
+from ..kernel.terms.formulas import compare
+from ..kernel.terms.graph import ONE, Term, number
+from ..kernel.terms.printer import show
 
 UNKNOWN, INFINITE = "unknown", "infinite"
 _LONGEST_FORM = 100  # characters

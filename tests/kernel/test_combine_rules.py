@@ -6,14 +6,14 @@ import pytest
 from support import close
 
 from exactcheck.kernel import Claim, LimitExceeded, Rejected, limits
-from exactcheck.kernel.domains import members
 from exactcheck.kernel.driver import Driver
 from exactcheck.kernel.evaluation.canonical import canonical
 from exactcheck.kernel.evaluation.evaluator import decide
+from exactcheck.kernel.goals.meanings import meaning
+from exactcheck.kernel.goals.propagation import bounds_form, opposite
 from exactcheck.kernel.language import read_term
-from exactcheck.kernel.meanings import meaning
-from exactcheck.kernel.propagation import bounds_form, opposite
-from exactcheck.kernel.terms import substitute
+from exactcheck.kernel.terms.binders import substitute
+from exactcheck.kernel.terms.members import members
 
 X, XY, N = "forall x in reals", "forall x in reals, y in reals", "forall n in -inf..inf"
 EVALUATE = {"rule": "evaluate"}

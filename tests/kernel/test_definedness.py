@@ -7,7 +7,8 @@ from exactcheck.kernel.evaluation.evaluator import decide
 from exactcheck.kernel.failure import describe_failure
 from exactcheck.kernel.language import read_term
 from exactcheck.kernel.language.names import define
-from exactcheck.kernel.numbers import arb, read_decimal, write_bounds, write_decimal
+from exactcheck.kernel.numeric.decimals import read_decimal, write_bounds, write_decimal
+from exactcheck.kernel.numeric.numbers import arb
 
 LET = ["t = 2", "square = t^2", "twice(u) = 2*u*square", "z = [[1, 2], [3, 4]]", "small(u) = u < 1"]
 

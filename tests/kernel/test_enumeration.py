@@ -7,7 +7,7 @@ import pytest
 from support import certificate, close, verdict
 
 from exactcheck.kernel import LimitExceeded, Rejected
-from exactcheck.kernel.evaluation import arrays
+from exactcheck.kernel.evaluation.arrays import programs
 from exactcheck.kernel.language import read_constant
 
 
@@ -44,8 +44,8 @@ def test_each_hyperedge_is_a_case():
 
 @pytest.mark.parametrize("chunk", [1, 4, 7, 64])
 def test_no_case_is_lost_between_chunks(monkeypatch, chunk):
-    monkeypatch.setattr(arrays, "_CHUNK_CASES", chunk)
-    monkeypatch.setattr(arrays, "_CHUNKS_IN_A_JOB", 3)
+    monkeypatch.setattr(programs, "_CHUNK_CASES", chunk)
+    monkeypatch.setattr(programs, "_CHUNKS_IN_A_JOB", 3)
     for a, b, c in product([1, 3], [-1, 2, 9], [0, 1]):
         found = certificate(f"forall a in 1..3, b in -1..9, c in 0..1: a != {a} or b != {b} or c != {c}")
         assert found.counterexample == {"a": str(a), "b": str(b), "c": str(c)}

@@ -10,8 +10,8 @@ from campaigns.expressions import Writer
 from exactcheck.kernel import Claim, InputError, limits, value
 from exactcheck.kernel.evaluation.canonical import canonical
 from exactcheck.kernel.language import read_constant, read_term
-from exactcheck.kernel.language.printer import show
-from exactcheck.kernel.terms import Sort, variable
+from exactcheck.kernel.terms.graph import Sort, variable
+from exactcheck.kernel.terms.printer import show
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from exactcheck.kernel import Claim, Rejected, limits, verify
 from exactcheck.kernel.driver import Driver
 from exactcheck.kernel.evaluation.evaluator import decide
 from exactcheck.kernel.language import read_term
-from exactcheck.kernel.terms import number
+from exactcheck.kernel.terms.graph import number
 from exactcheck.kernel.verdict import INDEX
 
 EVALUATE = {"rule": "evaluate"}

@@ -6,10 +6,10 @@ from support import close
 from exactcheck.kernel import Claim, Rejected, limits
 from exactcheck.kernel.driver import Driver
 from exactcheck.kernel.evaluation.evaluator import decide
+from exactcheck.kernel.goals.meanings import atoms, meaning
+from exactcheck.kernel.goals.propagation import Consequences, bounds_form
 from exactcheck.kernel.language import read_term
-from exactcheck.kernel.meanings import atoms, meaning
-from exactcheck.kernel.propagation import Consequences, bounds_form
-from exactcheck.kernel.terms import substitute
+from exactcheck.kernel.terms.binders import substitute
 
 COMBINE = {"rule": "combine"}
 EVERYWHERE = "forall n in 0..9, x in reals, z in [1, 2]^(1, 1), S in hyperedges(2, 2), T in hyperedges(2, 2): 0 == 1"

@@ -5,12 +5,13 @@ from itertools import product
 import pytest
 
 from exactcheck.kernel import Claim, Rejected, limits
-from exactcheck.kernel.domains import members
 from exactcheck.kernel.driver import Driver
 from exactcheck.kernel.evaluation.canonical import canonical
 from exactcheck.kernel.evaluation.evaluator import decide
 from exactcheck.kernel.language import read_term
-from exactcheck.kernel.terms import number, substitute, vector
+from exactcheck.kernel.terms.binders import substitute, vector
+from exactcheck.kernel.terms.graph import number
+from exactcheck.kernel.terms.members import members
 
 EVERYWHERE = "forall n in 0..2, p in 0..3, x in {-1, 2}^n: 1 == 0"
 WITH_FRACTIONS = "forall n in 0..2, y in {1/2}^n: 1 == 0"

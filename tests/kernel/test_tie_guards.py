@@ -7,8 +7,8 @@ from exactcheck.kernel.errors import LimitExceeded
 from exactcheck.kernel.evaluation import algebraic, ties
 from exactcheck.kernel.evaluation.canonical import PLAIN, unroll
 from exactcheck.kernel.language import read_term
-from exactcheck.kernel.numbers import fmpq
-from exactcheck.kernel.terms import Sort, number, variable
+from exactcheck.kernel.numeric.numbers import fmpq
+from exactcheck.kernel.terms.graph import Sort, number, variable
 
 SCOPE = {"t": variable("t", Sort.REAL), "n": variable("n", Sort.INT), "x": variable("x", Sort.REAL, [number(2)])}
 HIDDEN_ZERO = "(sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2))"

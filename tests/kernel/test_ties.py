@@ -14,7 +14,7 @@ from exactcheck.kernel.evaluation import algebraic
 from exactcheck.kernel.evaluation.canonical import PLAIN, canonical
 from exactcheck.kernel.evaluation.ties import is_zero
 from exactcheck.kernel.language import read_term
-from exactcheck.kernel.terms import Sort, variable
+from exactcheck.kernel.terms.graph import Sort, variable
 
 
 def term_of(text):

@@ -7,30 +7,20 @@ from math import floor
 import pytest
 
 from exactcheck.kernel import LimitExceeded, limits
-from exactcheck.kernel.domains import Listing, integers, over_indices, unclipped
-from exactcheck.kernel.evaluation import arrays
+from exactcheck.kernel.evaluation.arrays import programs
+from exactcheck.kernel.evaluation.arrays.enumeration import Enumeration
+from exactcheck.kernel.evaluation.arrays.jobs import chunks_on
 from exactcheck.kernel.evaluation.canonical import canonical
-from exactcheck.kernel.evaluation.enumeration import Enumeration
 from exactcheck.kernel.evaluation.evaluator import Evaluator, decide
-from exactcheck.kernel.evaluation.jobs import chunks_on
 from exactcheck.kernel.language import read_term
-from exactcheck.kernel.language.printer import show
-from exactcheck.kernel.numbers import fmpq, precision
 from exactcheck.kernel.numeric.intervals import interval
-from exactcheck.kernel.terms import (
-    ONE,
-    TRUE,
-    ZERO,
-    Sort,
-    at,
-    call,
-    choose,
-    length,
-    number,
-    substitute,
-    variable,
-    vector,
-)
+from exactcheck.kernel.numeric.numbers import fmpq, precision
+from exactcheck.kernel.terms.binders import at, length, over_indices, substitute, vector
+from exactcheck.kernel.terms.domains import integers, unclipped
+from exactcheck.kernel.terms.formulas import choose
+from exactcheck.kernel.terms.graph import ONE, TRUE, ZERO, Sort, call, number, variable
+from exactcheck.kernel.terms.members import Listing
+from exactcheck.kernel.terms.printer import show
 
 N, X = variable("n", Sort.INT), variable("x", Sort.REAL)
 SCOPE = {"n": N, "x": X, "v": variable("v", Sort.INT, [N]), "z": variable("z", Sort.INT, [N, N])}
@@ -157,7 +147,7 @@ def cases_of(text, first):
 @pytest.mark.parametrize("text", ON_ARRAYS)
 @pytest.mark.parametrize("chunk", [3, 9])
 def test_arrays_give_each_case_its_value(monkeypatch, text, chunk):
-    monkeypatch.setattr(arrays, "_CHUNK_CASES", chunk)
+    monkeypatch.setattr(programs, "_CHUNK_CASES", chunk)
     for first in (-1, 0, 1):
         cases = cases_of(text, first)
         found = [[Fraction(str(part.data)) for part in cases.filled(row)[1:]] for row, _, _ in cases.rows()]
@@ -175,8 +165,8 @@ def test_arrays_do_not_take_a_row_for_a_number():
 
 
 def test_a_job_that_is_lost_stops_the_enumeration(monkeypatch):
-    monkeypatch.setattr(arrays, "_CHUNK_CASES", 1)
-    monkeypatch.setattr(arrays, "_CHUNKS_IN_A_JOB", 1)
+    monkeypatch.setattr(programs, "_CHUNK_CASES", 1)
+    monkeypatch.setattr(programs, "_CHUNKS_IN_A_JOB", 1)
     with chunks_on(lambda work, jobs: list(map(work, jobs))[:-1]), pytest.raises(ValueError, match="shorter"):
         list(cases_of("a", 0).rows())
 

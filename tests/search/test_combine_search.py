@@ -11,7 +11,7 @@ from support import certificate, verdict
 from campaigns.trials import run
 from campaigns.verdicts import piecewise
 from exactcheck.kernel import Claim
-from exactcheck.kernel.numbers import fmpq
+from exactcheck.kernel.numeric.numbers import fmpq
 from exactcheck.search import Hints, Unknown, decide
 from exactcheck.search.combine.effort import Effort
 from exactcheck.search.combine.simplex import Simplex

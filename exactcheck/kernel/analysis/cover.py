@@ -3,16 +3,17 @@
 from contextlib import suppress
 
 from .. import limits
-from ..box import Box, middle
-from ..calculus import NotSmooth, differentiate, real_twin
+from ..evaluation.calculus import NotSmooth, differentiate, real_twin
 from ..evaluation.canonical import unroll
 from ..evaluation.evaluator import Evaluator, decide
-from ..goal import Goal
-from ..normal import truth_of_sign
-from ..numbers import arb, fmpq, precision
-from ..numeric.intervals import REALS, ZERO, End, Interval, interval
+from ..goals.box import Box, middle
+from ..goals.goal import Goal
+from ..numeric.intervals import REALS, ZERO, End, Interval, interval, truth_of_sign
+from ..numeric.numbers import arb, fmpq, precision
 from ..numeric.primitives import Real
-from ..terms import FALSE, Sort, Term, compare, conjoin, negate, substitute
+from ..terms.binders import substitute
+from ..terms.formulas import compare, conjoin, negate
+from ..terms.graph import FALSE, Sort, Term
 from .region import Region, gives_sign, region_of
 from .steps import pruned, without
 

@@ -7,10 +7,11 @@ from contextlib import suppress
 from functools import cache, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..calculus import NotSmooth, differentiate, real_twin
+from ..evaluation.calculus import NotSmooth, differentiate, real_twin
 from ..evaluation.evaluator import Evaluator
 from ..numeric.intervals import POSITIVE, REALS, Interval
-from ..terms import ONE, Term, add, call, mul, substitute
+from ..terms.binders import substitute
+from ..terms.graph import ONE, Term, add, call, mul
 
 if TYPE_CHECKING:
     from .region import Region

@@ -9,16 +9,17 @@ from functools import cached_property
 from typing import Any
 
 from .. import limits
-from ..box import Box, box, middle
-from ..calculus import real_twin
+from ..evaluation.calculus import real_twin
 from ..evaluation.canonical import canonical, normaliser_at
 from ..evaluation.evaluator import Evaluator
-from ..goal import Goal
-from ..normal import Monomial, Normaliser, Polynomial, common_factor, to_term
-from ..numbers import fmpq, precision, size, working_bits
+from ..evaluation.normal import Normaliser
+from ..goals.box import Box, box, middle
+from ..goals.goal import Goal
 from ..numeric.intervals import NONNEGATIVE, POSITIVE, REALS, Interval, interval
+from ..numeric.numbers import fmpq, precision, size, working_bits
 from ..numeric.primitives import apply
-from ..terms import Sort, Term, mul, subterms
+from ..terms.graph import Sort, Term, mul, subterms
+from ..terms.polynomials import Monomial, Polynomial, common_factor, to_term
 from .products import Products
 
 _BITS = 128

@@ -2,29 +2,19 @@
 
 from dataclasses import replace
 
-from .. import domains
 from ..errors import Rejected, require
 from ..evaluation.canonical import canonical
-from ..goal import Goal, Variable
+from ..evaluation.normal import Normaliser
+from ..goals.goal import Goal, Variable
+from ..goals.step import Step
 from ..language.comprehensions import domain
 from ..language.elaborate import Elaborator
 from ..language.names import new_name
 from ..language.syntax import parse
-from ..normal import Normaliser
-from ..step import Step
-from ..terms import (
-    TRUE,
-    Sort,
-    Term,
-    conjoin,
-    conjuncts,
-    disjoin,
-    negate,
-    rewrite,
-    substitute,
-    subterms,
-    variable,
-)
+from ..terms import domains
+from ..terms.binders import rewrite, substitute
+from ..terms.formulas import conjoin, conjuncts, disjoin, negate
+from ..terms.graph import TRUE, Sort, Term, subterms, variable
 from .region import region_of
 
 

@@ -1,11 +1,12 @@
 """Limits of terms, as one real variable tends to an end of its interval and the others stay fixed."""
 
-from ..calculus import differentiate
-from ..domains import INFINITY, MINUS_INFINITY
-from ..normal import to_term
-from ..numbers import fmpq
+from ..evaluation.calculus import differentiate
 from ..numeric.intervals import TOP, End, Interval
-from ..terms import ONE, PI, TRUE, ZERO, Sort, Term, add, fresh, mul, placeholder, rebuild, substitute
+from ..numeric.numbers import fmpq
+from ..terms.binders import rebuild, substitute
+from ..terms.domains import INFINITY, MINUS_INFINITY
+from ..terms.graph import ONE, PI, TRUE, ZERO, Sort, Term, add, fresh, mul, placeholder
+from ..terms.polynomials import to_term
 from .region import Region
 
 _FAR = Interval(End(fmpq(1 << 64)), TOP)

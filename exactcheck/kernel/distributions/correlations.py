@@ -9,27 +9,9 @@ from functools import cache
 
 from .. import limits
 from ..errors import InputError
-from ..terms import (
-    HALF,
-    ONE,
-    PI,
-    TRUE,
-    ZERO,
-    Sort,
-    Term,
-    add,
-    at,
-    call,
-    choose,
-    conjoin,
-    disjoin,
-    length,
-    mul,
-    node,
-    number,
-    subterms,
-)
-from . import integrals  # noqa: F401 (it registers its primitives)
+from ..terms.binders import at, length
+from ..terms.formulas import choose, conjoin, disjoin
+from ..terms.graph import HALF, ONE, PI, TRUE, ZERO, Sort, Term, add, call, mul, node, number, subterms
 from .densities import has_density
 from .mixtures import Component, each_present, over_components, settled
 

@@ -1,8 +1,9 @@
 """Densities, and the masses of intervals."""
 
-from ..calculus import normal_density
-from ..domains import INFINITY, MINUS_INFINITY
-from ..terms import HALF, ONE, PI, ZERO, Term, call, choose, compare, conjoin, disjoin
+from ..evaluation.calculus import normal_density
+from ..terms.domains import INFINITY, MINUS_INFINITY
+from ..terms.formulas import choose, compare, conjoin, disjoin
+from ..terms.graph import HALF, ONE, PI, ZERO, Term, call
 from .mixtures import Component, each_present, over_components, settled
 
 

@@ -4,26 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import limits
-from ..domains import over_indices
 from ..evaluation.canonical import canonical
-from ..terms import (
-    HALF,
-    ONE,
-    TRUE,
-    ZERO,
-    Sort,
-    Term,
-    add,
-    bind,
-    call,
-    choose,
-    compare,
-    conjoin,
-    disjoin,
-    fresh,
-    mul,
-    substitute,
-)
+from ..terms.binders import bind, over_indices, substitute
+from ..terms.formulas import choose, compare, conjoin, disjoin
+from ..terms.graph import HALF, ONE, TRUE, ZERO, Sort, Term, add, call, fresh, mul
 
 
 class Component(NamedTuple):

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 
-from .. import hermite
-from ..domains import integers
-from ..numbers import fmpq, size
-from ..numeric.intervals import REALS
-from ..numeric.primitives import NAN, PRIMITIVES, Primitive
-from ..terms import ONE, TRUE, ZERO, Sort, Term, bind, call, choose, compare, floor, fresh, negate, number, subterms
+from ..terms.binders import bind
+from ..terms.domains import integers
+from ..terms.formulas import choose, compare, negate
+from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, call, floor, fresh, number, subterms
 from .mixtures import Component, each_present, over_laws
 
 _STANDARD = Component(ONE, ZERO, variance=ONE)
@@ -79,12 +77,3 @@ def _count(mixture: Term) -> Term:
 def is_not_standard(mixture: Term) -> Term:
     """Without negative weights, no other components add up to N(0,1)."""
     return negate(each_present(mixture, _STANDARD.has_law_of))
-
-
-def _rule_moment(room: int, m: fmpq, j: fmpq) -> fmpq | None:
-    if m.q != 1 or j.q != 1 or m < 1 or j < 0 or j.p % 2:
-        return fmpq(0)
-    return hermite.moment(int(m.p), int(j.p)) if j * (size(m) + 2) <= 2 * room else None
-
-
-PRIMITIVES["rule_moment"] = Primitive(_rule_moment, lambda m, j: NAN, lambda m, j: REALS, integral=True)

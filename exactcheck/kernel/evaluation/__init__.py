@@ -1,1 +1,4 @@
-"""The values of terms: one at a time, or on arrays of cases."""
+"""The values and the canonical forms of terms.
+
+Each leans on the other: a form uses the signs that enclosures give, and forms decide the ties that enclosures cannot.
+"""

@@ -10,10 +10,12 @@ from functools import reduce
 from math import comb, lcm, prod
 from typing import NamedTuple
 
-from .. import hermite, limits
-from ..normal import Polynomial, to_term
-from ..numbers import arb, fmpq_poly, fmpz, precision
-from ..terms import Sort, Term, make, rewrite, substitute, subterms, variable
+from .. import limits
+from ..numeric import hermite
+from ..numeric.numbers import arb, fmpq_poly, fmpz, precision
+from ..terms.binders import make, rewrite, substitute
+from ..terms.graph import Sort, Term, subterms, variable
+from ..terms.polynomials import Polynomial, to_term
 from .canonical import canonical
 from .evaluator import Evaluator
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 
-from ..normal import Normaliser
-from ..numbers import precision
 from ..numeric.intervals import Interval
+from ..numeric.numbers import precision
 from ..numeric.primitives import Real
-from ..terms import BINDERS, Term, rebuild
+from ..terms.binders import rebuild
+from ..terms.graph import BINDERS, Term
 from .evaluator import Evaluator
+from .normal import Normaliser
 
 _MOST_REMEMBERED = 1 << 16
 

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from .. import limits
-from ..numbers import fmpq, precision, size, write_bounds, write_decimal
+from ..numeric.decimals import write_bounds, write_decimal
 from ..numeric.intervals import interval
+from ..numeric.numbers import fmpq, precision, size
 from ..numeric.primitives import PRIMITIVES
-from ..terms import Sort, Term, subterms
+from ..terms.graph import Sort, Term, subterms
 from .evaluator import FIRST_BITS, MOST_BITS, Evaluator, precisions
 from .ties import rational_value
 

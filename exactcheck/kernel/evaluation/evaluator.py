@@ -6,12 +6,12 @@ from functools import reduce
 from typing import Any
 
 from .. import limits
-from ..domains import Listing, NotListable, expand
-from ..normal import truth_of_sign
-from ..numbers import arb, fmpq, precision, size, working_bits
-from ..numeric.intervals import ONE, REALS, ZERO, Interval, exact_bits, interval
+from ..numeric.intervals import ONE, REALS, ZERO, Interval, exact_bits, interval, truth_of_sign
+from ..numeric.numbers import arb, fmpq, precision, size, working_bits
 from ..numeric.primitives import Real, apply
-from ..terms import BINDERS, COMPARISONS, Sort, Term, at, number, rebuild, substitute
+from ..terms.binders import at, rebuild, substitute
+from ..terms.graph import BINDERS, COMPARISONS, Sort, Term, number
+from ..terms.members import Listing, NotListable, expand
 
 Truth = bool | None
 FIRST_BITS, MOST_BITS = 64, 1 << 17
@@ -146,7 +146,7 @@ class Evaluator:
             return self._without_listing(term)
         count, is_range = listing.count(), domain.op == "range"
         if (_SHORT_LOOP if is_range else _MOST_WRITTEN_OUT) < count <= limits.CASES:
-            from .enumeration import tallied
+            from .arrays.enumeration import tallied
 
             if (total := tallied(term, domain, self.point())) is not None:
                 return self(total)

@@ -10,12 +10,14 @@ from functools import lru_cache
 
 from .. import limits
 from ..distributions.correlations import small_rule_written_out
-from ..normal import Monomial, Normaliser, Polynomial, combination, constant
-from ..numbers import arb, fmpq, precision
 from ..numeric.intervals import Interval, interval
-from ..terms import MINUS_ONE, ZERO, Sort, Term, add, call, number, rebuild, rewrite, substitute, subterms
+from ..numeric.numbers import arb, fmpq, precision
+from ..terms.binders import rebuild, rewrite, substitute
+from ..terms.graph import MINUS_ONE, ZERO, Sort, Term, add, call, number, subterms
+from ..terms.polynomials import Monomial, Polynomial, combination, constant
 from . import algebraic
 from .canonical import normaliser_at, unroll
+from .normal import Normaliser
 
 _BITS = 1024  # for the signs that identities depend on, and for guessing rationals
 _MOST_POINTS = 1000  # in a rule that is computed to so many bits only for a guess

@@ -5,7 +5,7 @@ from typing import Any
 
 from .. import limits
 from ..evaluation.canonical import unroll
-from ..terms import Term
+from ..terms.graph import Term
 from .elaborate import Elaborator
 from .names import Scope
 from .syntax import parse

@@ -3,26 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from .. import domains
-from ..domains import INFINITY, MINUS_INFINITY
-from ..terms import (
-    ONE,
-    TRUE,
-    ZERO,
-    Sort,
-    Term,
-    at,
-    bind,
-    call,
-    compare,
-    conjoin,
-    fresh,
-    implies,
-    length,
-    subterms,
-    variable,
-)
-from .functions import is_count
+from ..terms import domains
+from ..terms.binders import at, bind, length
+from ..terms.domains import INFINITY, MINUS_INFINITY
+from ..terms.formulas import compare, conjoin, implies, is_count
+from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, call, fresh, subterms, variable
+from ..terms.members import fold
 from .names import Scope, new_name
 from .syntax import Node, fail, text_of
 from .values import Value, conjunction, kind_of, strict
@@ -120,7 +106,7 @@ def over_clauses(reader: "Elaborator", op: str, comprehension: Node, scope: Scop
             counts = conjoin(passes.term, inhabited)
             term, inhabited = bind(op, bound, where.term, term, counts), _some(bound, where.term, counts)
         else:
-            term = bind(op, bound, where.term, domains.fold(op, [(passes.term, term)]))
+            term = bind(op, bound, where.term, fold(op, [(passes.term, term)]))
     return Value(term, conjoin(defined, inhabited))
 
 

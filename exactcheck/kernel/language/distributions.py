@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from ..distributions import correlations, densities, mixtures, moments
-from ..terms import ONE, TRUE, Sort, Term, call, compare, conjoin, node
-from .functions import Function, is_count
-from .printer import SPELLINGS
+from ..terms.formulas import compare, conjoin, is_count
+from ..terms.graph import ONE, TRUE, Sort, Term, call, node
+from .functions import Function
 from .values import Value
 
 
@@ -43,5 +43,3 @@ DISTRIBUTION_FUNCTIONS: dict[str, Function] = {
     "chi2": _of_mixture(partial(correlations.correlation, rho=ONE), partial(correlations.is_finite, rho=ONE)),
     "mean_exp_2d": Function(("number",) * 5, lambda *args: Value(call("mean_exp_2d", *args))),
 }
-SPELLINGS["rule_moment"] = "moment(gauss_hermite({0}), {1})"
-SPELLINGS["rule_correlation"] = "correlation(smooth(gauss_hermite({0}), {1}), {2})"

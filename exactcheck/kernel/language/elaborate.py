@@ -7,29 +7,16 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import NoReturn
 
-from .. import domains, limits
-from ..calculus import NotSmooth, differentiate
-from ..numbers import read_decimal
-from ..terms import (
-    ONE,
-    TRUE,
-    Sort,
-    Term,
-    add,
-    at,
-    choose,
-    compare,
-    conjoin,
-    length,
-    mul,
-    negate,
-    number,
-    placeholder,
-    substitute,
-    vector,
-)
+from .. import limits
+from ..evaluation.calculus import NotSmooth, differentiate
+from ..numeric.decimals import read_decimal
+from ..terms import domains
+from ..terms.binders import at, length, over_indices, substitute, vector
+from ..terms.formulas import choose, compare, conjoin, is_count, negate
+from ..terms.graph import ONE, TRUE, Sort, Term, add, mul, number, placeholder
+from ..terms.members import member
 from . import comprehensions
-from .functions import is_count, power, remainder
+from .functions import power, remainder
 from .names import BUILT_IN, CONSTANTS, RECIPES, REDUCTIONS, RESERVED, SYNONYMS, Definition, Scope, needed
 from .syntax import Node, fail, free_names
 from .values import Value, conjunction, kind_of, negation, strict
@@ -126,9 +113,9 @@ class Elaborator:
         if [kind_of(arg.term) for arg in args] != ["vector"]:
             fail(node, "a predicate takes one vector of bits, as in P([0, 1]); a vector's entry is written x[i]")
         bits, k = args[0].term, length(args[0].term)
-        row = domains.over_indices("sum", k, lambda j: at(bits, j) * number(2) ** (k - j))
+        row = over_indices("sum", k, lambda j: at(bits, j) * number(2) ** (k - j))
         fits = compare("==", length(table), domains.predicates(k).args[1])
-        binary = domains.over_indices("all", k, lambda j: self._within(at(bits, j), domains.BITS))
+        binary = over_indices("all", k, lambda j: self._within(at(bits, j), domains.BITS))
         return strict(at(table, row + 1), [predicate, *args], fits, binary)
 
     def _derivative(self, node: Node, items: Sequence[Node], scope: Scope) -> Value:
@@ -253,13 +240,13 @@ class Elaborator:
     def _entry(self, array: Term, index: Term) -> Value:
         if not index.rank:
             return Value(at(array, index), self._within(index, domains.integers(ONE, length(array))))
-        chosen = domains.over_indices("build", length(index), lambda j: at(array, at(index, j)))
-        inside = domains.over_indices("all", length(index), lambda j: self._entry(array, at(index, j)).defined)
+        chosen = over_indices("build", length(index), lambda j: at(array, at(index, j)))
+        inside = over_indices("all", length(index), lambda j: self._entry(array, at(index, j)).defined)
         return Value(chosen, inside)
 
     def _within(self, term: Term, domain: Term) -> Term:
         """That the term is in the domain. A variable declared in just that domain is, and so is a defined entry."""
-        return TRUE if self._declared(term) is domain else domains.member(term, domain)
+        return TRUE if self._declared(term) is domain else member(term, domain)
 
     def _declared(self, term: Term) -> Term | None:
         if term.op == "at":
@@ -276,7 +263,7 @@ def _relate(op: str, left: Term, right: Term) -> Term:
     if kind_of(left) == "number":
         return compare(op, left, right)
     if left.rank:
-        entries = domains.over_indices("all", length(left), lambda i: _relate("==", at(left, i), at(right, i)))
+        entries = over_indices("all", length(left), lambda i: _relate("==", at(left, i), at(right, i)))
         same = conjoin(compare("==", length(left), length(right)), entries)
     else:
         same = choose(left, right, negate(right))

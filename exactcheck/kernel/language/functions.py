@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from ..calculus import normal_density
-from ..terms import HALF, TRUE, ZERO, Sort, Term, call, ceil, compare, conjoin, disjoin, is_integer
+from ..evaluation.calculus import normal_density
+from ..terms.formulas import compare, conjoin, disjoin, is_count, is_integer
+from ..terms.graph import HALF, TRUE, ZERO, Sort, Term, call, ceil
 from .values import Value
 
 
@@ -13,10 +14,6 @@ from .values import Value
 class Function:
     parameters: tuple[str, ...]  # each a kind (see `kind_of`), or several joined by " or ", after an optional "name="
     lower: Callable[..., Value]
-
-
-def is_count(term: Term, least: int = 0) -> Term:
-    return conjoin(is_integer(term), compare(">=", term, least))
 
 
 def power(base: Term, exponent: Term) -> Value:

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError
-from ..terms import PI, E, Term
+from ..terms.graph import PI, E, Term
 from .distributions import DISTRIBUTION_FUNCTIONS
 from .functions import FUNCTIONS
 from .syntax import Node, fail, free_names, parse

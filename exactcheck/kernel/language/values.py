@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..terms import TRUE, Sort, Term, conjoin, implies, negate
+from ..terms.formulas import conjoin, implies, negate
+from ..terms.graph import TRUE, Sort, Term
 
 
 class Value(NamedTuple):

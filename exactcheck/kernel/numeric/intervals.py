@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
-from ..numbers import arb, fmpq, size, working_bits
+from .numbers import arb, fmpq, size, working_bits
 
 Point: TypeAlias = fmpq | arb  # an exact rational, or a ball around one real number
-INF, ZERO, ONE = arb.pos_inf(), fmpq(0), fmpq(1)
+INF, NAN, ZERO, ONE = arb.pos_inf(), arb.nan(), fmpq(0), fmpq(1)
 
 
 class End(NamedTuple):
@@ -107,7 +107,7 @@ class Interval:
         return Interval(End(self.lo.at, not self.lo.finite), End(self.hi.at, not self.hi.finite))
 
     def ball(self) -> arb:
-        return arb(self.lo.at).union(arb(self.hi.at)) if self.bounded else arb.nan()
+        return arb(self.lo.at).union(arb(self.hi.at)) if self.bounded else NAN
 
     def __or__(self, other: "Interval") -> "Interval":
         return Interval(_lowest([self.lo, other.lo]), _highest([self.hi, other.hi]))
@@ -176,6 +176,17 @@ class Interval:
     def integers(self) -> "Interval":
         """The least interval around the integers in this one."""
         return Interval(-(-self).floor().hi, self.floor().hi)
+
+
+def truth_of_sign(op: str, difference: Interval) -> bool | None:
+    """Whether `difference op 0` holds throughout, fails throughout, or neither is known."""
+    if op == "<":
+        return True if difference.negative else False if difference.nonnegative else None
+    if op == "<=":
+        return True if difference.nonpositive else False if difference.positive else None
+    if difference.nonzero or (difference.nonnegative and difference.nonpositive):
+        return difference.nonzero == (op == "!=")
+    return None
 
 
 def _corner(a: End, b: End) -> tuple[End, End]:

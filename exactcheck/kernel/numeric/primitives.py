@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import TypeAlias
 
-from .. import hermite, limits
-from ..numbers import arb, arb_poly, fmpq, fmpz, size, working_bits
-from .intervals import NONNEGATIVE, ONE, POSITIVE, REALS, TOP, ZERO, End, Interval, Point, exact_bits, interval
+from .. import limits
+from . import hermite
+from .integrals import mean_exp, rule_correlation_ball, rule_correlation_exact, rule_correlation_interval
+from .intervals import NAN, NONNEGATIVE, ONE, POSITIVE, REALS, TOP, ZERO, End, Interval, Point, exact_bits, interval
+from .numbers import arb, arb_poly, fmpq, fmpz, size, working_bits
 
 Real: TypeAlias = Point | Interval
-NAN = arb.nan()
 UNIT = Interval(End(ZERO, True), End(ONE, True))
 
 
@@ -206,6 +207,15 @@ def _rule_entry(column: int, exact: Callable[[int, int], fmpq | None], values: I
     return Primitive(value, ball, lambda m, i: values)
 
 
+def _rule_moment(room: int, m: fmpq, j: fmpq) -> fmpq | None:
+    if m.q != 1 or j.q != 1 or m < 1 or j < 0 or j.p % 2:
+        return fmpq(0)
+    return hermite.moment(int(m.p), int(j.p)) if j * (size(m) + 2) <= 2 * room else None
+
+
+# Waves, extremes and the table
+
+
 def _wave(op: str, function: Callable[[arb], arb], at_zero: fmpq, peak: fmpq) -> Primitive:
     """Sine or cosine. It falls from 1 at peak*pi to -1 a half turn later, and rises again in the next."""
     values = Interval(End(-ONE), End(ONE))
@@ -263,4 +273,11 @@ PRIMITIVES: dict[str, Primitive] = {
     "He": Primitive(_hermite, _hermite_ball, lambda m, t: interval(_hermite_ball(_single(m), t.ball())), integral=True),
     "node": _rule_entry(0, hermite.exact_node, REALS),
     "weight": _rule_entry(1, hermite.exact_weight, Interval(End(ZERO), End(ONE))),
+    "rule_moment": Primitive(_rule_moment, lambda m, j: NAN, lambda m, j: REALS, integral=True),
+    "rule_correlation": Primitive(rule_correlation_exact, rule_correlation_ball, rule_correlation_interval),
+    "mean_exp_2d": Primitive(
+        lambda _, *xs: ONE if all(x == 0 for x in xs) else None,
+        mean_exp,
+        lambda *xs: POSITIVE & interval(mean_exp(*(x.ball() for x in xs))),
+    ),
 }

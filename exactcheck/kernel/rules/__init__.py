@@ -8,8 +8,8 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from ..errors import require
-from ..goal import Goal
-from ..step import Step
+from ..goals.goal import Goal
+from ..goals.step import Step
 
 RULES = frozenset(module.name for module in iter_modules(__path__))
 

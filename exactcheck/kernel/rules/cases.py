@@ -6,13 +6,14 @@
 """
 
 from .. import limits
-from ..box import box
 from ..errors import Rejected
 from ..evaluation.evaluator import Evaluator
-from ..goal import Goal
-from ..numbers import fmpq, precision
-from ..step import Step
-from ..terms import FALSE, Sort, Term, compare, negate, number
+from ..goals.box import box
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..numeric.numbers import fmpq, precision
+from ..terms.formulas import compare, negate
+from ..terms.graph import FALSE, Sort, Term, number
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

@@ -12,17 +12,18 @@ that interval evaluation shows. With no `sum`, the propagation must itself end i
 from collections.abc import Callable
 from functools import cache
 
-from ..box import box
 from ..errors import Rejected, require
 from ..evaluation.canonical import PLAIN, canonical
 from ..evaluation.evaluator import Evaluator
-from ..goal import Goal
-from ..meanings import atoms, meaning
-from ..normal import Polynomial, combination, constant
-from ..numbers import precision
-from ..propagation import BOUNDS, Consequences, bounds_form
-from ..step import Step
-from ..terms import COMPARISONS, FALSE, TRUE, Term, compare, conjoin
+from ..goals.box import box
+from ..goals.goal import Goal
+from ..goals.meanings import atoms, meaning
+from ..goals.propagation import BOUNDS, Consequences, bounds_form
+from ..goals.step import Step
+from ..numeric.numbers import precision
+from ..terms.formulas import compare, conjoin
+from ..terms.graph import COMPARISONS, FALSE, TRUE, Term
+from ..terms.polynomials import Polynomial, combination, constant
 
 BITS = 128
 

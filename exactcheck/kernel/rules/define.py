@@ -1,10 +1,11 @@
 """define: a new vector or matrix variable `name`, which has the entries of the term `as` at each of its indices."""
 
-from ..binders import introduce
-from ..domains import over_indices
-from ..goal import Goal
-from ..step import Step
-from ..terms import ONE, Term, at, compare, length
+from ..goals.binders import introduce
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.binders import at, length, over_indices
+from ..terms.formulas import compare
+from ..terms.graph import ONE, Term
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

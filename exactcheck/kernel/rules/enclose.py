@@ -7,8 +7,8 @@ With `shows`, the inequality that is to be shown is first written in that form.
 from ..analysis.cover import open_box
 from ..analysis.steps import restated
 from ..errors import Rejected
-from ..goal import Goal
-from ..step import Step
+from ..goals.goal import Goal
+from ..goals.step import Step
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

@@ -7,17 +7,19 @@ cases. If none does, every case is evaluated here. Entries of a vector that occu
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from .. import domains
-from ..box import box
 from ..errors import Rejected, require
+from ..evaluation.arrays.enumeration import Enumeration
 from ..evaluation.canonical import canonical
-from ..evaluation.enumeration import Enumeration
 from ..evaluation.evaluator import FIRST_BITS, decide
-from ..goal import Goal, Variable
-from ..numbers import fmpq, precision
+from ..goals.box import box
+from ..goals.goal import Goal, Variable
+from ..goals.step import Step
 from ..numeric.intervals import Interval
-from ..step import Step
-from ..terms import FALSE, Sort, Term, number, substitute
+from ..numeric.numbers import fmpq, precision
+from ..terms import domains
+from ..terms.binders import substitute
+from ..terms.graph import FALSE, Sort, Term, number
+from ..terms.members import Listing, NotListable
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:
@@ -39,11 +41,11 @@ class Cases:
         )
         with precision(2 * FIRST_BITS):
             bounds = box(goal)
-        listing, self.generic = domains.Listing(), {}
+        listing, self.generic = Listing(), {}
         for term, domain in chosen:
             try:
                 self.generic[term.name] = listing.add(_finite(term, domain, bounds))
-            except domains.NotListable:
+            except NotListable:
                 raise Rejected(f"{term.name} is not known to have finitely many values") from None
         self.rest = goal.fixing(self.generic)
         others = [part for variable in self.rest.variables for part in variable]
@@ -78,5 +80,5 @@ def _finite(term: Term, domain: Term, bounds: Mapping[Term, Interval]) -> Term:
         if isinstance(lo, fmpq) and isinstance(hi, fmpq):
             return domains.integers(number(lo), number(hi))
     if domain.free:
-        raise domains.NotListable
+        raise NotListable
     return canonical(domain)

@@ -2,9 +2,9 @@
 
 from ..errors import require
 from ..evaluation.evaluator import decide
-from ..goal import Goal
-from ..step import Step
-from ..terms import conjoin
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.formulas import conjoin
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

@@ -1,9 +1,11 @@
 """extremum: `of`, a max or min over a domain, bounds the members that pass its filter, and equals one if any does."""
 
-from ..binders import provided, read_binder
-from ..goal import Goal
-from ..step import Step
-from ..terms import TRUE, bind, compare, conjoin, implies
+from ..goals.binders import provided, read_binder
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.binders import bind
+from ..terms.formulas import compare, conjoin, implies
+from ..terms.graph import TRUE
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

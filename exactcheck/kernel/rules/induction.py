@@ -4,10 +4,12 @@ The subgoals are the base, the step, in which m is called `name`, and the goal w
 own variables, domains and facts stay as they are throughout: only the bound m varies.
 """
 
-from ..binders import body_at, introduce, read_binder
-from ..goal import Goal
-from ..step import Step
-from ..terms import Sort, compare, negate
+from ..goals.binders import introduce, read_binder
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.binders import body_at
+from ..terms.formulas import compare, negate
+from ..terms.graph import Sort
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

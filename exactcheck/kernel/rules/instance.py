@@ -4,12 +4,14 @@ With several terms `at`, F is again such a formula. A term put for an integer is
 put for a vector (see `define`), since it must be 0 outside its indices, as the members of D are.
 """
 
-from ..binders import body_at, provided, read_binder
-from ..domains import member
 from ..errors import require
-from ..goal import Goal
-from ..step import Step
-from ..terms import Sort, conjoin, floor
+from ..goals.binders import provided, read_binder
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.binders import body_at
+from ..terms.formulas import conjoin
+from ..terms.graph import Sort, floor
+from ..terms.members import member
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

@@ -7,9 +7,11 @@
 from typing import Any
 
 from ..errors import require
-from ..goal import Goal
-from ..step import Step
-from ..terms import Term, implies, negate, substitute
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.binders import substitute
+from ..terms.formulas import implies, negate
+from ..terms.graph import Term
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

@@ -1,9 +1,9 @@
 """linear: the sum `of` is the sum of its monomials' sums, with the factors that lack the index taken out."""
 
-from ..binders import distributed, provided, read_binder
-from ..goal import Goal
-from ..step import Step
-from ..terms import compare
+from ..goals.binders import distributed, provided, read_binder
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.formulas import compare
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

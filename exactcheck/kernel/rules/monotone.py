@@ -9,13 +9,16 @@ at the end, or in the limit if that end is open. If the slack moves `strictly` f
 from ..analysis.region import region_of
 from ..analysis.steps import denied, forgetting, read_span, unless_plain
 from ..analysis.tending import limit
-from ..calculus import NotSmooth, differentiate, real_twin
-from ..domains import INFINITY, MINUS_INFINITY, member, reals
 from ..errors import Rejected, require
+from ..evaluation.calculus import NotSmooth, differentiate, real_twin
 from ..evaluation.canonical import unroll
-from ..goal import Goal
-from ..step import Step
-from ..terms import Sort, compare, substitute
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.binders import substitute
+from ..terms.domains import INFINITY, MINUS_INFINITY, reals
+from ..terms.formulas import compare
+from ..terms.graph import Sort
+from ..terms.members import member
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

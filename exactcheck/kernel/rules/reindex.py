@@ -3,11 +3,13 @@
 If `reversed` is true, it is that of f(c - i) over c-b..c-a.
 """
 
-from ..binders import body_at, read_binder
-from ..domains import integers
-from ..goal import Goal
-from ..step import Step
-from ..terms import bind, compare, floor
+from ..goals.binders import read_binder
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.binders import bind, body_at
+from ..terms.domains import integers
+from ..terms.formulas import compare
+from ..terms.graph import floor
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

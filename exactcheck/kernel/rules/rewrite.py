@@ -1,8 +1,8 @@
 """rewrite: `terms` maps terms to others. First they must be equal; then each takes the other's place in the facts."""
 
-from ..goal import Goal
-from ..step import Step
-from ..terms import compare, disjoin
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.formulas import compare, disjoin
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

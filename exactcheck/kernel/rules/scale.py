@@ -4,9 +4,10 @@ The step `shows` the inequality. The first subgoal is that the factor is positiv
 """
 
 from ..analysis.steps import denied, unless_plain
-from ..goal import Goal
-from ..step import Step
-from ..terms import call, compare
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.formulas import compare
+from ..terms.graph import call
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

@@ -1,10 +1,12 @@
 """split: `of`, a sum or a product over a..b, is made of those over a..m and m+1..b, if a-1 <= m <= b. m is `after`."""
 
-from ..binders import over, provided, read_binder
-from ..domains import integers, member
-from ..goal import Goal
-from ..step import Step
-from ..terms import compare, floor
+from ..goals.binders import over, provided, read_binder
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.domains import integers
+from ..terms.formulas import compare
+from ..terms.graph import floor
+from ..terms.members import member
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

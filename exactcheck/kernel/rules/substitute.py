@@ -6,10 +6,12 @@ With `shows`, the inequality that is to be shown is first written in that form.
 """
 
 from ..analysis.steps import new_variable, read_span, replacing, restated, unless_plain
-from ..domains import member, shape
-from ..goal import Goal
-from ..step import Step
-from ..terms import compare, substitute
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.binders import substitute
+from ..terms.domains import shape
+from ..terms.formulas import compare
+from ..terms.members import member
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

@@ -1,10 +1,12 @@
 """swap: `of`, a sum of sums whose inner domain does not depend on the outer index, may be taken in the other order."""
 
-from ..binders import body_at, read_binder
 from ..errors import require
-from ..goal import Goal
-from ..step import Step
-from ..terms import bind, compare, fresh
+from ..goals.binders import read_binder
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.binders import bind, body_at
+from ..terms.formulas import compare
+from ..terms.graph import fresh
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

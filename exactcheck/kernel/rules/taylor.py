@@ -9,16 +9,17 @@ from math import factorial
 
 from ..analysis.region import region_of
 from ..analysis.steps import new_variable, read_span, replacing, restated
-from ..calculus import NotSmooth, differentiate
-from ..domains import member
 from ..errors import Rejected, require
+from ..evaluation.calculus import NotSmooth, differentiate
 from ..evaluation.canonical import canonical
 from ..evaluation.evaluator import Evaluator
-from ..goal import Goal
-from ..numbers import precision
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..numeric.numbers import precision
 from ..numeric.primitives import PRIMITIVES
-from ..step import Step
-from ..terms import Sort, add, placeholder, rebuild, substitute
+from ..terms.binders import rebuild, substitute
+from ..terms.graph import Sort, add, placeholder
+from ..terms.members import member
 
 HIGHEST_ORDER = 40
 

@@ -4,12 +4,14 @@ In the first subgoal the comparison fails at an index, called `name`, that is no
 d = f - g, the sum of d less its terms at the exceptions is R 0; for <, provided that some index is left.
 """
 
-from ..binders import body_at, distributed, introduce, provided, read_binder, span, unsettled
-from ..domains import member
 from ..errors import require
-from ..goal import Goal
-from ..step import Step
-from ..terms import ONE, TRUE, ZERO, Sort, Term, add, bind, choose, compare, conjoin, floor, negate, substitute
+from ..goals.binders import distributed, introduce, provided, read_binder, span, unsettled
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.binders import bind, body_at, substitute
+from ..terms.formulas import choose, compare, conjoin, negate
+from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, add, floor
+from ..terms.members import member
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

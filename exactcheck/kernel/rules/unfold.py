@@ -4,12 +4,13 @@ A sum over a..b is that over a..b-1 plus its last term if a <= b, and otherwise 
 For an integer m >= 0, r^m is r*r^(m-1) and m! is m*(m-1)!, or 1 if m = 0. For any integer m, (-1)^m goes by m's parity.
 """
 
-from ..binders import body_at, over, provided
 from ..errors import require
-from ..goal import Goal
-from ..language.functions import is_count
-from ..step import Step
-from ..terms import MINUS_ONE, ONE, TRUE, ZERO, Term, call, choose, compare, is_integer, number
+from ..goals.binders import over, provided
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.binders import body_at
+from ..terms.formulas import choose, compare, is_count, is_integer
+from ..terms.graph import MINUS_ONE, ONE, TRUE, ZERO, Term, call, number
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

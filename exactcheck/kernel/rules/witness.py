@@ -1,10 +1,12 @@
 """witness: if `of`, a formula any(F(i) for i in D), is true, then F holds at a member of D, here called `name`."""
 
-from ..binders import body_at, introduce, provided, read_binder
-from ..domains import member, shape
-from ..goal import Goal
-from ..step import Step
-from ..terms import conjoin
+from ..goals.binders import introduce, provided, read_binder
+from ..goals.goal import Goal
+from ..goals.step import Step
+from ..terms.binders import body_at
+from ..terms.domains import shape
+from ..terms.formulas import conjoin
+from ..terms.members import member
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:

@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from ...kernel import Certificate, InputError
-from ...kernel.facts import FACTS
+from ...kernel.goals.facts import FACTS
 from ...kernel.language.syntax import parse
 from ...ledger.telling import clipped
 from ..document import Block, Display, Inline, Math, Number, Paragraph, Span, joined

@@ -10,8 +10,8 @@ solver       the order in which the tactics are tried. Each of the other modules
 
 from ...kernel.certificate import Json
 from ...kernel.evaluation.canonical import unroll
-from ...kernel.goal import Goal
-from ...kernel.terms import Term, subterms
+from ...kernel.goals.goal import Goal
+from ...kernel.terms.graph import Term, subterms
 from ..prover import Prover
 
 _MOST_AT_ONCE = 300  # subterms

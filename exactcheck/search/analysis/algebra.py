@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from flint import fmpq_mpoly_ctx
 
 from ...kernel.certificate import Json
-from ...kernel.normal import Polynomial, to_term
-from ...kernel.numbers import fmpq
-from ...kernel.terms import ZERO, Term, mul, number, subterms
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.graph import ZERO, Term, mul, number, subterms
+from ...kernel.terms.polynomials import Polynomial, to_term
 from .view import View
 
 if TYPE_CHECKING:

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from ...kernel.analysis.cover import open_box
 from ...kernel.analysis.steps import restated
-from ...kernel.box import middle
 from ...kernel.certificate import Json
-from ...kernel.facts import classical_fact
-from ...kernel.goal import Goal
-from ...kernel.numbers import precision
-from ...kernel.step import Step
-from ...kernel.terms import subterms
+from ...kernel.goals.box import middle
+from ...kernel.goals.facts import classical_fact
+from ...kernel.goals.goal import Goal
+from ...kernel.goals.step import Step
+from ...kernel.numeric.numbers import precision
+from ...kernel.terms.graph import subterms
 from .contacts import cut_at_contact
 from .inequality import variables_of
 from .samples import rational

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 from ...kernel.analysis.region import gives_sign
 from ...kernel.analysis.steps import pruned
 from ...kernel.certificate import Json
-from ...kernel.goal import Goal
-from ...kernel.terms import ZERO, Term, compare, negate, number, substitute, subterms
+from ...kernel.goals.goal import Goal
+from ...kernel.terms.binders import substitute
+from ...kernel.terms.formulas import compare, negate
+from ...kernel.terms.graph import ZERO, Term, number, subterms
 from .boxes import cover
 from .constants import closed_forms
 from .inequality import variables_of

@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from ...kernel.certificate import Json
-from ...kernel.normal import to_term
-from ...kernel.numbers import fmpq
-from ...kernel.terms import ZERO, Term, add, call, mul, placeholder, rebuild, substitute, subterms
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.binders import rebuild, substitute
+from ...kernel.terms.graph import ZERO, Term, add, call, mul, placeholder, subterms
+from ...kernel.terms.polynomials import to_term
 from .boxes import inspect_open_box
 from .inequality import by_powers_of, grouped
 from .view import View

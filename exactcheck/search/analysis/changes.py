@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 
 from ...kernel.analysis.region import Region
 from ...kernel.certificate import Json
-from ...kernel.goal import Goal
-from ...kernel.normal import Normaliser, common_factor, to_term
-from ...kernel.numbers import fmpq
+from ...kernel.evaluation.normal import Normaliser
+from ...kernel.goals.goal import Goal
 from ...kernel.numeric.intervals import End, Interval
-from ...kernel.terms import Sort, Term, call, substitute, subterms, variable
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.binders import substitute
+from ...kernel.terms.graph import Sort, Term, call, subterms, variable
+from ...kernel.terms.polynomials import common_factor, to_term
 from ..prover import written
 from .inequality import Space, by_powers_of, solve_linear, variables_of
 from .samples import rational, rounded

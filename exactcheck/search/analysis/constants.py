@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from ...kernel.evaluation.canonical import canonical
-from ...kernel.numbers import fmpq
-from ...kernel.terms import HALF, ONE, PI, E, Sort, Term, call, number, substitute, subterms, variable
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.binders import substitute
+from ...kernel.terms.graph import HALF, ONE, PI, E, Sort, Term, call, number, subterms, variable
 from .samples import rational, simplest_near, value_at
 
 _DENOMINATOR = 2000

@@ -5,8 +5,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...kernel.certificate import Json
-from ...kernel.numbers import fmpq
-from ...kernel.terms import Sort, Term, compare
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.formulas import compare
+from ...kernel.terms.graph import Sort, Term
 from ..prover import above
 from . import estimates, expansions, slopes
 from .inequality import End

@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...kernel.certificate import Json
-from ...kernel.facts import classical_fact
-from ...kernel.terms import Term, compare, subterms
+from ...kernel.goals.facts import classical_fact
+from ...kernel.terms.formulas import compare
+from ...kernel.terms.graph import Term, subterms
 from ..prover import above
 from .expansions import shifts
 from .view import View

@@ -6,15 +6,18 @@ from functools import cached_property
 
 from ...kernel.analysis.region import Region, region_of
 from ...kernel.analysis.steps import pruned, without
-from ...kernel.calculus import NotSmooth, differentiate, real_twin
-from ...kernel.domains import INFINITY, MINUS_INFINITY, reals
+from ...kernel.evaluation.calculus import NotSmooth, differentiate, real_twin
 from ...kernel.evaluation.canonical import unroll
-from ...kernel.goal import Goal
-from ...kernel.language.printer import show
-from ...kernel.normal import Exponent, Monomial, Normaliser, Polynomial, to_term
-from ...kernel.numbers import fmpq
+from ...kernel.evaluation.normal import Normaliser
+from ...kernel.goals.goal import Goal
 from ...kernel.numeric.intervals import REALS, Interval
-from ...kernel.terms import Sort, Term, compare, negate, number, substitute, subterms
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.binders import substitute
+from ...kernel.terms.domains import INFINITY, MINUS_INFINITY, reals
+from ...kernel.terms.formulas import compare, negate
+from ...kernel.terms.graph import Sort, Term, number, subterms
+from ...kernel.terms.polynomials import Exponent, Monomial, Polynomial, to_term
+from ...kernel.terms.printer import show
 from . import is_scalar
 
 

@@ -5,8 +5,8 @@ from math import lcm
 from typing import TYPE_CHECKING
 
 from ...kernel.certificate import Json
-from ...kernel.goal import Goal
-from ...kernel.terms import MINUS_ONE, PI, Sort, Term, subterms
+from ...kernel.goals.goal import Goal
+from ...kernel.terms.graph import MINUS_ONE, PI, Sort, Term, subterms
 from .inequality import solve_linear
 from .view import View
 

@@ -6,9 +6,10 @@ from random import Random
 from typing import Any
 
 from ...kernel.evaluation.evaluator import Evaluator
-from ...kernel.numbers import arb, fmpq, precision, size
 from ...kernel.numeric.intervals import REALS, Interval
-from ...kernel.terms import Sort, Term, conjoin
+from ...kernel.numeric.numbers import arb, fmpq, precision, size
+from ...kernel.terms.formulas import conjoin
+from ...kernel.terms.graph import Sort, Term
 from .inequality import Space
 
 Sample = dict[Term, fmpq]

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from ...kernel.certificate import Json
-from ...kernel.goal import Goal
-from ...kernel.normal import Exponent, Monomial, Polynomial, combination, to_term
-from ...kernel.numbers import fmpq
-from ...kernel.terms import Term, call, mul, subterms
+from ...kernel.goals.goal import Goal
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.graph import Term, call, mul, subterms
+from ...kernel.terms.polynomials import Exponent, Monomial, Polynomial, combination, to_term
 from ..prover import above
 from . import expansions
 from .algebra import denominator

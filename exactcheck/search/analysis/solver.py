@@ -11,8 +11,8 @@ from ...kernel.analysis.steps import pruned
 from ...kernel.certificate import Json
 from ...kernel.errors import LimitExceeded
 from ...kernel.evaluation.canonical import unroll
-from ...kernel.goal import Goal
-from ...kernel.terms import Term, subterms
+from ...kernel.goals.goal import Goal
+from ...kernel.terms.graph import Term, subterms
 from ..prover import Prover, Stuck, above, describe, written
 from . import (
     algebra,

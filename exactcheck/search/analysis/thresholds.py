@@ -8,9 +8,11 @@ from ...kernel.errors import LimitExceeded
 from ...kernel.evaluation.canonical import PLAIN, canonical, unroll
 from ...kernel.evaluation.evaluator import Evaluator, decide
 from ...kernel.language import read_term
-from ...kernel.language.printer import show
-from ...kernel.numbers import arb, fmpq, fmpz, precision
-from ...kernel.terms import PI, Term, negate, substitute, subterms
+from ...kernel.numeric.numbers import arb, fmpq, fmpz, precision
+from ...kernel.terms.binders import substitute
+from ...kernel.terms.formulas import negate
+from ...kernel.terms.graph import PI, Term, subterms
+from ...kernel.terms.printer import show
 from ...kernel.verdict import INDEX
 from .inequality import solve_linear
 from .samples import bits_at, boundary, rational, rounded, sign_at, truth_at

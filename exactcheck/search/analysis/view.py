@@ -3,10 +3,11 @@
 from collections.abc import Container
 from functools import cached_property
 
-from ...kernel.goal import Goal
-from ...kernel.numbers import fmpq
+from ...kernel.goals.goal import Goal
 from ...kernel.numeric.intervals import POSITIVE, Interval
-from ...kernel.terms import Sort, Term, substitute, subterms
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.binders import substitute
+from ...kernel.terms.graph import Sort, Term, subterms
 from .inequality import End, Inequality, is_natural_power, slope_of, variables_of
 from .samples import Sample, along, boundary, scattered, sign_at, sign_on, value_at
 

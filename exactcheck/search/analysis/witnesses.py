@@ -6,10 +6,11 @@ from random import Random
 
 from ...kernel.analysis.steps import pruned
 from ...kernel.evaluation.evaluator import MOST_BITS
-from ...kernel.goal import Goal
-from ...kernel.numbers import arb, fmpq
+from ...kernel.goals.goal import Goal
 from ...kernel.numeric.intervals import REALS, Interval
-from ...kernel.terms import Sort, Term, call, conjoin, number, subterms
+from ...kernel.numeric.numbers import arb, fmpq
+from ...kernel.terms.formulas import conjoin
+from ...kernel.terms.graph import Sort, Term, call, number, subterms
 from ..prover import Prover
 from .inequality import Space, variables_of
 from .samples import Sample, boundary, is_inside, ladder, rounded, scattered, simplest_near, span_at, truth_at, value_at

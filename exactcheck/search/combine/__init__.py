@@ -6,9 +6,9 @@ from functools import partial
 from ...kernel.certificate import Json
 from ...kernel.errors import Rejected
 from ...kernel.evaluation.canonical import unroll
-from ...kernel.goal import Goal
-from ...kernel.propagation import opposite
-from ...kernel.terms import Sort, Term, subterms
+from ...kernel.goals.goal import Goal
+from ...kernel.goals.propagation import opposite
+from ...kernel.terms.graph import Sort, Term, subterms
 from ..prover import Prover, Stuck
 from . import witness
 from .effort import Effort, Exhausted

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from ...kernel.meanings import meaning
-from ...kernel.normal import Monomial
-from ...kernel.numbers import fmpq
-from ...kernel.propagation import bounds_form
-from ...kernel.terms import BINDERS, Sort, Term, compare
+from ...kernel.goals.meanings import meaning
+from ...kernel.goals.propagation import bounds_form
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.formulas import compare
+from ...kernel.terms.graph import BINDERS, Sort, Term
+from ...kernel.terms.polynomials import Monomial
 from .cell import Cell
 from .problem import Known, Point, Problem, truth_at, value_at
 

@@ -4,10 +4,11 @@ from math import lcm
 
 from flint import fmpz_mat
 
-from ...kernel.normal import Monomial, Polynomial, to_term
-from ...kernel.numbers import fmpq
-from ...kernel.propagation import bounds_form
-from ...kernel.terms import Sort, Term, compare
+from ...kernel.goals.propagation import bounds_form
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.formulas import compare
+from ...kernel.terms.graph import Sort, Term
+from ...kernel.terms.polynomials import Monomial, Polynomial, to_term
 from .faults import is_nonlinear
 from .problem import Point, Problem, value_at
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from ...kernel.evaluation.canonical import PLAIN
-from ...kernel.normal import Monomial, Polynomial
-from ...kernel.numbers import fmpq
-from ...kernel.propagation import bounds_form
-from ...kernel.terms import ZERO, Term, compare
+from ...kernel.goals.propagation import bounds_form
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.formulas import compare
+from ...kernel.terms.graph import ZERO, Term
+from ...kernel.terms.polynomials import Monomial, Polynomial
 from . import products
 from .cell import Cell
 from .effort import Effort

@@ -5,10 +5,11 @@ from functools import partial
 
 from ...kernel.certificate import Json
 from ...kernel.evaluation.canonical import PLAIN
-from ...kernel.normal import Polynomial, to_term
-from ...kernel.numbers import fmpq
-from ...kernel.propagation import BOUNDS, bounds_form, opposite
-from ...kernel.terms import Term, compare, conjoin, conjuncts, subterms
+from ...kernel.goals.propagation import BOUNDS, bounds_form, opposite
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.formulas import compare, conjoin, conjuncts
+from ...kernel.terms.graph import Term, subterms
+from ...kernel.terms.polynomials import Polynomial, to_term
 from .effort import Effort
 from .faults import is_nonlinear
 from .problem import Problem, parts_of, truth_at, value_at

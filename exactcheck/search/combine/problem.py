@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from ...kernel.box import box
 from ...kernel.evaluation.canonical import PLAIN
 from ...kernel.evaluation.evaluator import Evaluator
-from ...kernel.goal import Goal
-from ...kernel.meanings import atoms, meaning
-from ...kernel.normal import Monomial, Polynomial, to_term
-from ...kernel.numbers import fmpq, precision
+from ...kernel.goals.box import box
+from ...kernel.goals.goal import Goal
+from ...kernel.goals.meanings import atoms, meaning
+from ...kernel.goals.propagation import BOUNDS, bounds_form, opposite
 from ...kernel.numeric.intervals import End
-from ...kernel.propagation import BOUNDS, bounds_form, opposite
+from ...kernel.numeric.numbers import fmpq, precision
 from ...kernel.rules.combine import BITS, evidence_in
-from ...kernel.terms import TRUE, Term, compare, conjoin, subterms
+from ...kernel.terms.formulas import compare, conjoin
+from ...kernel.terms.graph import TRUE, Term, subterms
+from ...kernel.terms.polynomials import Monomial, Polynomial, to_term
 from .cell import Cell
 from .effort import Effort
 from .proofs import Leaf, Summand, Why

@@ -7,9 +7,9 @@ from itertools import islice
 from flint import fmpq_mpoly
 
 from ...kernel.evaluation.canonical import PLAIN
-from ...kernel.normal import combination
-from ...kernel.numbers import fmpq
-from ...kernel.terms import Term, number
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.graph import Term, number
+from ...kernel.terms.polynomials import combination
 from .proofs import Summand, Why
 from .ring import Derived, System
 from .simplex import Bound, Simplex

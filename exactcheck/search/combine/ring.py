@@ -8,9 +8,9 @@ from math import lcm, prod
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from ...kernel.evaluation.canonical import PLAIN
-from ...kernel.normal import Polynomial, to_term
-from ...kernel.numbers import fmpq
-from ...kernel.terms import MINUS_ONE, Term, add, mul, number
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.graph import MINUS_ONE, Term, add, mul, number
+from ...kernel.terms.polynomials import Polynomial, to_term
 from .effort import Effort
 from .proofs import Why
 

@@ -8,10 +8,10 @@ from typing import Any
 import z3
 
 from ...kernel.evaluation.canonical import PLAIN, canonical
-from ...kernel.normal import Exponent
-from ...kernel.numbers import fmpq, fmpz
-from ...kernel.propagation import BOUNDS, opposite
-from ...kernel.terms import HALF, Sort, Term, number
+from ...kernel.goals.propagation import BOUNDS, opposite
+from ...kernel.numeric.numbers import fmpq, fmpz
+from ...kernel.terms.graph import HALF, Sort, Term, number
+from ...kernel.terms.polynomials import Exponent
 
 Model = dict[Term, Term]
 

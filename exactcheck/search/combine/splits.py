@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, combinations
 
 from ...kernel.evaluation.canonical import PLAIN
-from ...kernel.normal import Monomial, Polynomial, to_term
-from ...kernel.numbers import fmpq
-from ...kernel.propagation import BOUNDS, bounds_form, opposite
-from ...kernel.terms import HALF, Sort, Term, compare, number, rewrite
+from ...kernel.goals.propagation import BOUNDS, bounds_form, opposite
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.binders import rewrite
+from ...kernel.terms.formulas import compare
+from ...kernel.terms.graph import HALF, Sort, Term, number
+from ...kernel.terms.polynomials import Monomial, Polynomial, to_term
 from .cell import Cell
 from .problem import Point
 from .ring import System

@@ -4,12 +4,15 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from ...kernel import limits
-from ...kernel.domains import entries_of, member
 from ...kernel.evaluation.canonical import canonical
 from ...kernel.evaluation.evaluator import decide
-from ...kernel.goal import Goal
-from ...kernel.numbers import fmpq
-from ...kernel.terms import ZERO, Term, at, conjoin, number, rewrite, substitute, subterms, vector
+from ...kernel.goals.goal import Goal
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.binders import at, rewrite, substitute, vector
+from ...kernel.terms.domains import entries_of
+from ...kernel.terms.formulas import conjoin
+from ...kernel.terms.graph import ZERO, Term, number, subterms
+from ...kernel.terms.members import member
 from ..points import simple_members
 from ..prover import Prover
 

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from ...kernel.certificate import Json
-from ...kernel.goal import Goal
-from ...kernel.meanings import atoms
-from ...kernel.propagation import BOUNDS, bounds_form, opposite
-from ...kernel.terms import Term, conjoin, make
+from ...kernel.goals.goal import Goal
+from ...kernel.goals.meanings import atoms
+from ...kernel.goals.propagation import BOUNDS, bounds_form, opposite
+from ...kernel.terms.binders import make
+from ...kernel.terms.formulas import conjoin
+from ...kernel.terms.graph import Term
 from ..abbreviations import Abbreviations
 from ..prover import above
 from .problem import balanced

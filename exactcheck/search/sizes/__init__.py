@@ -9,7 +9,7 @@ writing                     evidence from the moves that were needed
 """
 
 from ...kernel.certificate import Json
-from ...kernel.goal import Goal
+from ...kernel.goals.goal import Goal
 from ..prover import Prover
 from .occurrences import exponent_variables, symbolic_domains
 

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, islice
 
-from ...kernel.binders import body_at, distributed, is_range_sum
 from ...kernel.evaluation.canonical import canonical
-from ...kernel.terms import COMPARISONS, ONE, ZERO, Sort, Term, choose, compare, negate, number, subterms
+from ...kernel.goals.binders import distributed, is_range_sum
+from ...kernel.terms.binders import body_at
+from ...kernel.terms.formulas import choose, compare, negate
+from ...kernel.terms.graph import COMPARISONS, ONE, ZERO, Sort, Term, number, subterms
 from . import candidates, fitting
 from .candidates import Pair, Suggestion
 from .lemmas import is_transcendental

@@ -4,29 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from math import comb
 from typing import NamedTuple
 
-from ...kernel.binders import body_at, over, span
 from ...kernel.evaluation.canonical import PLAIN, canonical, normaliser_at
-from ...kernel.normal import Monomial, to_term
-from ...kernel.numbers import fmpq
+from ...kernel.goals.binders import over, span
 from ...kernel.numeric.intervals import TOP, End, Interval
-from ...kernel.terms import (
-    BINDERS,
-    MINUS_ONE,
-    ONE,
-    TRUE,
-    ZERO,
-    Term,
-    add,
-    call,
-    choose,
-    compare,
-    make,
-    mul,
-    number,
-    rewrite,
-    substitute,
-    subterms,
-)
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.binders import body_at, make, rewrite, substitute
+from ...kernel.terms.formulas import choose, compare
+from ...kernel.terms.graph import BINDERS, MINUS_ONE, ONE, TRUE, ZERO, Term, add, call, mul, number, subterms
+from ...kernel.terms.polynomials import Monomial, to_term
 from .candidates import replaced
 from .occurrences import solved
 

@@ -7,10 +7,11 @@ from functools import partial
 from itertools import chain
 
 from ...kernel.certificate import Json
-from ...kernel.domains import over_indices
 from ...kernel.evaluation.canonical import PLAIN, canonical
-from ...kernel.goal import Goal
-from ...kernel.terms import Term, at, compare, conjuncts, length, negate, subterms
+from ...kernel.goals.goal import Goal
+from ...kernel.terms.binders import at, length, over_indices
+from ...kernel.terms.formulas import compare, conjuncts, negate
+from ...kernel.terms.graph import Term, subterms
 from ..prover import Prover, Stuck, above, describe, written
 from .candidates import variants
 from .occurrences import is_closed

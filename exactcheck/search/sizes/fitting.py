@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 
-from ...kernel.binders import span
-from ...kernel.numbers import fmpq
-from ...kernel.terms import Term, add, compare
+from ...kernel.goals.binders import span
+from ...kernel.numeric.numbers import fmpq
+from ...kernel.terms.formulas import compare
+from ...kernel.terms.graph import Term, add
 from .oracle import Model
 from .ordinary import Ordinary
 

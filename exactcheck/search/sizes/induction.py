@@ -5,31 +5,16 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from ...kernel.binders import body_at, over
-from ...kernel.box import box
 from ...kernel.certificate import Json
-from ...kernel.domains import integers
 from ...kernel.evaluation.canonical import canonical, normaliser_at
-from ...kernel.goal import Goal
-from ...kernel.numbers import fmpq, precision
-from ...kernel.terms import (
-    FALSE,
-    ONE,
-    ZERO,
-    Sort,
-    Term,
-    bind,
-    compare,
-    conjoin,
-    conjuncts,
-    make,
-    negate,
-    number,
-    rewrite,
-    substitute,
-    subterms,
-    variable,
-)
+from ...kernel.goals.binders import over
+from ...kernel.goals.box import box
+from ...kernel.goals.goal import Goal
+from ...kernel.numeric.numbers import fmpq, precision
+from ...kernel.terms.binders import bind, body_at, make, rewrite, substitute
+from ...kernel.terms.domains import integers
+from ...kernel.terms.formulas import compare, conjoin, conjuncts, negate
+from ...kernel.terms.graph import FALSE, ONE, ZERO, Sort, Term, number, subterms, variable
 from ..prover import Stuck, above, written
 from .candidates import replaced
 from .closed import estimates, product_bounds

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
-from ...kernel.goal import Goal
-from ...kernel.language.printer import show
-from ...kernel.meanings import atoms
-from ...kernel.propagation import bounds_form
-from ...kernel.statement import Point, Statement
-from ...kernel.terms import BINDERS, Sort, Term, conjoin, implies, substitute, subterms
+from ...kernel.goals.goal import Goal
+from ...kernel.goals.meanings import atoms
+from ...kernel.goals.propagation import bounds_form
+from ...kernel.goals.statement import Point, Statement
+from ...kernel.terms.binders import substitute
+from ...kernel.terms.formulas import conjoin, implies
+from ...kernel.terms.graph import BINDERS, Sort, Term, subterms
+from ...kernel.terms.printer import show
 from ..prover import Prover, Stuck
 from .moves import Branch, Move
 

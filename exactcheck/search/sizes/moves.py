@@ -4,10 +4,11 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, TypeVar
 
-from ...kernel.goal import Goal, Variable
+from ...kernel.goals.goal import Goal, Variable
+from ...kernel.goals.step import Step
 from ...kernel.rules import rule_named
-from ...kernel.step import Step
-from ...kernel.terms import Term, conjoin
+from ...kernel.terms.formulas import conjoin
+from ...kernel.terms.graph import Term
 
 T = TypeVar("T")
 

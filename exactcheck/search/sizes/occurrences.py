@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...kernel.domains import unclipped
 from ...kernel.evaluation.canonical import PLAIN, canonical
-from ...kernel.goal import Goal
-from ...kernel.normal import atom, to_term
-from ...kernel.terms import BINDERS, Sort, Term, subterms
+from ...kernel.goals.goal import Goal
+from ...kernel.terms.domains import unclipped
+from ...kernel.terms.graph import BINDERS, Sort, Term, subterms
+from ...kernel.terms.polynomials import atom, to_term
 
 Signed = tuple[Term, int]
 Slot = tuple[Term, int]  # an array, and a position among its indices

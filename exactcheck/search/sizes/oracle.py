@@ -5,15 +5,16 @@ from functools import cache
 
 import z3
 
-from ...kernel.box import box
 from ...kernel.evaluation.canonical import PLAIN
 from ...kernel.evaluation.evaluator import Evaluator
-from ...kernel.goal import Goal
-from ...kernel.meanings import meaning
-from ...kernel.normal import Monomial, to_term
-from ...kernel.numbers import fmpq, precision
-from ...kernel.propagation import BOUNDS, bounds_form, opposite
-from ...kernel.terms import BINDERS, HALF, TRUE, Sort, Term, compare, conjoin
+from ...kernel.goals.box import box
+from ...kernel.goals.goal import Goal
+from ...kernel.goals.meanings import meaning
+from ...kernel.goals.propagation import BOUNDS, bounds_form, opposite
+from ...kernel.numeric.numbers import fmpq, precision
+from ...kernel.terms.formulas import compare, conjoin
+from ...kernel.terms.graph import BINDERS, HALF, TRUE, Sort, Term
+from ...kernel.terms.polynomials import Monomial, to_term
 from ..combine import refutation
 from ..combine.problem import short_bound
 from ..prover import Prover, Stuck

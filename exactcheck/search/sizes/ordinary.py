@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...kernel.binders import body_at
-from ...kernel.domains import member
 from ...kernel.evaluation.canonical import PLAIN, canonical
-from ...kernel.normal import Monomial, leading
-from ...kernel.terms import COMPARISONS, ZERO, Sort, Term, bind, compare, conjoin, negate, substitute, variable
+from ...kernel.terms.binders import bind, body_at, substitute
+from ...kernel.terms.formulas import compare, conjoin, negate
+from ...kernel.terms.graph import COMPARISONS, ZERO, Sort, Term, variable
+from ...kernel.terms.members import member
+from ...kernel.terms.polynomials import Monomial, leading
 from .lemmas import moved, proved_for_numbers
 from .moves import Move, move, with_exceptions
 from .oracle import Model, Oracle

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ...kernel.certificate import Json
 from ...kernel.errors import Rejected
-from ...kernel.goal import Goal
-from ...kernel.terms import Term, disjoin, negate, subterms
+from ...kernel.goals.goal import Goal
+from ...kernel.terms.formulas import disjoin, negate
+from ...kernel.terms.graph import Term, subterms
 from ..prover import Prover, Stuck
 from . import induction, small
 from .direct import Direct

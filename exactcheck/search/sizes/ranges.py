@@ -5,9 +5,10 @@ from functools import lru_cache
 from itertools import permutations
 from typing import Any
 
-from ...kernel.binders import body_at, distributed, is_range_sum, span
 from ...kernel.evaluation.canonical import canonical
-from ...kernel.terms import MINUS_ONE, ONE, ZERO, Sort, Term, bind, fresh, mul, subterms
+from ...kernel.goals.binders import distributed, is_range_sum, span
+from ...kernel.terms.binders import bind, body_at
+from ...kernel.terms.graph import MINUS_ONE, ONE, ZERO, Sort, Term, fresh, mul, subterms
 from .moves import move
 from .occurrences import slots
 from .situation import Situation

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from ...kernel.terms import Term, negate
+from ...kernel.terms.formulas import negate
+from ...kernel.terms.graph import Term
 from .adding import surveys
 from .moves import move
 from .oracle import Oracle

@@ -5,14 +5,16 @@ from copy import copy
 from functools import lru_cache
 from itertools import count, islice, product
 
-from ...kernel.binders import body_at, is_range_sum
-from ...kernel.domains import unclipped
 from ...kernel.evaluation.canonical import canonical, unroll
-from ...kernel.goal import Goal
-from ...kernel.meanings import meaning
+from ...kernel.goals.binders import is_range_sum
+from ...kernel.goals.goal import Goal
+from ...kernel.goals.meanings import meaning
+from ...kernel.goals.statement import Statement
 from ...kernel.numeric.primitives import PRIMITIVES
-from ...kernel.statement import Statement
-from ...kernel.terms import BINDERS, COMPARISONS, ONE, TRUE, Sort, Term, bind, compare, length, negate, subterms
+from ...kernel.terms.binders import bind, body_at, length
+from ...kernel.terms.domains import unclipped
+from ...kernel.terms.formulas import compare, negate
+from ...kernel.terms.graph import BINDERS, COMPARISONS, ONE, TRUE, Sort, Term, subterms
 from . import lemmas
 from .moves import Move, move
 from .occurrences import Slot, is_closed, signed_parts, size_variables, slots, solved, varying_part

@@ -6,9 +6,10 @@ from itertools import islice
 
 from ...kernel import limits
 from ...kernel.errors import LimitExceeded
-from ...kernel.goal import Goal
-from ...kernel.propagation import bounds_form
-from ...kernel.terms import BINDERS, Term, add, call, compare, disjoin, number, subterms
+from ...kernel.goals.goal import Goal
+from ...kernel.goals.propagation import bounds_form
+from ...kernel.terms.formulas import compare, disjoin
+from ...kernel.terms.graph import BINDERS, Term, add, call, number, subterms
 from ..combine import refutation
 from ..prover import Prover, Stuck
 from .direct import Direct

@@ -7,9 +7,9 @@ from itertools import count
 
 from ...kernel.certificate import Json
 from ...kernel.errors import Rejected
-from ...kernel.goal import Goal
-from ...kernel.language.printer import show
-from ...kernel.terms import Term
+from ...kernel.goals.goal import Goal
+from ...kernel.terms.graph import Term
+from ...kernel.terms.printer import show
 from ..combine import refutation
 from ..combine.problem import Advice
 from ..prover import Prover, Stuck, above

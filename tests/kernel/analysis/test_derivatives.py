@@ -5,9 +5,10 @@ from fractions import Fraction
 import pytest
 from total_values import GRID, SCOPE, mp, rounded, term, value
 
-from exactcheck.kernel.calculus import NotSmooth, differentiate
+from exactcheck.kernel.evaluation.calculus import NotSmooth, differentiate
 from exactcheck.kernel.evaluation.canonical import unroll
-from exactcheck.kernel.terms import number, substitute
+from exactcheck.kernel.terms.binders import substitute
+from exactcheck.kernel.terms.graph import number
 
 X, STEP = SCOPE["x"], Fraction(1, 10**12)
 SMOOTH_WHERE = {

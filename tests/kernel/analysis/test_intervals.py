@@ -8,8 +8,8 @@ from itertools import combinations, product
 import pytest
 from total_values import GRID, TooClose, exact, function, holds, mp, span
 
-from exactcheck.kernel.numbers import arb, fmpq, precision
 from exactcheck.kernel.numeric.intervals import TOP, End, Interval, interval
+from exactcheck.kernel.numeric.numbers import arb, fmpq, precision
 from exactcheck.kernel.numeric.primitives import apply
 
 

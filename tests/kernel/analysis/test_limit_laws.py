@@ -6,8 +6,8 @@ from total_values import SCOPE, span, term
 from exactcheck.kernel import limits
 from exactcheck.kernel.analysis.region import Region
 from exactcheck.kernel.analysis.tending import _Tending, limit
-from exactcheck.kernel.domains import INFINITY, MINUS_INFINITY
 from exactcheck.kernel.evaluation.canonical import canonical
+from exactcheck.kernel.terms.domains import INFINITY, MINUS_INFINITY
 
 
 def found(text, end, y="[0, 1]"):

@@ -12,7 +12,7 @@ from exactcheck.kernel import limits
 from exactcheck.kernel.analysis.region import Region
 from exactcheck.kernel.errors import LimitExceeded
 from exactcheck.kernel.evaluation.canonical import canonical
-from exactcheck.kernel.terms import Sort
+from exactcheck.kernel.terms.graph import Sort
 
 SPANS = ["(-inf, inf)", "[0, inf)", "(0, inf)", "(-inf, 0]", "(-inf, 0)", "[1, inf)", "[0, 1]", "(0, 1)", "[1/2, 1]"]
 SPANS += ["(-inf, -1]"]

@@ -10,10 +10,12 @@ from total_values import SCOPE, TooClose, holds, points, span, term, value
 from exactcheck.kernel import Claim, limits
 from exactcheck.kernel.analysis.cover import open_box
 from exactcheck.kernel.analysis.region import Region, region_of
-from exactcheck.kernel.box import middle
-from exactcheck.kernel.domains import integers, reals
-from exactcheck.kernel.goal import Goal
-from exactcheck.kernel.terms import Sort, at, conjuncts, variable
+from exactcheck.kernel.goals.box import middle
+from exactcheck.kernel.goals.goal import Goal
+from exactcheck.kernel.terms.binders import at
+from exactcheck.kernel.terms.domains import integers, reals
+from exactcheck.kernel.terms.formulas import conjuncts
+from exactcheck.kernel.terms.graph import Sort, variable
 
 PROBES = ["x", "y", "n", "x - y", "y - x", "1 - x/y", "x/y - 1", "y/x - 1", "1 - y/x", "x - n", "x*y", "x^2"]
 PROBES += ["(y - x)/y", "x*y + x^2 - 3"]

@@ -8,9 +8,9 @@ from itertools import product
 
 from campaigns.reference import RELATIONS, TooClose, mp, rounded
 from exactcheck.kernel.language import read_term
-from exactcheck.kernel.numbers import fmpq
 from exactcheck.kernel.numeric.intervals import BOTTOM, TOP, End, Interval
-from exactcheck.kernel.terms import Sort, variable
+from exactcheck.kernel.numeric.numbers import fmpq
+from exactcheck.kernel.terms.graph import Sort, variable
 
 SCOPE = {name: variable(name, Sort.INT if name in "mn" else Sort.REAL) for name in "mnxyz"}
 GRID = [Fraction(text) for text in ("-7", "-2", "-1", "-1/2", "0", "1/4", "1/2", "1", "3/2", "2", "3", "7")]

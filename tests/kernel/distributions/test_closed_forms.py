@@ -15,8 +15,8 @@ from exactcheck import InputError, value
 from exactcheck.kernel import limits
 from exactcheck.kernel.evaluation.canonical import canonical
 from exactcheck.kernel.language import read_term
-from exactcheck.kernel.language.printer import show
-from exactcheck.kernel.terms import Sort, variable
+from exactcheck.kernel.terms.graph import Sort, variable
+from exactcheck.kernel.terms.printer import show
 
 LET = ["A(m) = smooth(gauss_hermite(m), 1/m^2)", "U = uniform(-sqrt(3), sqrt(3))"]
 

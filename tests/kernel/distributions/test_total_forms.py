@@ -8,10 +8,10 @@ from exactcheck.kernel.errors import InputError, LimitExceeded
 from exactcheck.kernel.evaluation.evaluator import decide
 from exactcheck.kernel.language import read_term
 from exactcheck.kernel.language.names import define
-from exactcheck.kernel.numbers import arb, fmpq, precision
 from exactcheck.kernel.numeric.intervals import interval
+from exactcheck.kernel.numeric.numbers import arb, fmpq, precision
 from exactcheck.kernel.numeric.primitives import PRIMITIVES, apply
-from exactcheck.kernel.terms import Sort, variable
+from exactcheck.kernel.terms.graph import Sort, variable
 
 HALF = fmpq(1, 2)
 

@@ -6,8 +6,9 @@ import pytest
 import sympy
 from sympy.abc import x
 
-from exactcheck.kernel import hermite, limits
+from exactcheck.kernel import limits
 from exactcheck.kernel.errors import LimitExceeded
+from exactcheck.kernel.numeric import hermite
 
 
 def he(m):

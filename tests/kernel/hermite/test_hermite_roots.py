@@ -6,11 +6,12 @@ from math import inf, nan
 import mpmath
 import pytest
 
-from exactcheck.kernel import hermite, limits
+from exactcheck.kernel import limits
 from exactcheck.kernel.errors import LimitExceeded, Rejected
-from exactcheck.kernel.hermite import guesses, roots, values
-from exactcheck.kernel.hermite.series import Equation
-from exactcheck.kernel.numbers import arb, fmpq, precision
+from exactcheck.kernel.numeric import hermite
+from exactcheck.kernel.numeric.hermite import guesses, roots, values
+from exactcheck.kernel.numeric.hermite.series import Equation
+from exactcheck.kernel.numeric.numbers import arb, fmpq, precision
 
 
 def to_mpf(point):

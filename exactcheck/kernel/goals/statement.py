@@ -4,17 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from . import domains, limits
-from .errors import InputError, require
+from .. import limits
+from ..errors import InputError, require
+from ..language import read_term
+from ..language.comprehensions import declare
+from ..language.elaborate import Elaborator
+from ..language.names import Scope, define, needed, new_name
+from ..language.syntax import Node, free_names, parse, text_of
+from ..language.values import Value
+from ..terms import domains
+from ..terms.binders import substitute
+from ..terms.formulas import compare, conjoin, disjoin, is_count, negate
+from ..terms.graph import ONE, TRUE, Sort, Term, variable
+from ..terms.members import member
 from .goal import Goal
-from .language import read_term
-from .language.comprehensions import declare
-from .language.elaborate import Elaborator
-from .language.functions import is_count
-from .language.names import Scope, define, needed, new_name
-from .language.syntax import Node, free_names, parse, text_of
-from .language.values import Value
-from .terms import ONE, TRUE, Sort, Term, compare, conjoin, disjoin, negate, substitute, variable
 
 Point = Mapping[str, Term]
 
@@ -88,7 +91,7 @@ class Statement:
             *(
                 conjoin(
                     substitute(binder.domain.defined, point),
-                    domains.member(value, substitute(binder.domain.term, point)),
+                    member(value, substitute(binder.domain.term, point)),
                 )
                 for binder, value in zip(self.binders, point.values(), strict=False)
             )

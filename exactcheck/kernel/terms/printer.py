@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from .. import limits
-from ..domains import BITS, INFINITY, MINUS_INFINITY
-from ..terms import BINDERS, COMPARISONS, HALF, ONE, TRUE, ZERO, E, Term, mul, number
+from .domains import BITS, INFINITY, MINUS_INFINITY
+from .graph import BINDERS, COMPARISONS, HALF, ONE, TRUE, ZERO, E, Term, mul, number
 
 CONDITIONAL, OR, AND, COMPARISON, SUM, PRODUCT, POWER, ATOM = range(8)  # how tightly each binds
 Text = tuple[str, int]
@@ -13,7 +13,10 @@ Text = tuple[str, int]
 _FLIPPED = {"<": ">", "<=": ">=", "==": "==", "!=": "!="}
 _WORDS = {"pi": "pi", "inf": "inf", "-inf": "-inf", "true": "(0 == 0)", "false": "(0 == 1)"}
 _CALLS = {"least": "min", "greatest": "max"}
-SPELLINGS: dict[str, str] = {}  # for a primitive that is not written op(args): a format with a place for each arg
+_SPELLINGS = {
+    "rule_moment": "moment(gauss_hermite({0}), {1})",
+    "rule_correlation": "correlation(smooth(gauss_hermite({0}), {1}), {2})",
+}
 
 
 def show(term: Term, names: Mapping[str, Term] | None = None) -> str:
@@ -81,8 +84,8 @@ class _Printer:
                 return f"{opening}{self(args[1])}]", ATOM
             case "range" | "interval" | "set" | "power":
                 return self._domain(term)
-        if op in SPELLINGS:
-            return SPELLINGS[op].format(*map(self, args)), ATOM
+        if op in _SPELLINGS:
+            return _SPELLINGS[op].format(*map(self, args)), ATOM
         return f"{op}({self._joined(args)})", ATOM
 
     def _sum(self, terms: Sequence[Term]) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import isqrt
 
-from .. import limits
-from ..errors import require
+from ... import limits
+from ...errors import require
 from ..numbers import arb, precision, working_bits
 from . import guesses, values
 from .exact import middle_weight

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from .normal import Normaliser, leading, to_term
-from .numbers import fmpq
-from .terms import HALF, MINUS_ONE, ONE, PI, ZERO, Sort, Term, call, floor, mul, number
+from ..numeric.numbers import fmpq
+from ..terms.graph import HALF, MINUS_ONE, ONE, PI, ZERO, Sort, Term, call, floor, mul, number
+from ..terms.polynomials import leading, to_term
+from .normal import Normaliser
 
 _LONGEST_PRODUCT = 32
 _SINES = {0: ZERO, 2: HALF, 3: number(2) ** HALF / 2, 4: number(3) ** HALF / 2, 6: ONE}  # at multiples of pi/12

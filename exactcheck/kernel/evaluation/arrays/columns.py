@@ -7,8 +7,9 @@ from math import lcm, prod
 
 import numpy as np
 
-from ..numbers import size
-from ..terms import COMPARISONS, ZERO, Sort, Term, choose, compare, floor
+from ...numeric.numbers import size
+from ...terms.formulas import choose, compare
+from ...terms.graph import COMPARISONS, ZERO, Sort, Term, floor
 
 Array = np.ndarray
 _MOST_BITS = 4096  # a step with longer values is left to the evaluator

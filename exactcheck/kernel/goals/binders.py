@@ -2,31 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from . import domains
-from .errors import require
-from .evaluation.canonical import PLAIN, canonical
+from ..errors import require
+from ..evaluation.canonical import PLAIN, canonical
+from ..language.names import new_name
+from ..language.syntax import parse
+from ..numeric.numbers import fmpq
+from ..terms import domains
+from ..terms.binders import bind, rewrite
+from ..terms.formulas import compare, conjoin, conjuncts, implies
+from ..terms.graph import ZERO, Sort, Term, add, call, subterms, variable
+from ..terms.polynomials import to_term
 from .goal import Goal
-from .language.names import new_name
-from .language.syntax import parse
-from .normal import to_term
-from .numbers import fmpq
 from .step import Step
-from .terms import (
-    ZERO,
-    Sort,
-    Term,
-    add,
-    bind,
-    call,
-    compare,
-    conjoin,
-    conjuncts,
-    implies,
-    rewrite,
-    substitute,
-    subterms,
-    variable,
-)
 
 
 def read_binder(step: Step, *ops: str, over_range: bool = False) -> Term:
@@ -35,11 +22,6 @@ def read_binder(step: Step, *ops: str, over_range: bool = False) -> Term:
     require(binder.op in ops, f"`of` must be a comprehension of the kind {' or '.join(ops)}")
     require(binder.args[1].op == "range" or not over_range, "`of` must run over a range a..b")
     return binder
-
-
-def body_at(binder: Term, value: Term) -> Term:
-    """The body at a value. The value must be of sort INT if the bound variable is."""
-    return substitute(binder.args[2], {binder.args[0].name: value})
 
 
 def over(binder: Term, lo: Term, hi: Term) -> Term:

@@ -3,28 +3,15 @@
 from collections.abc import Iterator, Mapping
 from math import prod
 
-from .. import limits
-from ..domains import Listing, fold
-from ..numbers import fmpq
-from ..terms import (
-    FALSE,
-    TRUE,
-    ZERO,
-    Sort,
-    Term,
-    compare,
-    conjoin,
-    conjuncts,
-    fresh,
-    make,
-    node,
-    number,
-    rebuild,
-    substitute,
-)
-from .arrays import Program, Row, add_up, tally_rows
-from .canonical import unroll
+from ... import limits
+from ...numeric.numbers import fmpq
+from ...terms.binders import make, rebuild, substitute
+from ...terms.formulas import compare, conjoin, conjuncts
+from ...terms.graph import FALSE, TRUE, ZERO, Sort, Term, fresh, node, number
+from ...terms.members import Listing, fold
+from ..canonical import unroll
 from .columns import Column, Compiler, constant
+from .programs import Program, Row, add_up, tally_rows
 
 
 class Enumeration:

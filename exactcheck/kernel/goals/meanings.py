@@ -3,25 +3,14 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from . import limits
-from .domains import entries_of, integers, member
-from .evaluation.canonical import PLAIN
+from .. import limits
+from ..evaluation.canonical import PLAIN
+from ..terms.domains import entries_of, integers
+from ..terms.formulas import choose, compare, conjoin, disjoin, implies
+from ..terms.graph import BINDERS, FALSE, ONE, TRUE, Sort, Term, subterms
+from ..terms.members import member
+from ..terms.polynomials import to_term
 from .goal import Variable
-from .normal import to_term
-from .terms import (
-    BINDERS,
-    FALSE,
-    ONE,
-    TRUE,
-    Sort,
-    Term,
-    choose,
-    compare,
-    conjoin,
-    disjoin,
-    implies,
-    subterms,
-)
 
 
 def atoms(formula: Term) -> Iterator[Term]:

@@ -1,14 +1,15 @@
 """The bounds that a goal's facts and domains put on its variables."""
 
-from .calculus import real_twin
-from .domains import entries_of
-from .evaluation.canonical import PLAIN
-from .evaluation.evaluator import Evaluator
+from ..evaluation.calculus import real_twin
+from ..evaluation.canonical import PLAIN
+from ..evaluation.evaluator import Evaluator
+from ..numeric.intervals import BOTTOM, TOP, ZERO, End, Interval, Point, interval
+from ..numeric.numbers import arb
+from ..terms.domains import entries_of
+from ..terms.formulas import compare
+from ..terms.graph import Sort, Term
+from ..terms.polynomials import to_term
 from .goal import Goal
-from .normal import to_term
-from .numbers import arb
-from .numeric.intervals import BOTTOM, TOP, ZERO, End, Interval, Point, interval
-from .terms import Sort, Term, compare
 
 Box = dict[Term, Interval]
 _PASSES = 2  # a second pass lets one variable's bounds reach another's

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from .. import limits
+from ... import limits
 from ..numbers import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 _DEGREE = (1 << 14) - 1

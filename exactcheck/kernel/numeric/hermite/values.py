@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..errors import require
+from ...errors import require
 from ..numbers import arb, arb_poly, precision, working_bits
 from .exact import polynomial
 from .series import Equation

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from .. import limits
+from ... import limits
 from .columns import Array, Column
 from .jobs import MAPPER
 

@@ -1,105 +1,15 @@
-"""Domains of variables: what it means to be a member, and how a finite domain is listed.
+"""What it means to be a member of a domain, how a finite one is listed, and how a binder over it is written out."""
 
-range (lo, hi)        integers; the ends have sort INT
-interval (lo, hi)     reals; data: whether each end is open
-set (members)
-power (domain, n)     vectors. A predicate is its truth table, a vector of bits
-hyperedges (n, k)
-"""
-
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 
-from . import limits
-from .terms import (
-    CONSTRUCTORS,
-    ONE,
-    TRUE,
-    ZERO,
-    Sort,
-    Term,
-    at,
-    bind,
-    call,
-    ceil,
-    choose,
-    compare,
-    conjoin,
-    disjoin,
-    floor,
-    fresh,
-    implies,
-    is_integer,
-    length,
-    make,
-    node,
-    number,
-    substitute,
-    vector,
-)
-
-INFINITY, MINUS_INFINITY = node("inf", (), Sort.INT), node("-inf", (), Sort.INT)  # only ever a domain's end
-
-
-def integers(lo: Term, hi: Term) -> Term:
-    return node("range", (ceil(lo), floor(hi)), Sort.DOMAIN)
-
-
-def reals(lo: Term = MINUS_INFINITY, hi: Term = INFINITY, lo_open: bool = True, hi_open: bool = True) -> Term:
-    return node("interval", (lo, hi), Sort.DOMAIN, (lo_open, hi_open))
-
-
-def finite_set(*members: Term) -> Term:
-    distinct = tuple(dict.fromkeys(members))
-    if all(member.op == "number" and member.sort == Sort.INT for member in distinct):
-        lo, hi = min(member.data for member in distinct), max(member.data for member in distinct)
-        if hi - lo + 1 == len(distinct):
-            return integers(number(lo), number(hi))
-    return node("set", distinct, Sort.DOMAIN)
-
-
-def vectors(entries: Term, size: Term) -> Term:
-    return node("power", (entries, floor(size)), Sort.DOMAIN)
-
-
-def hyperedges(n: Term, k: Term) -> Term:
-    return node("hyperedges", (floor(n), floor(k)), Sort.DOMAIN)
-
-
-def predicates(k: Term) -> Term:
-    return vectors(BITS, number(2) ** k)
-
-
-BITS = integers(ZERO, ONE)
-CONSTRUCTORS.update(range=integers, set=finite_set, power=vectors, hyperedges=hyperedges)
-
-
-def entries_of(domain: Term) -> Term | None:
-    """The domain of each entry, if this is a domain of vectors."""
-    if domain.op == "hyperedges":
-        return integers(ONE, domain.args[0])
-    return domain.args[0] if domain.op == "power" else None
-
-
-def shape(domain: Term) -> tuple[Sort, list[Term]]:
-    """The sort and the dimensions of a variable in this domain."""
-    if entries := entries_of(domain):
-        sort, dimensions = shape(entries)
-        return sort, [domain.args[1], *dimensions]
-    return (Sort.REAL if domain.op == "interval" else max(end.sort for end in domain.args)), []
-
-
-def unclipped(size: Term) -> Term:
-    """n for max(n, 0), which gives the same range 1..n."""
-    return unclipped(size.args[0]) if size.op == "max" and size.args[1:] == (ZERO,) else size
-
-
-def over_indices(op: str, size: Term, body: Callable[[Term], Term]) -> Term:
-    """The binder op(body(i) for i in 1..size)."""
-    index = fresh(Sort.INT)
-    return bind(op, index, integers(ONE, size if op == "build" else unclipped(size)), body(index))
+from .. import limits
+from .binders import at, length, make, over_indices, substitute, vector
+from .domains import INFINITY, MINUS_INFINITY, entries_of, shape
+from .formulas import choose, compare, conjoin, disjoin, implies, is_integer
+from .graph import ONE, TRUE, ZERO, Sort, Term, bundle, call, fresh, number
 
 
 def member(value: Term, domain: Term) -> Term:
@@ -205,7 +115,7 @@ def members(domain: Term) -> Iterator[tuple[Term, Term]]:
 def expand(binder: Term, domain: Term) -> Term:
     """The binder written out, one level deep. `domain` is its own, with ends and sizes as numbers."""
     bound, _, *parts = binder.args
-    both = node("parts", tuple(parts), Sort.DOMAIN)
+    both = bundle(*parts)
     rows = []
     for value, valid in members(domain):
         body, *condition = substitute(both, {bound.name: value}).args

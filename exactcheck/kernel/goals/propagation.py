@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from functools import lru_cache, reduce
 
-from . import limits
-from .evaluation.canonical import PLAIN, canonical
-from .normal import Polynomial, combination, leading, to_term
-from .numbers import fmpq
-from .terms import FALSE, TRUE, ZERO, Sort, Term, compare, conjoin, disjoin, implies, make, negate
+from .. import limits
+from ..evaluation.canonical import PLAIN, canonical
+from ..numeric.numbers import fmpq
+from ..terms.binders import make
+from ..terms.formulas import compare, conjoin, disjoin, implies, negate
+from ..terms.graph import FALSE, TRUE, ZERO, Sort, Term
+from ..terms.polynomials import Polynomial, combination, leading, to_term
 
 BOUNDS = ("<", "<=")
 

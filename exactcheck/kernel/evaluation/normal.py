@@ -7,14 +7,15 @@ Exponentials split into atoms exp(monomial), and logarithms of products into sum
 from collections.abc import Callable, Iterable
 from functools import lru_cache, reduce
 from math import comb
-from typing import TypeAlias
 
-from . import hermite, limits
-from .domains import NotListable, expand
-from .errors import LimitExceeded
-from .numbers import fmpq, size
-from .numeric.intervals import Interval
-from .terms import (
+from .. import limits
+from ..errors import LimitExceeded
+from ..numeric import hermite
+from ..numeric.intervals import Interval, truth_of_sign
+from ..numeric.numbers import fmpq, size
+from ..terms.binders import make, rebuild
+from ..terms.formulas import compare
+from ..terms.graph import (
     BINDERS,
     COMPARISONS,
     FALSE,
@@ -26,76 +27,30 @@ from .terms import (
     Term,
     add,
     call,
-    compare,
     floor,
-    make,
     mul,
     number,
     power,
-    rebuild,
     subterms,
 )
-
-Exponent: TypeAlias = int | fmpq  # an int where it is whole, which hashes faster
-Monomial = tuple[tuple[Term, Exponent], ...]  # in the order of the atoms' keys
-Polynomial = dict[Monomial, fmpq]  # never changed once returned
+from ..terms.members import NotListable, expand
+from ..terms.polynomials import (
+    Exponent,
+    Monomial,
+    Polynomial,
+    as_exponent,
+    atom,
+    combination,
+    common_factor,
+    constant,
+    leading,
+    to_term,
+)
 
 _MOST_TERMS = 20_000  # a product or a power with more stays an atom
 _MOST_BITS = 1 << 16  # and so does a power of a number that is longer
-_SHORT_BITS = 4096  # a longer number is not factored, and its arithmetic is charged by its length
+_SHORT_BITS = 4096  # a longer number is not factored
 _DEEPEST = 12  # a deeper factor may share its own factors many times over, and is not taken apart
-
-
-def constant(value: fmpq | int) -> Polynomial:
-    return {(): fmpq(value)} if value != 0 else {}
-
-
-def atom(term: Term, exponent: Exponent = 1) -> Polynomial:
-    return constant(term.data) if term.op == "number" and exponent == 1 else {((term, exponent),): fmpq(1)}
-
-
-def combination(parts: Iterable[tuple[fmpq | int, Polynomial]]) -> Polynomial:
-    """The sum of multiples of polynomials."""
-    total: Polynomial = {}
-    for factor, polynomial in parts:
-        limits.spend(len(polynomial))
-        for monomial, coefficient in polynomial.items():
-            total[monomial] = total.get(monomial, 0) + factor * coefficient
-    if (longest := max(map(size, total.values()), default=0)) > _SHORT_BITS:
-        limits.within(longest, limits.NUMBER_BITS, "bits in a number")
-        limits.spend(sum(map(size, total.values())) >> 7)
-    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient != 0}
-
-
-def _order(monomial: Monomial) -> tuple[bool, list[tuple[int, Exponent]]]:
-    return not monomial, [(base.key, -exponent) for base, exponent in monomial]
-
-
-def leading(polynomial: Polynomial) -> fmpq:
-    return polynomial[min(polynomial, key=_order)]
-
-
-def to_term(polynomial: Polynomial) -> Term:
-    """Each monomial's exponentials are joined into one."""
-
-    def product(monomial: Monomial) -> Term:
-        exponents = [k * base.args[0] for base, k in monomial if base.op == "exp"]
-        powers = [base**k for base, k in monomial if base.op != "exp"]
-        return mul(number(polynomial[monomial]), *powers, *([call("exp", add(*exponents))] if exponents else []))
-
-    return add(*map(product, sorted(polynomial, key=_order)))
-
-
-def common_factor(polynomial: Polynomial, allowed: Callable[[Term], bool]) -> tuple[Monomial, Polynomial]:
-    """A sum as the powers that all of its monomials hold, times the rest."""
-    monomials, common = [dict(monomial) for monomial in polynomial], {}
-    for base in monomials[0] if len(monomials) > 1 else ():
-        exponents = [monomial.get(base, 0) for monomial in monomials]
-        if (min(exponents) > 0 or max(exponents) < 0) and allowed(base):
-            common[base] = min(exponents) if exponents[0] > 0 else max(exponents)
-    rests = ([(x, _whole(k - common.get(x, 0))) for x, k in monomial] for monomial in polynomial)
-    keys = (tuple(pair for pair in rest if pair[1] != 0) for rest in rests)
-    return tuple(common.items()), dict(zip(keys, polynomial.values(), strict=True))
 
 
 def _atoms_in_product(left: Polynomial, right: Polynomial) -> int:
@@ -108,27 +63,12 @@ def _is_too_long(left: Polynomial, right: Polynomial) -> bool:
     return max(len(left) * len(right), _atoms_in_product(left, right) // 3) > _MOST_TERMS
 
 
-def _whole(exponent: Exponent) -> Exponent:
-    return int(exponent.p) if isinstance(exponent, fmpq) and exponent.q == 1 else exponent
-
-
 def _prime_powers(value: fmpq) -> list[tuple[Term, int]]:
     """A positive rational as a product of powers of integers, which are prime where that is quick to find."""
     parts = ((value.p, 1), (value.q, -1))
     if size(value) > _SHORT_BITS:
         return [(number(part), sign) for part, sign in parts if part != 1]
     return [(number(prime), sign * times) for part, sign in parts for prime, times in part.factor_smooth(16)]
-
-
-def truth_of_sign(op: str, difference: Interval) -> bool | None:
-    """Whether `difference op 0` holds throughout, fails throughout, or neither is known."""
-    if op == "<":
-        return True if difference.negative else False if difference.nonnegative else None
-    if op == "<=":
-        return True if difference.nonpositive else False if difference.positive else None
-    if difference.nonzero or (difference.nonnegative and difference.nonpositive):
-        return difference.nonzero == (op == "!=")
-    return None
 
 
 class Normaliser:
@@ -164,7 +104,7 @@ class Normaliser:
 
     def _comparison(self, formula: Term) -> Term:
         """The difference of the sides, with leading coefficient 1, against 0."""
-        from .evaluation.ties import is_hidden_zero
+        from .ties import is_hidden_zero
 
         left, right = formula.args
         for bounds in (self.bounds, self.sharp_bounds):
@@ -317,7 +257,7 @@ class Normaliser:
             if is_compound or (base.op == "number" and whole != 0):
                 exponents[base] -= whole
                 released.append(self._power(self.polynomial(base), fmpq(whole)))
-        kept = sorted(((base, _whole(k)) for base, k in exponents.items() if k != 0), key=lambda pair: pair[0].key)
+        kept = sorted(((base, as_exponent(k)) for base, k in exponents.items() if k != 0), key=lambda pair: pair[0].key)
         return reduce(self._times, released, {tuple(kept): fmpq(1)})
 
     def _power_term(self, base: Term, exponent: Term) -> Polynomial:
@@ -364,8 +304,8 @@ class Normaliser:
     def _atom_power(self, base: Term, j: Exponent, k: fmpq, bounds: Interval) -> Polynomial:
         """(base^j)^k, where k is whole or the base is not negative. 1/base is an atom of its own if base may be 0."""
         if j > 0 > k and not bounds.nonzero:
-            return atom(power(base, MINUS_ONE), _whole(-j * k))
-        return self._monomial([(base, j * k)] if base.op in ("number", "add", "mul") else [(base, _whole(j * k))])
+            return atom(power(base, MINUS_ONE), as_exponent(-j * k))
+        return self._monomial([(base, j * k)] if base.op in ("number", "add", "mul") else [(base, as_exponent(j * k))])
 
     def _number_power(self, base: fmpq, k: fmpq) -> Polynomial:
         folded = power(number(base), number(k))
@@ -391,7 +331,7 @@ class Normaliser:
             if part.op == "log" and self.bounds(part.args[0]).positive:
                 factors.append(self._power(self.polynomial(part.args[0]), coefficient))
             else:
-                factors.append(atom(call("exp", part), _whole(coefficient)))
+                factors.append(atom(call("exp", part), as_exponent(coefficient)))
         return self.product(factors)
 
     def _log(self, argument: Term) -> Polynomial:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from .errors import Rejected, require
+from ..errors import Rejected, require
+from ..language import read_term
+from ..terms.graph import Term
 from .goal import Goal
-from .language import read_term
 from .statement import Statement
-from .terms import Term
 
 T = TypeVar("T")
 

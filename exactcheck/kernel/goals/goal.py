@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from .domains import member
-from .evaluation.canonical import canonical, unroll
-from .terms import FALSE, TRUE, ZERO, Sort, Term, compare, conjoin, conjuncts, negate, rewrite, substitute
+from ..evaluation.canonical import canonical, unroll
+from ..terms.binders import rewrite, substitute
+from ..terms.formulas import compare, conjoin, conjuncts, negate
+from ..terms.graph import FALSE, TRUE, ZERO, Sort, Term
+from ..terms.members import member
 
 
 class Variable(NamedTuple):

@@ -1,34 +1,12 @@
-"""FLINT's numbers, their precision and their text. The rest of the kernel imports them from here."""
+"""Decimals: reading them exactly, and writing balls as digits."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly
-
-from . import limits
-from .errors import InputError
-
-__all__ = ["arb", "arb_poly", "fmpq", "fmpq_poly", "fmpz", "fmpz_poly"]
+from .. import limits
+from ..errors import InputError
+from .numbers import arb, fmpq, fmpz
 
 _DECIMAL = re.compile(r"([-+]?)([0-9]+)(?:\.([0-9]+))?(?:[eE]([-+]?)([0-9]+))?")
-
-
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    """Work at this precision. FLINT's is process-wide, so it is set and restored under the lock."""
-    limits.within(bits, limits.PRECISION_BITS, "bits of precision")
-    with limits.LOCK, ctx.workprec(max(bits, 16)):
-        yield
-
-
-def working_bits() -> int:
-    return ctx.prec
-
-
-def size(value: fmpq) -> int:
-    """The bits in the longer of the numerator and the denominator."""
-    return value.height_bits()
 
 
 def read_decimal(text: str) -> fmpq:

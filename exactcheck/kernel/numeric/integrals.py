@@ -1,9 +1,9 @@
-"""Two primitives for correlations: one that has no elementary form, and one whose form is long and cancels."""
+"""The two primitives for correlations: one that has no elementary form, and one whose form is long and cancels."""
 
-from .. import hermite, limits
-from ..numbers import arb, arb_poly, fmpq, precision, working_bits
-from ..numeric.intervals import NONNEGATIVE, ONE, POSITIVE, ZERO, Interval, Point, interval
-from ..numeric.primitives import NAN, PRIMITIVES, Primitive
+from .. import limits
+from . import hermite
+from .intervals import NAN, NONNEGATIVE, ONE, ZERO, Interval, Point, interval
+from .numbers import arb, arb_poly, fmpq, precision, working_bits
 
 _MOST_TERMS = 15_000  # in the series of mean_exp_2d
 
@@ -14,7 +14,7 @@ def _above(x: arb) -> int:
     return int(interval(x).floor().hi.at.p) + 1
 
 
-def _mean_exp(*coefficients: Point) -> arb:
+def mean_exp(*coefficients: Point) -> arb:
     """The mean of exp(a·s² + b·t² + c·s·t + d·s + e·t) over the square [-1, 1]².
 
     Its factors in s, in t and in s·t are each cut to n terms of their series. By Cauchy's bound on a circle of radius
@@ -44,13 +44,6 @@ def _means(series: list[arb]) -> list[arb]:
     n = len(series)
     product = arb_poly(series[::-1]) * arb_poly([fmpq(1 - k % 2, k + 1) for k in range(2 * n)])
     return [product[n - 1 + r] for r in range(n)]
-
-
-PRIMITIVES["mean_exp_2d"] = Primitive(
-    lambda _, *xs: ONE if all(x == 0 for x in xs) else None,
-    _mean_exp,
-    lambda *xs: POSITIVE & interval(_mean_exp(*(x.ball() for x in xs))),
-)
 
 
 # rule_correlation(m, d, rho) is correlation(smooth(gauss_hermite(m), d), rho). It depends on s = (1 - d)·rho, and is 0
@@ -83,16 +76,16 @@ def _rule_correlation(m: fmpq, s: Point) -> arb:
         return total / gap.sqrt() - 1
 
 
-def _rule_correlation_exact(_: int, m: fmpq, d: fmpq, rho: fmpq) -> fmpq | None:
+def rule_correlation_exact(_: int, m: fmpq, d: fmpq, rho: fmpq) -> fmpq | None:
     return None if m.q == 1 and m >= 1 and 0 < abs((1 - d) * rho) < 1 else ZERO
 
 
-def _rule_correlation_ball(m: Point, d: Point, rho: Point) -> arb:
-    is_exact = all(isinstance(x, fmpq) for x in (m, d, rho)) and _rule_correlation_exact(0, m, d, rho) is None
+def rule_correlation_ball(m: Point, d: Point, rho: Point) -> arb:
+    is_exact = all(isinstance(x, fmpq) for x in (m, d, rho)) and rule_correlation_exact(0, m, d, rho) is None
     return _rule_correlation(m, abs((1 - d) * rho)) if is_exact else NAN
 
 
-def _rule_correlation_interval(m: Interval, d: Interval, rho: Interval) -> Interval:
+def rule_correlation_interval(m: Interval, d: Interval, rho: Interval) -> Interval:
     points, s = m.lo.at, abs((interval(ONE) - d) * rho)
     if (
         isinstance(points, fmpq)
@@ -103,6 +96,3 @@ def _rule_correlation_interval(m: Interval, d: Interval, rho: Interval) -> Inter
     ):
         return s.increasing(lambda at: ZERO if at == 0 else _rule_correlation(points, at), NONNEGATIVE)
     return NONNEGATIVE
-
-
-PRIMITIVES["rule_correlation"] = Primitive(_rule_correlation_exact, _rule_correlation_ball, _rule_correlation_interval)

@@ -1,6 +1,6 @@
 """Taylor series, with a bound on the tail, of the solutions of Hermite's equation y'' = x·y' - m·y."""
 
-from ..errors import require
+from ...errors import require
 from ..numbers import arb, arb_poly
 
 _PLUS_MINUS_FOUR = arb(0, 4)

@@ -2,31 +2,10 @@
 
 from collections.abc import Callable
 
-from .evaluation.canonical import canonical
-from .terms import (
-    FALSE,
-    ONE,
-    PI,
-    TRUE,
-    ZERO,
-    Sort,
-    Term,
-    add,
-    at,
-    bind,
-    call,
-    choose,
-    compare,
-    conjoin,
-    disjoin,
-    implies,
-    is_integer,
-    mul,
-    negate,
-    number,
-    rebuild,
-    variable,
-)
+from ..terms.binders import at, bind, rebuild
+from ..terms.formulas import choose, compare, conjoin, disjoin, implies, is_integer, negate
+from ..terms.graph import FALSE, ONE, PI, TRUE, ZERO, Sort, Term, add, call, mul, number, variable
+from .canonical import canonical
 
 
 class NotSmooth(Exception):

@@ -1,0 +1,27 @@
+"""FLINT's numbers and their precision. The rest of the kernel imports them from here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly
+
+from .. import limits
+
+__all__ = ["arb", "arb_poly", "fmpq", "fmpq_poly", "fmpz", "fmpz_poly"]
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    """Work at this precision. FLINT's is process-wide, so it is set and restored under the lock."""
+    limits.within(bits, limits.PRECISION_BITS, "bits of precision")
+    with limits.LOCK, ctx.workprec(max(bits, 16)):
+        yield
+
+
+def working_bits() -> int:
+    return ctx.prec
+
+
+def size(value: fmpq) -> int:
+    """The bits in the longer of the numerator and the denominator."""
+    return value.height_bits()

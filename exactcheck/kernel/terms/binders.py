@@ -1,0 +1,188 @@
+"""Vectors, binders and substitution, each of which is defined through the others."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from .. import limits
+from ..numeric.primitives import PRIMITIVES
+from .domains import finite_set, hyperedges, integers, unclipped, vectors
+from .formulas import choose, compare, conjoin, disjoin
+from .graph import (
+    BINDERS,
+    COMPARISONS,
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Sort,
+    Term,
+    add,
+    call,
+    floor,
+    fresh,
+    mul,
+    node,
+    number,
+    power,
+    variable,
+    widest,
+)
+
+# Vectors
+
+
+def vector(*entries: Term, rank: int = 1) -> Term:
+    """A list. `rank` is that of an empty one, which may be a matrix with no rows."""
+    rank = entries[0].rank + 1 if entries else rank
+    return node("list", entries, widest(entries), rank, rank)
+
+
+def at(array: Term, index: Term) -> Term:
+    limits.spend(4)  # the branches of a conditional may share their parts, and are not remembered
+    index = floor(index)
+    if array.op == "build":
+        return substitute(array.args[2], {array.args[0].name: index})
+    if array.op == "if":
+        return choose(array.args[0], at(array.args[1], index), at(array.args[2], index))
+    if array.op == "at" and array.args[0].op == "list":  # pick the column first, so that only scalars are looked up
+        return at(vector(*(at(row, index) for row in array.args[0].args), rank=array.rank), array.args[1])
+    if array.op == "list" and index.op == "number":
+        if 1 <= index.data <= len(array.args):
+            return array.args[int(index.data.p) - 1]
+        if array.rank == 1:
+            return ZERO
+    return node("at", (array, index), array.sort, rank=array.rank - 1)
+
+
+def length(array: Term) -> Term:
+    limits.spend(2)
+    match array.op:
+        case "list":
+            return number(len(array.args))
+        case "build":
+            return array.args[1].args[1]
+        case "if":
+            return choose(array.args[0], length(array.args[1]), length(array.args[2]))
+        case "at" if array.args[0].op == "list":
+            return at(vector(*map(length, array.args[0].args)), array.args[1])
+    root = array
+    while root.op == "at":
+        root = root.args[0]
+    return root.args[root.rank - array.rank]
+
+
+# Binders
+
+
+def bind(op: str, bound: Term, domain: Term, body: Term, *condition: Term) -> Term:
+    """A binder. Its variable is renamed by its height, so that terms which differ only in that name are one."""
+    if (op, body) in (("all", TRUE), ("any", FALSE), ("sum", ZERO), ("prod", ONE)):
+        return body
+    parts = (body, *condition)
+    height = max(part.height for part in parts) + 1
+    while f"_{height}" != bound.name and any(f"_{height}" in part.free for part in (domain, *parts)):
+        height += 1
+    named = variable(f"_{height}", bound.sort, bound.args)
+    if named.name != bound.name:
+        parts = tuple(map(_Substitution({bound.name: named}), parts))
+    return node(op, (named, domain, *parts), parts[0].sort, rank=body.rank + (op == "build"))
+
+
+def over_indices(op: str, size: Term, body: Callable[[Term], Term]) -> Term:
+    """The binder op(body(i) for i in 1..size)."""
+    index = fresh(Sort.INT)
+    return bind(op, index, integers(ONE, size if op == "build" else unclipped(size)), body(index))
+
+
+def body_at(binder: Term, value: Term) -> Term:
+    """The body at a value. The value must be of sort INT if the bound variable is."""
+    return substitute(binder.args[2], {binder.args[0].name: value})
+
+
+def some(bound: Term, domain: Term, formula: Term) -> Term:
+    """That the formula holds at a member of the domain."""
+    is_plain = domain.op == "range" and formula is TRUE
+    return compare("<=", *domain.args) if is_plain else bind("any", bound, domain, formula)
+
+
+# Rebuilding and substitution
+
+_CONSTRUCTORS: dict[str, Callable[..., Term]] = {
+    **{op: partial(call, op) for op in PRIMITIVES},
+    "add": add,
+    "mul": mul,
+    "pow": power,
+    "and": conjoin,
+    "or": disjoin,
+    "if": choose,
+    "list": vector,
+    "at": at,
+    "range": integers,
+    "set": finite_set,
+    "power": vectors,
+    "hyperedges": hyperedges,
+    **{op: partial(compare, op) for op in COMPARISONS},
+    **{op: partial(bind, op) for op in BINDERS},
+}
+
+
+def make(op: str, args: Sequence[Term]) -> Term:
+    """The simplified term with this operation and these arguments."""
+    return _CONSTRUCTORS[op](*args)
+
+
+def rebuild(term: Term, args: Sequence[Term]) -> Term:
+    """The term with other arguments."""
+    if tuple(args) == term.args:
+        return term
+    if term.op in _CONSTRUCTORS:
+        return _CONSTRUCTORS[term.op](*args)
+    return node(term.op, tuple(args), term.sort, term.data, term.rank)
+
+
+class _Substitution:
+    def __init__(self, values: Mapping[str, Term]) -> None:
+        self.values, self.names = values, frozenset(values)
+        self.done: dict[Term, Term] = {}
+
+    def __call__(self, term: Term) -> Term:
+        if self.names.isdisjoint(term.free):
+            return term
+        if term not in self.done:
+            limits.spend(2)
+            if term.op == "var" and term.name in self.values:
+                self.done[term] = self.values[term.name]
+            elif term.op in BINDERS:
+                self.done[term] = self._under_binder(term)
+            else:
+                self.done[term] = rebuild(term, [self(arg) for arg in term.args])
+        return self.done[term]
+
+    def _under_binder(self, term: Term) -> Term:
+        bound, domain, *parts = term.args
+        values = {name: self.values[name] for name in term.free & self.names}
+        dimensions = [self(size) for size in bound.args]
+        captures = any(value.height or any(name[0] == "_" for name in value.free) for value in values.values())
+        renamed = fresh(bound.sort, dimensions) if captures else variable(bound.name, bound.sort, dimensions)
+        inner = _Substitution(
+            {**values, bound.name: renamed} if renamed is not bound or bound.name in values else values
+        )
+        return bind(term.op, renamed, self(domain), *map(inner, parts))
+
+
+def substitute(term: Term, values: Mapping[str, Term]) -> Term:
+    """Put values for free variables, all at once and without capture."""
+    return _Substitution(values)(term)
+
+
+def rewrite(term: Term, step: Callable[[Term], Term]) -> Term:
+    """Apply `step` to every subterm, from the leaves up, under binders too."""
+    done: dict[Term, Term] = {}
+
+    def visit(term: Term) -> Term:
+        if term not in done:
+            limits.spend(2)
+            done[term] = term if term.op == "var" else step(rebuild(term, [visit(arg) for arg in term.args]))
+        return done[term]
+
+    return visit(term)

@@ -1,0 +1,68 @@
+"""The domains of variables.
+
+range (lo, hi)        integers; the ends have sort INT
+interval (lo, hi)     reals; data: whether each end is open
+set (members)
+power (domain, n)     vectors. A predicate is its truth table, a vector of bits
+hyperedges (n, k)
+"""
+
+from .graph import ONE, ZERO, Sort, Term, ceil, floor, node, number
+
+INFINITY, MINUS_INFINITY = node("inf", (), Sort.INT), node("-inf", (), Sort.INT)  # only ever a domain's end
+
+
+def integers(lo: Term, hi: Term) -> Term:
+    return node("range", (ceil(lo), floor(hi)), Sort.DOMAIN)
+
+
+def reals(lo: Term = MINUS_INFINITY, hi: Term = INFINITY, lo_open: bool = True, hi_open: bool = True) -> Term:
+    return node("interval", (lo, hi), Sort.DOMAIN, (lo_open, hi_open))
+
+
+def all_of(sort: Sort) -> Term:
+    return integers(MINUS_INFINITY, INFINITY) if sort == Sort.INT else reals()
+
+
+def finite_set(*members: Term) -> Term:
+    distinct = tuple(dict.fromkeys(members))
+    if all(member.op == "number" and member.sort == Sort.INT for member in distinct):
+        lo, hi = min(member.data for member in distinct), max(member.data for member in distinct)
+        if hi - lo + 1 == len(distinct):
+            return integers(number(lo), number(hi))
+    return node("set", distinct, Sort.DOMAIN)
+
+
+def vectors(entries: Term, size: Term) -> Term:
+    return node("power", (entries, floor(size)), Sort.DOMAIN)
+
+
+def hyperedges(n: Term, k: Term) -> Term:
+    return node("hyperedges", (floor(n), floor(k)), Sort.DOMAIN)
+
+
+def predicates(k: Term) -> Term:
+    return vectors(BITS, number(2) ** k)
+
+
+BITS = integers(ZERO, ONE)
+
+
+def entries_of(domain: Term) -> Term | None:
+    """The domain of each entry, if this is a domain of vectors."""
+    if domain.op == "hyperedges":
+        return integers(ONE, domain.args[0])
+    return domain.args[0] if domain.op == "power" else None
+
+
+def shape(domain: Term) -> tuple[Sort, list[Term]]:
+    """The sort and the dimensions of a variable in this domain."""
+    if entries := entries_of(domain):
+        sort, dimensions = shape(entries)
+        return sort, [domain.args[1], *dimensions]
+    return (Sort.REAL if domain.op == "interval" else max(end.sort for end in domain.args)), []
+
+
+def unclipped(size: Term) -> Term:
+    """n for max(n, 0), which gives the same range 1..n."""
+    return unclipped(size.args[0]) if size.op == "max" and size.args[1:] == (ZERO,) else size

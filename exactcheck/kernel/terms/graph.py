@@ -1,0 +1,232 @@
+"""The graph of terms, and arithmetic on it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import IntEnum
+from itertools import count
+from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
+from zlib import crc32
+
+from .. import limits
+from ..numeric.numbers import fmpq, fmpz, size
+from ..numeric.primitives import PRIMITIVES
+
+COMPARISONS = ("<", "<=", "==", "!=")
+BINDERS = frozenset({"sum", "prod", "least", "greatest", "all", "any", "build"})
+_FOLDED_BITS = 8192  # a longer constant stays a term, and so stays short in print
+
+
+class Sort(IntEnum):
+    """Of a term, or of a vector's entries. A term of sort INT is an integer whatever its variables are."""
+
+    INT = 0
+    REAL = 1
+    DISTRIBUTION = 2
+    BOOL = 3
+    DOMAIN = 4
+
+
+class Term:
+    __slots__ = ("__weakref__", "args", "data", "depth", "free", "height", "key", "negation", "op", "rank", "sort")
+    op: str
+    args: tuple["Term", ...]
+    data: Any
+    sort: Sort
+    rank: int  # 0 for a scalar, 1 for a vector, 2 for a matrix
+    free: frozenset[str]  # the names of the free variables
+    depth: int
+    height: int  # of nested binders
+    key: int  # a structural hash: an order on terms that is the same in every process
+    negation: "Term | None"
+
+    @property
+    def name(self) -> str:
+        return self.data[0]
+
+    def __add__(self, other: "Operand") -> "Term":
+        return add(self, as_term(other))
+
+    def __radd__(self, other: "Operand") -> "Term":
+        return add(as_term(other), self)
+
+    def __neg__(self) -> "Term":
+        return mul(MINUS_ONE, self)
+
+    def __sub__(self, other: "Operand") -> "Term":
+        return add(self, -as_term(other))
+
+    def __rsub__(self, other: "Operand") -> "Term":
+        return add(as_term(other), -self)
+
+    def __mul__(self, other: "Operand") -> "Term":
+        return mul(self, as_term(other))
+
+    def __rmul__(self, other: "Operand") -> "Term":
+        return mul(as_term(other), self)
+
+    def __truediv__(self, other: "Operand") -> "Term":
+        return mul(self, power(as_term(other), MINUS_ONE))
+
+    def __rtruediv__(self, other: "Operand") -> "Term":
+        return as_term(other) / self
+
+    def __pow__(self, other: "Operand") -> "Term":
+        return power(self, as_term(other))
+
+    def __repr__(self) -> str:
+        from .printer import show
+
+        return show(self)
+
+
+Operand: TypeAlias = Term | int | fmpz | fmpq
+_table: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_fresh = count()
+
+
+def node(op: str, args: tuple[Term, ...], sort: Sort, data: Any = None, rank: int = 0) -> Term:
+    """The one term with these parts, unsimplified."""
+    label = (2 * int(data.p), int(data.q)) if op == "number" else data  # doubled, since hash(-1) == hash(-2)
+    identity = (op, label, *map(id, args))
+    if (term := _table.get(identity)) is not None:
+        return term
+    limits.spend(15 + len(args))
+    term = Term()
+    term.op, term.args, term.data, term.sort, term.rank, term.negation = op, args, data, sort, rank, None
+    free: frozenset[str] = frozenset(data[:1] if op == "var" else ())
+    depth = height = 0
+    keys = [hash(label) if op == "number" else crc32(f"{op}{label}".encode())]
+    for arg in args:
+        if not arg.free <= free:
+            free = free | arg.free if free else arg.free
+        if arg.depth > depth:
+            depth = arg.depth
+        if arg.height > height:
+            height = arg.height
+        keys.append(arg.key)
+    if op in BINDERS:
+        free, height = (free - {args[0].name}) | args[1].free, height + 1
+    term.free, term.depth, term.height, term.key = free, depth + 1, height, hash(tuple(keys))
+    limits.within(depth, limits.TERM_DEPTH, "levels in a term, with its definitions written out")
+    _table[identity] = term
+    return term
+
+
+def number(value: int | fmpz | fmpq) -> Term:
+    rational = fmpq(value)
+    if (bits := size(rational)) > _FOLDED_BITS:
+        limits.spend(bits >> 7)
+    return node("number", (), Sort.INT if rational.q == 1 else Sort.REAL, rational)
+
+
+def as_term(value: Operand) -> Term:
+    return value if isinstance(value, Term) else number(value)
+
+
+def variable(name: str, sort: Sort, dimensions: Sequence[Term] = ()) -> Term:
+    return node("var", tuple(dimensions), sort, (name, int(sort)), len(dimensions))
+
+
+def fresh(sort: Sort, dimensions: Sequence[Term] = ()) -> Term:
+    """A variable that occurs nowhere yet. No text can name it."""
+    return variable(f"_v{next(_fresh)}", sort, dimensions)
+
+
+def placeholder(*terms: Term) -> Term:
+    """A real variable that is not free in these terms, for use in canonical forms.
+
+    Their order depends on names, and a fresh variable's name depends on all that ran before.
+    """
+    names = (f"_p{number}" for number in count())
+    return variable(next(name for name in names if not any(name in term.free for term in terms)), Sort.REAL)
+
+
+ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(fmpq(1, 2))
+PI, TRUE, FALSE = node("pi", (), Sort.REAL), node("true", (), Sort.BOOL), node("false", (), Sort.BOOL)
+TRUE.negation, FALSE.negation = FALSE, TRUE
+
+
+def widest(args: Iterable[Term]) -> Sort:
+    return max((arg.sort for arg in args), default=Sort.INT)
+
+
+def subterms(term: Term, enter: Callable[[Term], bool] = lambda _: True) -> Iterator[Term]:
+    """Each distinct subterm once, outermost and leftmost first, looking inside those that `enter` allows."""
+    seen, stack = set(), [term]
+    while stack:
+        if (term := stack.pop()) not in seen:
+            seen.add(term)
+            yield term
+            if enter(term):
+                stack.extend(reversed(term.args))
+
+
+def flattened(op: str, term: Term) -> list[Term]:
+    """The distinct parts of an "and" or an "or", however it is nested."""
+    return [part for part in subterms(term, lambda part: part.op == op) if part.op != op]
+
+
+def bundle(*terms: Term) -> Term:
+    """Several terms as the args of one, so that a pass over it shares its work between them."""
+    return node("parts", terms, Sort.DOMAIN)
+
+
+# Arithmetic
+
+
+def add(*args: Term) -> Term:
+    constant, rest = fmpq(0), []
+    for arg in args:
+        if arg.op == "number" and size(constant) <= _FOLDED_BITS:
+            constant += arg.data
+        else:
+            rest.append(arg)
+    if constant != 0 or not rest:
+        rest.append(number(constant))
+    return rest[0] if len(rest) == 1 else node("add", tuple(rest), widest(rest))
+
+
+def mul(*args: Term) -> Term:
+    constant, rest = fmpq(1), []
+    for arg in args:
+        for factor in arg.args if arg.op == "mul" and arg.args[0].op == "number" else (arg,):
+            if factor.op == "number" and size(constant) <= _FOLDED_BITS:
+                constant *= factor.data
+            else:
+                rest.append(factor)
+    if constant == 0 and widest(rest) != Sort.DISTRIBUTION:
+        return ZERO
+    if constant != 1 or not rest:
+        rest.insert(0, number(constant))
+    return rest[0] if len(rest) == 1 else node("mul", tuple(rest), widest(rest))
+
+
+def power(base: Term, exponent: Term) -> Term:
+    if exponent is ZERO or exponent is ONE:
+        return ONE if exponent is ZERO else base
+    return call("exp", exponent) if base is E else call("pow", base, exponent)
+
+
+def call(op: str, *args: Term) -> Term:
+    """A primitive function at these arguments."""
+    primitive, integers = PRIMITIVES[op], widest(args) == Sort.INT
+    if all(arg.op == "number" for arg in args):
+        value = primitive.exact(_FOLDED_BITS, *(arg.data for arg in args))
+        if value is not None:
+            return number(value)
+    if (op == "floor" and integers) or (op in ("min", "max") and len(args) == 1):
+        return args[0]
+    natural_power = op == "pow" and args[1].op == "number" and args[1].data >= 0
+    integral = op == "floor" or (integers and (primitive.integral or natural_power))
+    return node(op, args, Sort.INT if integral else Sort.REAL)
+
+
+E = call("exp", ONE)
+
+
+def floor(term: Term) -> Term:
+    return call("floor", term)
+
+
+def ceil(term: Term) -> Term:
+    return term if term.sort == Sort.INT else -floor(-term)

@@ -1,0 +1,70 @@
+"""Polynomials over atoms, with rational exponents. `evaluation.normal` chooses the atoms, and multiplies."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+from .. import limits
+from ..numeric.numbers import fmpq, size
+from .graph import Term, add, call, mul, number
+
+Exponent: TypeAlias = int | fmpq  # an int where it is whole, which hashes faster
+Monomial = tuple[tuple[Term, Exponent], ...]  # in the order of the atoms' keys
+Polynomial = dict[Monomial, fmpq]  # never changed once returned
+
+_SHORT_BITS = 4096  # arithmetic on longer numbers is charged by their length
+
+
+def constant(value: fmpq | int) -> Polynomial:
+    return {(): fmpq(value)} if value != 0 else {}
+
+
+def atom(term: Term, exponent: Exponent = 1) -> Polynomial:
+    return constant(term.data) if term.op == "number" and exponent == 1 else {((term, exponent),): fmpq(1)}
+
+
+def combination(parts: Iterable[tuple[fmpq | int, Polynomial]]) -> Polynomial:
+    """The sum of multiples of polynomials."""
+    total: Polynomial = {}
+    for factor, polynomial in parts:
+        limits.spend(len(polynomial))
+        for monomial, coefficient in polynomial.items():
+            total[monomial] = total.get(monomial, 0) + factor * coefficient
+    if (longest := max(map(size, total.values()), default=0)) > _SHORT_BITS:
+        limits.within(longest, limits.NUMBER_BITS, "bits in a number")
+        limits.spend(sum(map(size, total.values())) >> 7)
+    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient != 0}
+
+
+def _order(monomial: Monomial) -> tuple[bool, list[tuple[int, Exponent]]]:
+    return not monomial, [(base.key, -exponent) for base, exponent in monomial]
+
+
+def leading(polynomial: Polynomial) -> fmpq:
+    return polynomial[min(polynomial, key=_order)]
+
+
+def to_term(polynomial: Polynomial) -> Term:
+    """Each monomial's exponentials are joined into one."""
+
+    def product(monomial: Monomial) -> Term:
+        exponents = [k * base.args[0] for base, k in monomial if base.op == "exp"]
+        powers = [base**k for base, k in monomial if base.op != "exp"]
+        return mul(number(polynomial[monomial]), *powers, *([call("exp", add(*exponents))] if exponents else []))
+
+    return add(*map(product, sorted(polynomial, key=_order)))
+
+
+def common_factor(polynomial: Polynomial, allowed: Callable[[Term], bool]) -> tuple[Monomial, Polynomial]:
+    """A sum as the powers that all of its monomials hold, times the rest."""
+    monomials, common = [dict(monomial) for monomial in polynomial], {}
+    for base in monomials[0] if len(monomials) > 1 else ():
+        exponents = [monomial.get(base, 0) for monomial in monomials]
+        if (min(exponents) > 0 or max(exponents) < 0) and allowed(base):
+            common[base] = min(exponents) if exponents[0] > 0 else max(exponents)
+    rests = ([(x, as_exponent(k - common.get(x, 0))) for x, k in monomial] for monomial in polynomial)
+    keys = (tuple(pair for pair in rest if pair[1] != 0) for rest in rests)
+    return tuple(common.items()), dict(zip(keys, polynomial.values(), strict=True))
+
+
+def as_exponent(exponent: Exponent) -> Exponent:
+    return int(exponent.p) if isinstance(exponent, fmpq) and exponent.q == 1 else exponent
