@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import kernel
-from .kernel import Certificate, InputError, Rejected
-from .kernel.language import read_constant
+from .kernel import Certificate, InputError, Rejected, limits
+from .kernel.evaluation.canonical import unroll
+from .kernel.language import read_term
 from .kernel.numeric.numbers import fmpz
+from .kernel.terms.graph import Term
 from .ledger import telling
 from .ledger.model import Answer, Run, Task
 from .ledger.options import Options
@@ -80,6 +83,18 @@ class Result:
             point = [typeset(f"{name} == {term}") for name, term in self.certificate.counterexample.items()]
             line += r"\qquad\text{fails at }" + r",\; ".join(point)
         return rf"$\displaystyle {line}$"
+
+
+def read_constant(text: str) -> int | Fraction | list[Any] | str:
+    """A closed term as Python's numbers, or as lists of them. What is not rational stays text."""
+
+    def convert(term: Term) -> int | Fraction | list[Any] | str:
+        if term.op == "number":
+            return int(term.data.p) if term.data.q == 1 else Fraction(int(term.data.p), int(term.data.q))
+        return [convert(entry) for entry in term.args] if term.op == "list" else repr(term)
+
+    with limits.budget():
+        return convert(unroll(read_term(text, {}).term))
 
 
 def _texts(texts: Texts) -> tuple[str, ...]:

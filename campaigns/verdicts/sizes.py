@@ -5,7 +5,7 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from exactcheck.kernel.language import read_constant
+from exactcheck.api import read_constant
 
 from ..trials import Fault, judged
 

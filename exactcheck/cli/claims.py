@@ -4,8 +4,8 @@ from argparse import Namespace
 from typing import Any
 
 from .. import api
+from ..api import read_constant
 from ..kernel import Certificate
-from ..kernel.language import read_constant
 from ..kernel.numeric.numbers import fmpq
 from ..ledger.options import Options
 from ..ledger.store import require_replaceable

@@ -40,7 +40,7 @@ class Certificate:
 
 def read_certificate(text: str) -> Certificate:
     """The fields of a certificate file, unchecked."""
-    limits.within(len(text), limits.FILE_BYTES, "bytes in a certificate")
+    limits.FILE_BYTES.check(len(text))
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_no_float, parse_constant=_no_float)
     except (ValueError, RecursionError) as error:
@@ -50,7 +50,17 @@ def read_certificate(text: str) -> Certificate:
         raise Rejected(f"unknown field {name!r}")
     for field in fields(Certificate):
         require(field.name in data or field.default is not MISSING, f"the field {field.name!r} is missing")
-    return Certificate(**data)
+    draft = Certificate(**data)
+    require(isinstance(draft.statement, str), "the statement is not a text")
+    require(are_texts(draft.definitions, list), "the definitions are not texts")
+    require(are_texts(draft.sweep or {}, dict), "the sweep values are not texts")
+    require(isinstance(draft.note, str | None), "the note is not a text")
+    return draft
+
+
+def are_texts(value: Any, kind: Any) -> bool:
+    """Whether this is a list of texts, or a dict whose values are texts."""
+    return type(value) is kind and all(isinstance(text, str) for text in (value.values() if kind is dict else value))
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:

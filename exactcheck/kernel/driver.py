@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from . import limits
-from .certificate import Json
+from .certificate import Json, are_texts
 from .errors import InputError, Rejected, require
 from .goals.facts import FACTS, classical_fact
 from .goals.goal import Goal
@@ -48,7 +48,7 @@ class Driver:
 
     def _run(self, goal: Goal, fields: Json) -> tuple[list[Goal], int]:
         rule, lets = rule_named(fields.pop("rule")), fields.pop("let", [])
-        require(isinstance(lets, list) and all(isinstance(text, str) for text in lets), "`let` is a list of texts")
+        require(are_texts(lets, list), "`let` is a list of texts")
         for text in lets:
             goal = _naming(goal, text)
         step = Step(fields, goal, self._lemma)

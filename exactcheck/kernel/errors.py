@@ -17,6 +17,10 @@ class LimitExceeded(ExactcheckError):
     """The work asked for is past a stated limit."""
 
 
+class OutOfWork(LimitExceeded):
+    """The budget of work is spent."""
+
+
 def require(condition: object, reason: str) -> None:
     """Reject unless the condition holds."""
     if not condition:

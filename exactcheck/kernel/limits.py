@@ -4,34 +4,42 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from .errors import LimitExceeded
+from .errors import LimitExceeded, OutOfWork
 
-TEXT_LENGTH = 2_000_000  # characters in one statement, definition or term
-NESTING = 200  # levels of brackets and operators in one text
-VARIABLES = 1_000  # of one statement, comprehension or definition
-TERM_DEPTH = 1_500  # levels once definitions are expanded
-NUMBER_BITS = 1 << 24  # in one exact number
-PRECISION_BITS = 1 << 19
-UNROLLED = 200_000  # members of one comprehension that is written out
-CASES = 1 << 34  # in one enumeration
-LEFT_OVER = 1_000_000  # distinct cases that integer arrays leave to the evaluator
-HERMITE_POINTS = 200_000
-FILE_BYTES = 50_000_000
+
+class Limit(NamedTuple):
+    most: int
+    what: str
+
+    def check(self, amount: Any) -> None:
+        if not amount <= self.most:
+            raise LimitExceeded(f"past the limit of {self.most:,} {self.what}")
+
+
+FILE_BYTES = Limit(50_000_000, "bytes in a file")
+TEXT_LENGTH = Limit(2_000_000, "characters in a statement, a definition or a term")
+NESTING = Limit(200, "levels of nesting")
+TERM_DEPTH = Limit(1_500, "levels in a term, with its definitions written out")
+VARIABLES = Limit(1_000, "variables in one list")
+NUMBER_BITS = Limit(1 << 24, "bits in a number")
+PRECISION_BITS = Limit(1 << 19, "bits of precision")
+MEMBERS = Limit(200_000, "members in a comprehension or a split that is written out")
+ENTRIES = Limit(200_000, "entries in the vectors of one domain")
+CASES = Limit(1 << 34, "cases in one enumeration")
+LEFT_OVER = Limit(1_000_000, "cases that are evaluated one by one")
+HERMITE_POINTS = Limit(200_000, "points in a Gauss-Hermite rule")
+HERMITE_DEGREE = Limit((1 << 14) - 1, "in the degree of a Hermite polynomial or of a rule's moment")
+DERIVATIVE = Limit(1_000, "in the order of a derivative")
+MATRIX_ROWS = Limit(8, "rows in the matrix of a correlation")
 WORK = 60_000_000  # units for one claim; a unit is about a microsecond
 READING_WORK = 2_500_000  # of those, for expanding one statement's definitions
 
 T = TypeVar("T")
-_STACK_FRAMES = 12 * TERM_DEPTH
+_STACK_FRAMES = 12 * TERM_DEPTH.most
 LOCK = threading.RLock()  # guards what is process-wide: FLINT's precision, the term table, the budget
 _remaining: int | None = None
-
-
-def within(amount: object, limit: int, what: str) -> None:
-    """Refuse an amount that is past its limit."""
-    if not amount <= limit:  # type: ignore[operator]
-        raise LimitExceeded(f"past the limit of {limit:,} {what}")
 
 
 def spend(units: int) -> None:
@@ -40,7 +48,7 @@ def spend(units: int) -> None:
     if _remaining is not None:
         _remaining -= units
         if _remaining < 0:
-            raise LimitExceeded("past the limit on work for one claim")
+            raise OutOfWork("past the limit on work for one claim")
 
 
 def paced(items: Iterable[T], count: int) -> Iterator[T]:
@@ -50,7 +58,7 @@ def paced(items: Iterable[T], count: int) -> Iterator[T]:
         if done & (done - 1) == 0 and done and _remaining is not None:
             margin = 8 * WORK // done  # a few items say little about the pace
             if before is not None and (before - _remaining) * (count - done) > (done // 2) * (_remaining + margin):
-                raise LimitExceeded("past the limit on work for one claim")
+                raise OutOfWork("past the limit on work for one claim")
             before = _remaining
         yield item
 

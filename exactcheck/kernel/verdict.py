@@ -1,10 +1,11 @@
 """Verdicts. `certify` is the only place where one is made."""
 
-from dataclasses import fields, replace
+import re
+from dataclasses import fields
 from typing import Any
 
 from . import limits
-from .certificate import Certificate, Json, read_certificate
+from .certificate import Certificate, Json, are_texts, read_certificate
 from .driver import Driver
 from .errors import InputError, Rejected, require
 from .evaluation.evaluator import decide
@@ -22,11 +23,6 @@ INDEX = variable("m", Sort.INT)  # of the integers at which a refuted `eventuall
 def verify(text: str) -> Certificate:
     """Replay a certificate file. Return it only if its evidence shows its verdict and the rest is right."""
     draft = read_certificate(text)
-    require(isinstance(draft.statement, str), "the statement is not a text")
-    require(
-        _texts(draft.definitions, list) and _texts(draft.sweep or {}, dict), "definitions and sweep values are texts"
-    )
-    require(isinstance(draft.note, str | None), "the note is not a text")
     try:
         checked = certify(Claim(draft.statement, draft.definitions, draft.sweep), draft)
     except InputError as error:
@@ -54,17 +50,15 @@ def certify(claim: Claim, draft: Certificate, earlier: Driver | None = None) -> 
             show = _holds if draft.verdict == "proved" else _fails
         shown = show(claim.parsed, draft, evidence, driver)
         require(not evidence, f"the evidence has fields that show nothing: {list(evidence)}")
-        return replace(
-            Certificate(
-                statement=claim.statement,
-                definitions=claim.definitions_for([claim.parsed, *driver.lemmas.values()]),
-                verdict=draft.verdict,
-                sweep=claim.sweep or None,
-                cases=str(driver.cases) if driver.cases else None,
-                facts=sorted(driver.facts_used) or None,
-                note=draft.note,
-                evidence=draft.evidence,
-            ),
+        return Certificate(
+            statement=claim.statement,
+            definitions=claim.definitions_for([claim.parsed, *driver.lemmas.values()]),
+            verdict=draft.verdict,
+            sweep=claim.sweep or None,
+            cases=str(driver.cases) if driver.cases else None,
+            facts=sorted(driver.facts_used) or None,
+            note=draft.note,
+            evidence=draft.evidence,
             **shown,
         )
 
@@ -98,7 +92,7 @@ def _holds_eventually(statement: Statement, draft: Certificate, evidence: Json, 
 
 def _fails_for_ever(statement: Statement, draft: Certificate, evidence: Json, driver: Driver) -> Json:
     fails_at = draft.fails_at or {}
-    require(_texts(fails_at, dict) and fails_at.keys() == {"term", "from"}, "`fails_at` must give `term` and `from`")
+    require(are_texts(fails_at, dict) and fails_at.keys() == {"term", "from"}, "`fails_at` must give `term` and `from`")
     start, term = _positive_integer(fails_at["from"], "`from`"), read_term(fails_at["term"], {"m": INDEX}, "number")
     driver.close(statement.recurring_failure_goal(INDEX, number(start), term), evidence.pop("proof", None))
     return {"fails_at": fails_at}
@@ -109,12 +103,5 @@ def _described(statement: Statement, point: Point) -> Json:
 
 
 def _positive_integer(text: Any, what: str) -> fmpz:
-    require(
-        isinstance(text, str) and text.isascii() and text.isdigit() and text[0] != "0",
-        f"{what} must be a positive integer",
-    )
+    require(isinstance(text, str) and re.fullmatch("[1-9][0-9]*", text), f"{what} must be a positive integer")
     return fmpz(text)
-
-
-def _texts(value: Any, kind: Any) -> bool:
-    return type(value) is kind and all(isinstance(text, str) for text in (value.values() if kind is dict else value))

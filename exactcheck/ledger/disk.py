@@ -23,9 +23,9 @@ def reporting(action: str) -> Iterator[None]:
 
 def read_text(path: Path) -> str:
     with reporting(f"read {path}"), path.open(encoding="utf-8-sig") as file:
-        text = file.read(limits.FILE_BYTES + 1)
-    if len(text) > limits.FILE_BYTES:
-        raise InputError(f"cannot read {path}: it is past the limit of {limits.FILE_BYTES:,} bytes in a file")
+        text = file.read(limits.FILE_BYTES.most + 1)
+    if len(text) > limits.FILE_BYTES.most:
+        raise InputError(f"cannot read {path}: it is past the limit of {limits.FILE_BYTES.most:,} bytes in a file")
     return text
 
 

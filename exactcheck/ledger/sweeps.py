@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ..kernel import InputError, value
-from ..kernel.limits import within
+from ..kernel.limits import Limit
 from ..kernel.numeric.numbers import fmpz
 from .fields import as_list, as_text, located
 from .model import Sweep, label
 
-MOST_VALUES = 100_000  # in one sweep, before its filter
+VALUES = Limit(100_000, "values in a sweep")  # before its filter
 _INTEGER = re.compile(r"-?[0-9]+")
 _RANGE = re.compile(r"([^\[\]{}]+?)\.\.([^\[\]{}]+)")
 
@@ -18,7 +18,7 @@ _RANGE = re.compile(r"([^\[\]{}]+?)\.\.([^\[\]{}]+)")
 def expand(sweep: object, where: str, definitions: Sequence[str]) -> list[Sweep]:
     """The combinations of a table, the last parameter running fastest; or those of several tables in turn."""
     rows = [row for table in as_list(sweep) for row in _product(table, definitions)]
-    within(len(rows), MOST_VALUES, "values in a sweep")
+    VALUES.check(len(rows))
     if where:
         rows = [row for row in rows if integer(f"1 if ({where}) else 0", row, definitions)]
     if not rows:
@@ -32,8 +32,8 @@ def _product(table: object, definitions: Sequence[str]) -> list[Sweep]:
     rows: list[Sweep] = [{}]
     for name, listed in table.items():
         longer = ({**row, name: term} for row in rows for term in values(name, listed, row, definitions))
-        rows = list(islice(longer, MOST_VALUES + 1))
-        within(len(rows), MOST_VALUES, "values in a sweep")
+        rows = list(islice(longer, VALUES.most + 1))
+        VALUES.check(len(rows))
     return rows
 
 
@@ -43,7 +43,7 @@ def values(name: str, listed: object, earlier: Sweep, definitions: Sequence[str]
         text = as_text(item, name)
         if ends := _RANGE.fullmatch(text):
             first, last = (integer(end.strip(), earlier, definitions) for end in ends.groups())
-            within(last - first + 1, MOST_VALUES, "values in a sweep")
+            VALUES.check(last - first + 1)
             yield from (str(fmpz(number)) for number in range(first, last + 1))
         else:
             yield text

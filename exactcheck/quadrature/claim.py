@@ -11,7 +11,7 @@ def table_claim(m: int, digits: int = 30, convention: str = "normal") -> tuple[s
     """A statement and its definitions. A row of the table is [node, its last unit, weight, its last unit]."""
     rule = gauss_hermite(m, digits, convention)
     rows = [f"[{_with_unit(x)}, {_with_unit(w)}]" for x, w in zip(rule.node_texts, rule.weight_texts, strict=True)]
-    rows_in_part = max(limits.TEXT_LENGTH // 2 // max(map(len, rows)), 1)
+    rows_in_part = max(limits.TEXT_LENGTH.most // 2 // max(map(len, rows)), 1)
     node_scale, weight_scale = _SCALES[convention]
     statements, definitions = [], []
     for part, skipped in enumerate(range(0, m, rows_in_part), 1):

@@ -32,7 +32,7 @@ class Row:
 
 def read_table(text: str) -> tuple[list[Row], list[int]]:
     """The rows, and the numbers of the lines that were taken for titles, headers or comments."""
-    limits.within(len(text), limits.FILE_BYTES, "bytes in a table")
+    limits.FILE_BYTES.check(len(text))
     numeric: dict[int, list[str]] = {}
     other: dict[int, str] = {}
     for number, line, cells in _lines(text):

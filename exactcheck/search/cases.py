@@ -6,8 +6,8 @@ from math import prod
 
 from ..kernel.certificate import Json
 from ..kernel.evaluation.canonical import PLAIN
+from ..kernel.goals.box import possible_values
 from ..kernel.goals.goal import Goal
-from ..kernel.rules.cases import possible_values
 from ..kernel.terms.formulas import compare
 from ..kernel.terms.graph import BINDERS, Sort, Term, call, floor, subterms
 from .prover import Prover, above, written

@@ -14,7 +14,7 @@ from ..kernel.terms.graph import BINDERS, Sort, Term, number, subterms
 from .prover import Prover, Stuck, above, describe
 
 _FEW = 1 << 26  # cases that the arrays get through in about a second
-_FEW_EVALUATED, _MANY_EVALUATED = 70_000, limits.LEFT_OVER  # cases that need the evaluator, one by one
+_FEW_EVALUATED, _MANY_EVALUATED = 70_000, limits.LEFT_OVER.most  # cases that need the evaluator, one by one
 _MANY_SUBGOALS = 1 << 12
 _HUGE = 1 << 200
 _ON_ARRAYS = {"number", "var", "add", "mul", "abs", "min", "max", "floor", "mod", "if", "list", "at", *BINDERS}
@@ -33,7 +33,7 @@ def many_cases(prover: Prover, goal: Goal) -> Json | None:
     sizes = _sizes(goal)
     if not sizes or len(sizes) < len(goal.variables):
         return _enumerate(prover, goal, sizes, _MANY_SUBGOALS)
-    most = limits.CASES if _suits_arrays(goal) else _MANY_EVALUATED
+    most = limits.CASES.most if _suits_arrays(goal) else _MANY_EVALUATED
     if (step := _enumerate(prover, goal, sizes, most)) is None:
         raise Stuck(f"enumeration would pass the limit of {most:,} cases, and no other rule decides it")
     return step

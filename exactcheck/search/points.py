@@ -68,7 +68,7 @@ def simple_members(domain: Term) -> list[Term]:
     if domain.op == "set":
         return list(domain.args)
     if entries := domains.entries_of(domain):
-        if domain.args[1].op != "number" or domain.args[1].data > limits.UNROLLED:
+        if domain.args[1].op != "number" or domain.args[1].data > limits.MEMBERS.most:
             return []
         size = int(domain.args[1].data.p)
         if domain.op == "hyperedges":

@@ -96,7 +96,7 @@ def _best_rewriting(goal: Goal, uses: list[Use]) -> tuple[Term, dict[Term, Term]
             continue
         for condition, equation in _equations(use.lemma.body.term, use.lemma.where.term):
             pairs = dict(_solved([substitute(equation, point) for point in use.points]))
-            if (gained := len(missing & features(goal.replacing(pairs).formula).keys())) > most:
+            if (gained := len(missing & features(goal.replacing(pairs, unrolling=True).formula).keys())) > most:
                 best, most = (conjoin(*(substitute(condition, point) for point in use.points)), pairs), gained
     return best
 

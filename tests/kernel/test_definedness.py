@@ -101,7 +101,7 @@ def test_a_sweep_parameter_is_a_plain_name():
 
 def test_a_short_text_cannot_ask_for_long_reading():
     with pytest.raises(LimitExceeded, match="variables"):
-        Claim(f"forall {', '.join(f'x{i} in reals' for i in range(limits.VARIABLES + 1))}: 0 < 1")
+        Claim(f"forall {', '.join(f'x{i} in reals' for i in range(limits.VARIABLES.most + 1))}: 0 < 1")
     with pytest.raises(LimitExceeded, match="work"), limits.budget(1000):
         read_term("1e100000", {})
 

@@ -6,9 +6,9 @@ from itertools import permutations, product
 import pytest
 from support import certificate, close, verdict
 
+from exactcheck.api import read_constant
 from exactcheck.kernel import LimitExceeded, Rejected
 from exactcheck.kernel.evaluation.arrays import programs
-from exactcheck.kernel.language import read_constant
 
 
 def over(*names, **rest):

@@ -7,9 +7,10 @@ import pytest
 from support import certificate, verdict
 
 from campaigns.expressions import Writer
+from exactcheck.api import read_constant
 from exactcheck.kernel import Claim, InputError, limits, value
 from exactcheck.kernel.evaluation.canonical import canonical
-from exactcheck.kernel.language import read_constant, read_term
+from exactcheck.kernel.language import read_term
 from exactcheck.kernel.terms.graph import Sort, variable
 from exactcheck.kernel.terms.printer import show
 

@@ -40,7 +40,7 @@ def test_a_malformed_lemma(lemma):
 
 @pytest.mark.parametrize("fields", [{"definitions": [1]}, {"sweep": {"k": 1}}, {"sweep": ["k"]}])
 def test_definitions_and_sweep_values_are_texts(fields):
-    with pytest.raises(Rejected, match="are texts"):
+    with pytest.raises(Rejected, match="are not texts"):
         replay("0 < 1", EVALUATE, **fields)
 
 

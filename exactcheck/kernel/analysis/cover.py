@@ -9,13 +9,13 @@ from ..evaluation.evaluator import Evaluator, decide
 from ..goals.box import Box, middle
 from ..goals.goal import Goal
 from ..numeric.intervals import REALS, ZERO, End, Interval, interval, truth_of_sign
-from ..numeric.numbers import arb, fmpq, precision
+from ..numeric.numbers import arb, precision
 from ..numeric.primitives import Real
 from ..terms.binders import substitute
 from ..terms.formulas import compare, conjoin, negate
 from ..terms.graph import FALSE, Sort, Term
 from .region import Region, gives_sign, region_of
-from .steps import pruned, without
+from .shows import pruned
 
 _DEEPEST = 60  # halvings for each variable
 _MANY = 4  # summands
@@ -32,7 +32,7 @@ def open_box(goal: Goal, most: int) -> Box | None:
         with precision(region.bits):
             return _Cover(goal, region).open_box(most)
     for fact in reversed(goal.facts):
-        if _is_false(fact, others := without(goal, fact), region_of(others) if gives_sign(fact) else region):
+        if _is_false(fact, others := goal.without(fact), region_of(others) if gives_sign(fact) else region):
             return None
     return region.box
 
@@ -85,7 +85,7 @@ class _Cover:
     def _closes(self, box: Box, settled: Settled, blame: dict[Term, arb]) -> bool:
         """Whether a fact is false throughout. If not, `blame` is told how much each variable widened the bounds."""
         spans = [box[term] for term in self.variables]
-        if all(isinstance(span.lo.at, fmpq) and span.lo.at == span.hi.at for span in spans):
+        if all(span.single is not None for span in spans):
             return decide(self.formula, box | {x: box[x].lo.at for x in self.variables}, 8 * self.bits) is False
         closed: Box = {real_twin(x): box[x].closure() for x in self.variables}
         throughout = Evaluator(settled | box | closed)  # on the closed box, since a centre may lie at an open end

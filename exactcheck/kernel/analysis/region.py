@@ -29,7 +29,7 @@ _SHORT = 5  # levels in a term
 def bits_for(formula: Term) -> int:
     """A precision that tells the formula's longest number from its neighbours."""
     longest = max((size(part.data) for part in subterms(formula) if part.op == "number"), default=0)
-    return min(_BITS + 64 * (longest // 48), limits.PRECISION_BITS)
+    return min(_BITS + 64 * (longest // 48), limits.PRECISION_BITS.most)
 
 
 def gives_sign(fact: Term) -> bool:

@@ -11,13 +11,11 @@ from .. import limits
 from ..errors import InputError
 from ..terms.binders import at, length
 from ..terms.formulas import choose, conjoin, disjoin
-from ..terms.graph import HALF, ONE, PI, TRUE, ZERO, Sort, Term, add, call, mul, node, number, subterms
+from ..terms.graph import HALF, ONE, PI, ZERO, Term, add, call, mul, number, subterms
 from .densities import has_density
 from .mixtures import Component, each_present, over_components, settled
 
 Matrix = list[list[Term]]
-_LARGEST_MATRIX = 8
-_MOST_POINTS = 20  # in a rule whose correlation is written out to decide a tie
 
 
 def is_finite(mixture: Term, rho: Term) -> Term:
@@ -42,19 +40,7 @@ def correlation(mixture: Term, rho: Term) -> Term:
         return _in_several_dimensions(mixture, matrix) - 1
     if mixture.op == "smooth" and mixture.args[0].op == "gauss_hermite":
         return call("rule_correlation", mixture.args[0].args[0], mixture.args[1], matrix[0][0])
-    return _in_one_dimension(mixture, matrix[0][0])
-
-
-def small_rule_written_out(m: Term, d: Term, rho: Term) -> Term | None:
-    """The closed form that rule_correlation(m, d, rho) stands for, if it is short."""
-    mixture = node("smooth", (node("gauss_hermite", (m,), Sort.DISTRIBUTION), d), Sort.DISTRIBUTION)
-    is_small = m.op == "number" and m.sort == Sort.INT and 1 <= m.data <= _MOST_POINTS
-    is_defined = conjoin(settled("<", ZERO, d), settled("<=", d, ONE), settled("<=", rho**2, ONE))
-    return _in_one_dimension(mixture, rho) if is_small and is_defined is TRUE else None
-
-
-def _in_one_dimension(mixture: Term, rho: Term) -> Term:
-    return _over_choices(mixture, 2, lambda pair: _of_pair(pair[0], pair[1], rho)) - 1
+    return _over_choices(mixture, 2, lambda pair: _of_pair(pair[0], pair[1], matrix[0][0])) - 1
 
 
 def _over_choices(mixture: Term, count: int, visit: Callable[[Sequence[Component]], Term]) -> Term:
@@ -124,7 +110,7 @@ def _entries(rho: Term) -> Matrix:
         return [[rho]]
     size = length(rho)
     if rho.rank == 2 and size.op == "number":
-        limits.within(size.data, _LARGEST_MATRIX, "rows in the matrix of a correlation")
+        limits.MATRIX_ROWS.check(size.data)
         indices = [number(i + 1) for i in range(int(size.data.p))]
         if indices and all(length(at(rho, i)) is size for i in indices):
             return [[at(at(rho, i), j) for j in indices] for i in indices]

@@ -14,7 +14,7 @@ from .. import limits
 from ..numeric import hermite
 from ..numeric.numbers import arb, fmpq_poly, fmpz, precision
 from ..terms.binders import make, rewrite, substitute
-from ..terms.graph import Sort, Term, subterms, variable
+from ..terms.graph import Sort, Term, in_order, subterms, variable
 from ..terms.polynomials import Polynomial, to_term
 from .canonical import canonical
 from .evaluator import Evaluator
@@ -45,11 +45,11 @@ def vanishes(polynomial: Polynomial) -> bool:
 
 def vanishes_as_written(term: Term) -> bool:
     """True only if the algebraic term is 0. It is not multiplied out, so only its plain symmetries are seen."""
-    return _is_too_small(term, lambda whole: rewrite(whole, _in_order))
+    return _is_too_small(term, lambda whole: rewrite(whole, _sorted))
 
 
-def _in_order(term: Term) -> Term:
-    return make(term.op, sorted(term.args, key=lambda arg: arg.key)) if term.op in ("add", "mul") else term
+def _sorted(term: Term) -> Term:
+    return make(term.op, in_order(term.args)) if term.op in ("add", "mul") else term
 
 
 def _is_multiple_of_hermite(polynomial: Polynomial, m: int) -> bool:

@@ -23,16 +23,16 @@ class CertifiedValue:
     exact: bool
 
 
-def certified(term: Term, digits: int, longest: int = limits.NUMBER_BITS) -> CertifiedValue | None:
+def certified(term: Term, digits: int, longest: int = limits.NUMBER_BITS.most) -> CertifiedValue | None:
     """The value, exact if it is a rational of at most `longest` bits. None if no precision suffices."""
     needed = digits * 10 // 3 + _SPARE_BITS
-    limits.within(needed + FIRST_BITS, limits.PRECISION_BITS, "bits of precision")
+    limits.PRECISION_BITS.check(needed + FIRST_BITS)
     rational = not any(
         (part.op in PRIMITIVES and part.op not in _RATIONAL) or (part.op == "pow" and part.args[1].sort != Sort.INT)
         for part in subterms(term)
     )
     for extra in [MOST_BITS] if rational else precisions():
-        with precision(min(needed + extra, limits.PRECISION_BITS)):
+        with precision(min(needed + extra, limits.PRECISION_BITS.most)):
             found = Evaluator(ties=True)(term)
             exact = found if isinstance(found, fmpq) else rational_value(term)
             if exact is not None and size(exact) <= longest:

@@ -145,7 +145,7 @@ class Evaluator:
         except NotListable:
             return self._without_listing(term)
         count, is_range = listing.count(), domain.op == "range"
-        if (_SHORT_LOOP if is_range else _MOST_WRITTEN_OUT) < count <= limits.CASES:
+        if (_SHORT_LOOP if is_range else _MOST_WRITTEN_OUT) < count <= limits.CASES.most:
             from .arrays.enumeration import tallied
 
             if (total := tallied(term, domain, self.point())) is not None:
@@ -168,14 +168,12 @@ class Evaluator:
             return _connect(term.op == "any", (inner(body) for inner in members))
         if term.op in ("sum", "prod"):
             return _accumulate("add" if term.op == "sum" else "mul", (inner(body) for inner in members))
-        best = None
+        best, pick = None, "min" if term.op == "least" else "max"
         for inner in members:
             if (counts := inner(condition[0])) is None:
                 return REALS
             if counts:
-                best = (
-                    inner(body) if best is None else apply("min" if term.op == "least" else "max", [best, inner(body)])
-                )
+                best = inner(body) if best is None else apply(pick, [best, inner(body)])
         return ZERO if best is None else best
 
     def _without_listing(self, term: Term) -> Any:
@@ -245,6 +243,4 @@ def _step(step: Any, a: Real, b: Real) -> Real:
 
 def _collapse(value: Real) -> Real:
     """An interval that holds one rational is that rational."""
-    if isinstance(value, Interval) and isinstance(value.lo.at, fmpq) and value.lo.at == value.hi.at:
-        return value.lo.at
-    return value
+    return value.single if isinstance(value, Interval) and value.single is not None else value

@@ -1,11 +1,18 @@
-"""The identities of special functions that normal forms use. Each gives an equal term, or None if it does not apply."""
+"""The identities of functions that normal forms use. Each gives an equal term, or None if it does not apply."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
 
+from ..numeric import hermite
 from ..numeric.numbers import fmpq
-from ..terms.graph import HALF, MINUS_ONE, ONE, PI, ZERO, Sort, Term, call, floor, mul, number
+from ..terms.graph import HALF, MINUS_ONE, ONE, PI, ZERO, Sort, Term, add, call, floor, in_order, mul, number
 from ..terms.polynomials import leading, to_term
-from .normal import Normaliser
+
+if TYPE_CHECKING:
+    from .normal import Normaliser
 
 _LONGEST_PRODUCT = 32
 _SINES = {0: ZERO, 2: HALF, 3: number(2) ** HALF / 2, 4: number(3) ** HALF / 2, 6: ONE}  # at multiples of pi/12
@@ -23,12 +30,33 @@ def _leads_negative(normal: Normaliser, term: Term) -> bool:
     return bool(polynomial := normal.polynomial(term)) and leading(polynomial) < 0
 
 
+def _abs(normal: Normaliser, x: Term) -> Term | None:
+    bounds = normal.sharp_bounds(x)
+    return x if bounds.nonnegative else -x if bounds.nonpositive else None
+
+
+def _extremum(op: str, normal: Normaliser, *args: Term) -> Term:
+    """A maximum or minimum with its arguments in order, less those that one of them is known to beat."""
+    sign, kept = (ONE if op == "max" else MINUS_ONE), list[Term]()
+    for arg in in_order(dict.fromkeys(args)):
+        if kept and normal.sharp_bounds(sign * (arg - kept[-1])).nonnegative:
+            kept.pop()
+        if not (kept and normal.sharp_bounds(sign * (kept[-1] - arg)).nonnegative):
+            kept.append(arg)
+    return call(op, *kept)
+
+
+def _hermite(_: Normaliser, m: Term, t: Term) -> Term | None:
+    if not m.is_whole or m.data < 0:
+        return None
+    return add(*(c * t**j for j, c in enumerate(hermite.polynomial(int(m.data.p)).coeffs())))
+
+
 def _floor(normal: Normaliser, x: Term) -> Term | None:
     if x.op == "pow" and x.args[0].sort == x.args[1].sort == Sort.INT and normal.bounds(x.args[1]).nonnegative:
         return x
-    bounds = normal.sharp_bounds(x).floor()
-    if isinstance(bounds.lo.at, fmpq) and bounds.lo.at == bounds.hi.at:
-        return number(bounds.lo.at)
+    if (value := normal.sharp_bounds(x).floor().single) is not None:
+        return number(value)
     whole = _whole_part(normal, x)
     return None if whole is ZERO else whole + floor(normal.term(x - whole))
 
@@ -78,27 +106,22 @@ def _quantile(normal: Normaliser, p: Term) -> Term | None:
     return -call("Phi_inv", normal.term(1 - p)) if excess.nonnegative and not excess.nonpositive else None
 
 
-def _wave(op: str, quarter_turns: int) -> Callable[[Normaliser, Term], Term | None]:
+def _wave(op: str, normal: Normaliser, x: Term) -> Term | None:
     """Sine, or cosine, which is a quarter turn ahead: shifts by multiples of pi/2, symmetry, and simple values."""
-
-    def simplify(normal: Normaliser, x: Term) -> Term | None:
-        turns = to_term(
-            {tuple(p for p in each if p[0] is not PI): c for each, c in normal.polynomial(x).items() if (PI, 1) in each}
-        )
-        if (whole := _whole_part(normal, turns)) is not ZERO:
-            return MINUS_ONE**whole * call(op, normal.term(x - whole * PI))
-        rest = normal.term(x - turns * PI)
-        if turns.op == "number" and rest is ZERO and (12 * turns.data).q == 1:
-            twelfths = int((12 * turns.data).p) + 6 * quarter_turns
-            value = _SINES.get(min(twelfths % 12, -twelfths % 12))
-            return value and (value if twelfths < 12 else -value)
-        if turns is HALF:
-            return -call("sin", rest) if quarter_turns else call("cos", rest)
-        if turns is ZERO and _leads_negative(normal, x):
-            return (ONE if quarter_turns else MINUS_ONE) * call(op, normal.term(-x))
-        return None
-
-    return simplify
+    with_pi = {each: c for each, c in normal.polynomial(x).items() if (PI, 1) in each}
+    turns = to_term({tuple(pair for pair in each if pair[0] is not PI): c for each, c in with_pi.items()})
+    if (whole := _whole_part(normal, turns)) is not ZERO:
+        return MINUS_ONE**whole * call(op, normal.term(x - whole * PI))
+    rest = normal.term(x - turns * PI)
+    if turns.op == "number" and rest is ZERO and (12 * turns.data).q == 1:
+        twelfths = int((12 * turns.data).p) + (6 if op == "cos" else 0)
+        value = _SINES.get(min(twelfths % 12, -twelfths % 12))
+        return value and (value if twelfths < 12 else -value)
+    if turns is HALF:
+        return -call("sin", rest) if op == "cos" else call("cos", rest)
+    if turns is ZERO and _leads_negative(normal, x):
+        return (ONE if op == "cos" else MINUS_ONE) * call(op, normal.term(-x))
+    return None
 
 
 def _arctangent(normal: Normaliser, x: Term) -> Term | None:
@@ -108,12 +131,16 @@ def _arctangent(normal: Normaliser, x: Term) -> Term | None:
 
 
 IDENTITIES: dict[str, Callable[..., Term | None]] = {
+    "abs": _abs,
+    "max": partial(_extremum, "max"),
+    "min": partial(_extremum, "min"),
+    "He": _hermite,
     "floor": _floor,
     "factorial": _factorial,
     "binomial": _binomial,
     "Phi": _normal_cdf,
     "Phi_inv": _quantile,
-    "sin": _wave("sin", 0),
-    "cos": _wave("cos", 1),
+    "sin": partial(_wave, "sin"),
+    "cos": partial(_wave, "cos"),
     "atan": _arctangent,
 }

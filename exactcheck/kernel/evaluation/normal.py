@@ -9,8 +9,7 @@ from functools import lru_cache, reduce
 from math import comb
 
 from .. import limits
-from ..errors import LimitExceeded
-from ..numeric import hermite
+from ..errors import LimitExceeded, OutOfWork
 from ..numeric.intervals import Interval, truth_of_sign
 from ..numeric.numbers import fmpq, size
 from ..terms.binders import make, rebuild
@@ -20,18 +19,17 @@ from ..terms.graph import (
     COMPARISONS,
     FALSE,
     MINUS_ONE,
-    ONE,
     TRUE,
     ZERO,
     Sort,
     Term,
-    add,
     call,
+    flattened,
     floor,
+    in_order,
     mul,
     number,
     power,
-    subterms,
 )
 from ..terms.members import NotListable, expand
 from ..terms.polynomials import (
@@ -46,6 +44,7 @@ from ..terms.polynomials import (
     leading,
     to_term,
 )
+from .identities import IDENTITIES
 
 _MOST_TERMS = 20_000  # a product or a power with more stays an atom
 _MOST_BITS = 1 << 16  # and so does a power of a number that is longer
@@ -87,8 +86,7 @@ class Normaliser:
             return self._comparison(term)
         if term.op in ("and", "or"):
             joined = make(term.op, [self.term(arg) for arg in term.args])
-            parts = (part for part in subterms(joined, lambda part: part.op == term.op) if part.op != term.op)
-            return make(term.op, sorted(parts, key=lambda part: part.key))
+            return make(term.op, in_order(flattened(term.op, joined)))
         written = self.written_out(term)
         return self._with_canonical_args(term) if written is term else self.term(written)
 
@@ -99,6 +97,8 @@ class Normaliser:
         """A binder over a domain of known size, expanded one level; any other term as it is."""
         try:
             return expand(term, self.term(term.args[1])) if term.op in BINDERS else term
+        except OutOfWork:  # says nothing of this term, and so must not be remembered with it
+            raise
         except (NotListable, LimitExceeded):
             return term
 
@@ -144,29 +144,7 @@ class Normaliser:
 
     def _simplified(self, term: Term) -> Term:
         """The term without its outermost function, where the bounds or the sizes allow that."""
-        from .identities import IDENTITIES
-
-        op, args = term.op, term.args
-        if op == "abs":
-            bounds = self.sharp_bounds(args[0])
-            return args[0] if bounds.nonnegative else -args[0] if bounds.nonpositive else term
-        if op in ("max", "min"):
-            return self._extremum(term)
-        if op in IDENTITIES:
-            return IDENTITIES[op](self, *args) or term
-        if op == "He" and args[0].op == "number" and args[0].sort == Sort.INT and args[0].data >= 0:
-            return add(*(c * args[1] ** j for j, c in enumerate(hermite.polynomial(int(args[0].data.p)).coeffs())))
-        return self.written_out(term)
-
-    def _extremum(self, term: Term) -> Term:
-        """A maximum or minimum with its arguments in order, less those that one of them is known to beat."""
-        sign, kept = (ONE if term.op == "max" else MINUS_ONE), list[Term]()
-        for arg in sorted(dict.fromkeys(term.args), key=lambda arg: arg.key):
-            if kept and self.sharp_bounds(sign * (arg - kept[-1])).nonnegative:
-                kept.pop()
-            if not (kept and self.sharp_bounds(sign * (kept[-1] - arg)).nonnegative):
-                kept.append(arg)
-        return call(term.op, *kept)
+        return (IDENTITIES[term.op](self, *term.args) or term) if term.op in IDENTITIES else self.written_out(term)
 
     def sharp_bounds(self, term: Term) -> Interval:
         return self.bounds(term) & self.bounds(self.term(term))
@@ -199,7 +177,7 @@ class Normaliser:
         total, factors = constant(1), list(factors)
         for factor in factors:
             if _is_too_long(total, factor):
-                return atom(mul(*sorted(map(to_term, factors), key=lambda each: each.key)))
+                return atom(mul(*in_order(map(to_term, factors))))
             total = self._times(total, factor)
         return total
 
@@ -209,7 +187,7 @@ class Normaliser:
         if term.op == "mul":
             limits.spend(len(term.args))
             return [pair for x in term.args for pair in (self._factors(x, k) if x.depth <= _DEEPEST else [(x, k)])]
-        if term.op == "pow" and term.args[1].op == "number" and term.args[1].sort == Sort.INT:
+        if term.op == "pow" and term.args[1].is_whole:
             return self._factors(term.args[0], k * int(term.args[1].data.p))
         return [(term, k)]
 
@@ -261,7 +239,7 @@ class Normaliser:
         return reduce(self._times, released, {tuple(kept): fmpq(1)})
 
     def _power_term(self, base: Term, exponent: Term) -> Polynomial:
-        if exponent.op == "number" and exponent.sort == Sort.INT:
+        if exponent.is_whole:
             return self._cancelled(self._factors(base, int(exponent.data.p)))
         if base.op == "mul" and all(self.bounds(factor).positive for factor in base.args):
             return self.product(self._power_term(factor, exponent) for factor in base.args)

@@ -9,18 +9,19 @@ from contextlib import suppress
 from functools import lru_cache
 
 from .. import limits
-from ..distributions.correlations import small_rule_written_out
 from ..numeric.intervals import Interval, interval
 from ..numeric.numbers import arb, fmpq, precision
 from ..terms.binders import rebuild, rewrite, substitute
-from ..terms.graph import MINUS_ONE, ZERO, Sort, Term, add, call, number, subterms
+from ..terms.formulas import compare
+from ..terms.graph import HALF, MINUS_ONE, TRUE, ZERO, Sort, Term, add, call, number, subterms
 from ..terms.polynomials import Monomial, Polynomial, combination, constant
 from . import algebraic
-from .canonical import normaliser_at, unroll
+from .canonical import canonical, normaliser_at, unroll
 from .normal import Normaliser
 
 _BITS = 1024  # for the signs that identities depend on, and for guessing rationals
 _MOST_POINTS = 1000  # in a rule that is computed to so many bits only for a guess
+_MOST_WRITTEN_OUT = 20  # points in a rule whose correlation is written out
 _MOST_DIVISORS = 12  # that are sums and are cleared; each can double the length
 _MOST_PRODUCTS = 2500  # of monomials, in one multiplication
 
@@ -124,7 +125,7 @@ class _Ties:
             if (norm := self.normaliser.term(term.args[0] * conjugate)).op == "number" and norm is not ZERO:
                 return conjugate / norm
         if term.op == "rule_correlation" and (closed_form := small_rule_written_out(*term.args)):
-            return rewrite(unroll(closed_form), self._unified)
+            return rewrite(closed_form, self._unified)
         return term
 
     def _vanishes(self, polynomial: Polynomial) -> bool:
@@ -135,6 +136,17 @@ class _Ties:
             others = tuple(pair for pair in monomial if pair not in known and pair[0].op != "exp")
             groups.setdefault((self.representative(exponent), others), []).append((coefficient, {known: fmpq(1)}))
         return all(not (total := combination(parts)) or algebraic.vanishes(total) for parts in groups.values())
+
+
+def small_rule_written_out(m: Term, d: Term, rho: Term) -> Term | None:
+    """The sum that rule_correlation(m, d, rho) stands for (see `numeric.integrals`), if it is short."""
+    s = (1 - d) * rho
+    gap = 1 - s**2
+    if not (m.is_whole and 1 <= m.data <= _MOST_WRITTEN_OUT and canonical(compare(">", gap, 0)) is TRUE):
+        return None
+    rule = [(call("node", m, i), call("weight", m, i)) for i in map(number, range(1, int(m.data.p) + 1))]
+    pairs = (v * w * call("exp", s * (x * y - s * (x**2 + y**2) / 2) / gap) for x, v in rule for y, w in rule)
+    return add(*pairs) / gap**HALF - 1
 
 
 def _guesses(bounds: Interval) -> tuple[arb, list[Term]]:

@@ -1,10 +1,12 @@
 """The bounds that a goal's facts and domains put on its variables."""
 
+from functools import reduce
+
 from ..evaluation.calculus import real_twin
 from ..evaluation.canonical import PLAIN
 from ..evaluation.evaluator import Evaluator
 from ..numeric.intervals import BOTTOM, TOP, ZERO, End, Interval, Point, interval
-from ..numeric.numbers import arb
+from ..numeric.numbers import arb, precision
 from ..terms.domains import entries_of
 from ..terms.formulas import compare
 from ..terms.graph import Sort, Term
@@ -12,6 +14,7 @@ from ..terms.polynomials import to_term
 from .goal import Goal
 
 Box = dict[Term, Interval]
+_BITS = 128
 _PASSES = 2  # a second pass lets one variable's bounds reach another's
 _SHORT = 6  # levels in a fact that is worth solving for its variables
 
@@ -22,37 +25,35 @@ def box(goal: Goal) -> Box:
     for term, domain in goal.variables:
         if term.rank:
             bounds[term] = _entries(domain) | interval(ZERO)
-    for fact in [solved for each in goal.facts if each.op in ("<", "<=", "==") for solved in _solved(each)] * _PASSES:
+    comparisons = [solved for fact in goal.facts if fact.op in ("<", "<=", "==") for solved in _solved(fact)]
+    for fact in comparisons * _PASSES:
         left, right = fact.args
         for side, other, is_upper in ((left, right, True), (right, left, False)):
             if side.op in ("var", "at") and side.free.isdisjoint(other.free):
-                limit = Evaluator(bounds).bounds(other)
-                bounds[side] = _narrowed(
-                    side,
-                    Evaluator(bounds).bounds(side),
-                    limit if fact.op == "==" else _ray(limit, is_upper, fact.op == "<"),
-                )
+                old, limit = map(Evaluator(bounds).bounds, (side, other))
+                new = old & (limit if fact.op == "==" else _ray(limit, is_upper, fact.op == "<"))
+                bounds[side] = new.integers() if side.sort == Sort.INT else new
                 if bounds[side].empty:
                     return bounds
     return bounds
 
 
+def possible_values(goal: Goal, term: Term) -> range | None:
+    """The values that an integer term can have where the facts hold, if bounds on them are found."""
+    with precision(_BITS):
+        return Evaluator(box(goal)).bounds(term).integers().as_range() if term.sort == Sort.INT else None
+
+
 def _solved(fact: Term) -> list[Term]:
     """The comparison, and if it is short, the same solved for each variable that it holds with a constant factor."""
-    forms, (left, right) = [fact], fact.args
-    if (
-        fact.depth <= _SHORT
-        and not fact.height
-        and not any(a.op == "var" and not b.free for a, b in ((left, right), (right, left)))
-    ):
-        difference = PLAIN.polynomial(left - right)
-        for monomial, factor in difference.items():
-            if len(monomial) == 1 and monomial[0][0].op == "var" and monomial[0][1] == 1:
-                sides = (
-                    monomial[0][0],
-                    to_term({each: -c / factor for each, c in difference.items() if each != monomial}),
-                )
-                forms.append(compare(fact.op, *(sides if factor > 0 else sides[::-1])))
+    is_solved = any(a.op == "var" and not b.free for a, b in (fact.args, fact.args[::-1]))
+    if is_solved or fact.depth > _SHORT or fact.height:
+        return [fact]
+    forms, difference = [fact], PLAIN.polynomial(fact.args[0] - fact.args[1])
+    for monomial, factor in difference.items():
+        if len(monomial) == 1 and (x := monomial[0][0]).op == "var" and monomial[0][1] == 1:
+            rest = to_term({each: -c / factor for each, c in difference.items() if each != monomial})
+            forms.append(compare(fact.op, x, rest) if factor > 0 else compare(fact.op, rest, x))
     return [form for form in dict.fromkeys(forms) if form.args]
 
 
@@ -62,17 +63,10 @@ def _ray(limit: Interval, is_upper: bool, is_strict: bool) -> Interval:
     return Interval(End(limit.lo.at, limit.lo.open or is_strict), TOP)
 
 
-def _narrowed(term: Term, old: Interval, new: Interval) -> Interval:
-    return (old & new).integers() if term.sort == Sort.INT else old & new
-
-
 def _entries(domain: Term) -> Interval:
     if inner := entries_of(domain):
         return _entries(inner)
-    hull, *others = map(Evaluator().bounds, domain.args)
-    for other in others:
-        hull |= other
-    return hull
+    return reduce(Interval.__or__, map(Evaluator().bounds, domain.args))
 
 
 def middle(variable: Term, span: Interval) -> Point:

@@ -60,9 +60,7 @@ def _power(term: Term) -> Term:
     if k < 0:
         inverse = base**-k
         signs = (implies(compare(op, inverse, 0), compare(op, term, 0)) for op in ("<", ">", "=="))
-        product = to_term(
-            PLAIN.product([PLAIN.polynomial(term), PLAIN.polynomial(inverse)])
-        )  # written out, uncancelled
+        product = to_term(PLAIN.product(map(PLAIN.polynomial, (term, inverse))))  # written out, uncancelled
         return conjoin(implies(compare("!=", inverse, 0), compare("==", product, 1)), *signs)
     if k.q == 1:
         return TRUE
@@ -74,9 +72,8 @@ def _exponential(term: Term) -> Term:
     """A positive base's power is positive, and the constant in its exponent splits off."""
     base, exponent = term.args
     k = PLAIN.polynomial(exponent).get((), 0)
-    return implies(
-        compare(">", base, 0), conjoin(compare(">", term, 0), compare("==", term, base ** (exponent - k) * base**k))
-    )
+    split = compare("==", term, base ** (exponent - k) * base**k)
+    return implies(compare(">", base, 0), conjoin(compare(">", term, 0), split))
 
 
 def _place(term: Term, variables: tuple[Variable, ...]) -> tuple[Term, Term] | None:

@@ -8,7 +8,7 @@ from ..evaluation.canonical import PLAIN, canonical
 from ..numeric.numbers import fmpq
 from ..terms.binders import make
 from ..terms.formulas import compare, conjoin, disjoin, implies, negate
-from ..terms.graph import FALSE, TRUE, ZERO, Sort, Term
+from ..terms.graph import FALSE, TRUE, ZERO, Sort, Term, in_order
 from ..terms.polynomials import Polynomial, combination, leading, to_term
 
 BOUNDS = ("<", "<=")
@@ -29,7 +29,7 @@ def bounds_form(formula: Term) -> Term:
             return bounds_form(conjoin(implies(args[0], args[1]), disjoin(args[0], args[2])))
         case "and" | "or":
             parts = [part for arg in map(bounds_form, args) for part in (arg.args if arg.op == op else [arg])]
-            return make(op, sorted(parts, key=lambda part: part.key))
+            return make(op, in_order(parts))
         case "all" | "any":
             if (written := PLAIN.written_out(formula)) is not formula:
                 return bounds_form(written)

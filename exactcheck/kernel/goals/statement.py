@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from .. import limits
+from ..certificate import are_texts
 from ..errors import InputError, require
 from ..language import read_term
 from ..language.comprehensions import declare
@@ -87,22 +88,16 @@ class Statement:
         return conjoin(self._reaches(point), substitute(failure, point))
 
     def _reaches(self, point: Point) -> Term:
-        return conjoin(
-            *(
-                conjoin(
-                    substitute(binder.domain.defined, point),
-                    member(value, substitute(binder.domain.term, point)),
-                )
-                for binder, value in zip(self.binders, point.values(), strict=False)
-            )
+        """That each value of the point lies in its domain, and that this domain is defined."""
+        parts = (
+            conjoin(substitute(binder.domain.defined, point), member(value, substitute(binder.domain.term, point)))
+            for binder, value in zip(self.binders, point.values(), strict=False)
         )
+        return conjoin(*parts)
 
     def read_point(self, texts: Any, scope: Scope) -> tuple[dict[str, Term], Term]:
         """The values that these texts give the first variables, and the formula that the texts are defined."""
-        require(
-            isinstance(texts, dict) and all(isinstance(text, str) for text in texts.values()),
-            "a point maps names to texts",
-        )
+        require(are_texts(texts, dict), "a point maps names to texts")
         require(list(texts) == self.names[: len(texts)], f"a point must give the variables {self.names}, in order")
         values = {name: read_term(text, scope, "number or vector or matrix") for name, text in texts.items()}
         for binder, value in zip(self.binders, values.values(), strict=False):

@@ -1,12 +1,16 @@
 """One step of evidence, as a rule reads it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from ..errors import Rejected, require
-from ..language import read_term
-from ..terms.graph import Term
+from ..language import comprehensions, read_term
+from ..language.elaborate import Elaborator
+from ..language.names import new_name
+from ..language.syntax import parse
+from ..terms import domains
+from ..terms.graph import ZERO, Sort, Term, call, variable
 from .goal import Goal
 from .statement import Statement
 
@@ -18,7 +22,7 @@ class Step:
 
     def __init__(self, fields: dict[str, Any], goal: Goal, lemma: Callable[[str], Statement]) -> None:
         self.unread = dict(fields)
-        self.scope = goal.scope
+        self.goal, self.scope = goal, goal.scope
         self.lemma = lemma  # a lemma proved earlier, or a classical fact, by name
         self.cases = 0  # how many the rule enumerated
 
@@ -36,11 +40,35 @@ class Step:
         require(isinstance(text, str), "a term is written as text")
         return _total_term(text, tuple(self.scope.items()), kinds)
 
-    def term(self, key: str) -> Term:
-        return self.read(self.take(key, str))
+    def term(self, key: str, kinds: str = "number") -> Term:
+        return self.read(self.take(key, str), kinds)
 
-    def formula(self, key: str) -> Term:
-        return self.read(self.take(key, str), "formula")
+    def binder(self, *ops: str, over_range: bool = False) -> Term:
+        """The field `of`, which must be one of these binders."""
+        binder = self.term("of", "number or formula")
+        require(binder.op in ops, f"`of` must be a comprehension of the kind {' or '.join(ops)}")
+        require(binder.args[1].op == "range" or not over_range, "`of` must run over a range a..b")
+        return binder
+
+    def span(self, key: str, scope: dict[str, Term], kinds: tuple[str, ...] = ("interval",)) -> Term:
+        """An interval such as [0, inf), or a range, whose ends are terms in this scope."""
+        span = comprehensions.domain(Elaborator(), parse(f"({self.take(key, str)})", "term"), scope).term
+        require(span.op in kinds, f"expected an {' or a '.join(kinds)}")
+        return span
+
+    def new_variable(self, key: str, domain: Term) -> Term:
+        """A variable for this domain, with a name that the goal does not have."""
+        tree = parse(name := self.take(key, str), "term")
+        require(tree.data == "name" and tree.children[0] == name, f"`{key}` must be a plain name")
+        return variable(new_name(name, self.scope), *domains.shape(domain))
+
+    def introduce(self, sort: Sort, dimensions: Sequence[Term] = ()) -> tuple[Goal, Term]:
+        """The goal with a new variable called `name`, and the variable. Its domain is never empty."""
+        domain = domains.all_of(sort)
+        for size in reversed(dimensions):
+            domain = domains.vectors(domain, call("max", domains.unclipped(size), ZERO))
+        term = self.new_variable("name", domain)
+        return self.goal.declare(term, domain), term
 
 
 @lru_cache(maxsize=1 << 14)  # the branches of a proof cite the same texts again and again

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..terms import domains
-from ..terms.binders import at, bind, length
+from ..terms.binders import at, bind, length, some
 from ..terms.domains import INFINITY, MINUS_INFINITY
 from ..terms.formulas import compare, conjoin, implies, is_count
 from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, call, fresh, subterms, variable
 from ..terms.members import fold
 from .names import Scope, new_name
-from .syntax import Node, fail, text_of
+from .syntax import Node, fail, operands, text_of
 from .values import Value, conjunction, kind_of, strict
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def domain(reader: "Elaborator", node: Node, scope: Scope) -> Value:
     def numbers(nodes: Sequence[Node]) -> list[Value]:
         return [reader.value(each, scope, "number") for each in nodes]
 
-    kind, parts = str(node.data), _items(node)
+    kind, parts = str(node.data), operands(node)
     if kind == "group":
         return domain(reader, parts[0], scope)
     if kind == "name" and node.children[0] == "reals":
@@ -39,10 +39,8 @@ def domain(reader: "Elaborator", node: Node, scope: Scope) -> Value:
         members = numbers(parts)
         return strict(domains.finite_set(*(member.term for member in members)), members)
     if kind == "power":
-        entries, sizes = (
-            domain(reader, parts[0], scope),
-            numbers(_items(parts[1]) if parts[1].data == "open" else parts[1:]),
-        )
+        entries = domain(reader, parts[0], scope)
+        sizes = numbers(operands(parts[1]) if parts[1].data == "open" else parts[1:])
         whole = entries.term
         for size in reversed(sizes):
             whole = domains.vectors(whole, size.term)
@@ -50,9 +48,8 @@ def domain(reader: "Elaborator", node: Node, scope: Scope) -> Value:
     if kind == "call" and (node.children[0], len(parts)) in (("hyperedges", 2), ("predicates", 1)):
         sizes, make = numbers(parts), getattr(domains, str(node.children[0]))
         return strict(make(*(size.term for size in sizes)), sizes, *(is_count(size.term) for size in sizes))
-    return fail(
-        node, "expected a domain: reals, [a, b], a..b, {a, b}, one of these ^n, hyperedges(n, k) or predicates(k)"
-    )
+    kinds = "reals, [a, b], a..b, {a, b}, one of these ^n, hyperedges(n, k) or predicates(k)"
+    return fail(node, f"expected a domain: {kinds}")
 
 
 def end(reader: "Elaborator", node: Node, scope: Scope, which: str) -> Value:
@@ -65,12 +62,6 @@ def end(reader: "Elaborator", node: Node, scope: Scope, which: str) -> Value:
 
 def is_infinite(node: Node) -> bool:
     return text_of(node) in _INFINITIES
-
-
-def _items(node: Node) -> list[Node]:
-    """The subtrees, with those of a comma-separated list in its place."""
-    trees = [child for child in node.children if not isinstance(child, str)]
-    return [item for tree in trees for item in (tree.children if tree.data == "items" else [tree])]
 
 
 def declare(reader: "Elaborator", binder: Node, scope: Scope, *, named: bool) -> tuple[str, Term, Value]:
@@ -99,19 +90,14 @@ def over_clauses(reader: "Elaborator", op: str, comprehension: Node, scope: Scop
     inhabited = TRUE
     for bound, where, filters in reversed(levels):
         passes = conjunction(filters)
-        defined = conjoin(
-            where.defined, bind("all", bound, where.term, conjoin(passes.defined, implies(passes.term, defined)))
-        )
+        at_each = conjoin(passes.defined, implies(passes.term, defined))
+        defined = conjoin(where.defined, bind("all", bound, where.term, at_each))
         if op in ("least", "greatest"):
             counts = conjoin(passes.term, inhabited)
-            term, inhabited = bind(op, bound, where.term, term, counts), _some(bound, where.term, counts)
+            term, inhabited = bind(op, bound, where.term, term, counts), some(bound, where.term, counts)
         else:
             term = bind(op, bound, where.term, fold(op, [(passes.term, term)]))
     return Value(term, conjoin(defined, inhabited))
-
-
-def _some(bound: Term, where: Term, formula: Term) -> Term:
-    return compare("<=", *where.args) if where.op == "range" and formula is TRUE else bind("any", bound, where, formula)
 
 
 def over_items(node: Node, op: str, items: Sequence[Value]) -> Value:

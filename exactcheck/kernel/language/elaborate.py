@@ -4,8 +4,6 @@ Definedness is read off the text, guard by guard, so no simplification of a term
 """
 
 from collections.abc import Callable, Sequence
-from difflib import get_close_matches
-from typing import NoReturn
 
 from .. import limits
 from ..evaluation.calculus import NotSmooth, differentiate
@@ -15,15 +13,14 @@ from ..terms.binders import at, length, over_indices, substitute, vector
 from ..terms.formulas import choose, compare, conjoin, is_count, negate
 from ..terms.graph import ONE, TRUE, Sort, Term, add, mul, number, placeholder
 from ..terms.members import member
-from . import comprehensions
+from . import advice, comprehensions
 from .functions import power, remainder
-from .names import BUILT_IN, CONSTANTS, RECIPES, REDUCTIONS, RESERVED, SYNONYMS, Definition, Scope, needed
+from .names import BUILT_IN, CONSTANTS, REDUCTIONS, RESERVED, SYNONYMS, Definition, Scope, needed
 from .syntax import Node, fail, free_names
 from .values import Value, conjunction, kind_of, negation, strict
 
 _ANY = "number or formula or vector or matrix or distribution"
 _MISPLACED = {"keyword": "write == for equality", "set": "group with ( ); a set can only stand after `in`"}
-_HIGHEST_DERIVATIVE = 1000
 
 
 class Elaborator:
@@ -55,18 +52,7 @@ class Elaborator:
         name = str(node.children[0])
         if isinstance(meaning := scope.get(name, CONSTANTS.get(name)), Definition):
             return self._expand(node, meaning, [])
-        return Value(meaning) if meaning else self._unknown(node, name, scope)
-
-    def _unknown(self, node: Node, name: str, scope: Scope) -> NoReturn:
-        if name in RESERVED:
-            places = {"inf": "at the end of a domain", "pi": "without arguments", "e": "without arguments"}
-            fallback = "after `in`" if name in ("reals", "hyperedges", "predicates") else "with arguments"
-            fail(node, f"`{name}` can only stand {places.get(name, fallback)}")
-        close = [] if name in RECIPES else get_close_matches(name, [*scope, *sorted(RESERVED)], n=1, cutoff=0.7)
-        advice = (
-            f'define it with let "{name}(x) = {RECIPES[name]}"' if name in RECIPES else "bind it, or define it with let"
-        )
-        fail(node, f"unknown name `{name}` ({f'did you mean `{close[0]}`?' if close else advice})")
+        return Value(meaning) if meaning else fail(node, advice.on_name(name, scope, RESERVED))
 
     def _call(self, node: Node, scope: Scope) -> Value:
         name, inside = str(node.children[0]), node.children[1]
@@ -83,7 +69,7 @@ class Elaborator:
             return comprehensions.over_items(node, REDUCTIONS[name], [self.value(item, scope) for item in items])
         if name == "diff":
             return self._derivative(node, items, scope)
-        function = BUILT_IN.get(SYNONYMS.get(name, name)) or self._unknown(node, name, scope)
+        function = BUILT_IN.get(SYNONYMS.get(name, name)) or fail(node, advice.on_name(name, scope, RESERVED))
         _count_arguments(node, len(function.parameters), len(items))
         args = [self._argument(*pair, scope) for pair in zip(function.parameters, items, strict=True)]
         result = function.lower(*(arg.term for arg in args))
@@ -125,7 +111,7 @@ class Elaborator:
             fail(node, "the second argument of diff must be a variable or a parameter")
         if order.term.op != "number" or is_count(order.term) is not TRUE:
             fail(node, "the order of a derivative must be a fixed whole number; sweep over it for several")
-        limits.within(order.term.data, _HIGHEST_DERIVATIVE, "in the order of a derivative")
+        limits.DERIVATIVE.check(order.term.data)
         name = str(items[1].children[0])
         variable = placeholder(*(meaning for meaning in scope.values() if isinstance(meaning, Term)))
         if any(scope[name] in used.scope.values() for used in needed(free_names(items[0]), scope)):
@@ -143,19 +129,16 @@ class Elaborator:
     def _sum(self, node: Node, scope: Scope) -> Value:
         first = self.value(node.children[0], scope, "number or distribution")
         rest = [self.value(child, scope, kind_of(first.term)) for child in node.children[2::2]]
-        signed = (
-            part.term if sign == "+" else -part.term for sign, part in zip(node.children[1::2], rest, strict=True)
-        )
-        return strict(add(first.term, *signed), [first, *rest])
+        signed = zip(node.children[1::2], rest, strict=True)
+        return strict(add(first.term, *(x.term if sign == "+" else -x.term for sign, x in signed)), [first, *rest])
 
     def _product(self, node: Node, scope: Scope) -> Value:
         parts = [self.value(node.children[0], scope, "number or distribution")]
         factors, mixes = [parts[0].term], False
         for sign, child in zip(node.children[1::2], node.children[2::2], strict=True):
             mixes = mixes or factors[-1].sort == Sort.DISTRIBUTION
-            parts.append(
-                part := self.value(child, scope, "number" if mixes or sign != "*" else "number or distribution")
-            )
+            part = self.value(child, scope, "number" if mixes or sign != "*" else "number or distribution")
+            parts.append(part)
             if sign == "%":
                 if mixes:
                     fail(node, "% takes integers")
@@ -186,9 +169,7 @@ class Elaborator:
         if len({side.term.rank for side in sides}) > 1:
             fail(node, "these arrays have different numbers of indices")
         links = zip(relations, sides, sides[1:], strict=False)
-        return conjunction(
-            [strict(_relate(str(op), left.term, right.term), [left, right]) for op, left, right in links]
-        )
+        return conjunction([strict(_relate(str(op), a.term, b.term), [a, b]) for op, a, b in links])
 
     def _formulas(self, node: Node, scope: Scope) -> list[Value]:
         return [self.value(child, scope, "formula") for child in node.children]

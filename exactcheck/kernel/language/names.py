@@ -14,16 +14,6 @@ REDUCTIONS = {"sum": "sum", "prod": "prod", "min": "least", "max": "greatest", "
 CONSTANTS = {"pi": PI, "e": E}
 RESERVED = frozenset({*BUILT_IN, *REDUCTIONS, *CONSTANTS, "diff", "inf", "reals", "hyperedges", "predicates"})
 SYNONYMS = {"ln": "log"}  # unless the claim gives the name a meaning of its own
-RECIPES = {  # only for the message about an unknown name, where a similar built-in one would be another function
-    "tan": "sin(x)/cos(x)",
-    "sinh": "(exp(x) - exp(-x))/2",
-    "cosh": "(exp(x) + exp(-x))/2",
-    "tanh": "1 - 2/(exp(2*x) + 1)",
-    "log10": "log(x)/log(10)",
-    "erf": "2*Phi(sqrt(2)*x) - 1",
-    "sigmoid": "1/(1 + exp(-x))",
-    "sign": "(1 if x > 0 else -1 if x < 0 else 0)",
-}
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ def read_decimal(text: str) -> fmpq:
         raise InputError(f"{text!r} is not a decimal number")
     sign, whole, fraction, exponent_sign, exponent = match.groups("")
     shift = fmpz(exponent or 0) * (-1 if exponent_sign == "-" else 1) - len(fraction)
-    limits.within(4 * abs(shift), limits.NUMBER_BITS, "bits in a number")
+    limits.NUMBER_BITS.check(4 * abs(shift))
     return fmpz(whole + fraction) * fmpq(-10 if sign == "-" else 10, 10) * fmpq(10) ** int(shift)
 
 

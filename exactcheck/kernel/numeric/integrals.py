@@ -10,7 +10,7 @@ _MOST_TERMS = 15_000  # in the series of mean_exp_2d
 
 def _above(x: arb) -> int:
     """An integer just above a number of bits or of terms."""
-    limits.within(x.upper(), limits.PRECISION_BITS, "bits of precision")
+    limits.PRECISION_BITS.check(x.upper())
     return int(interval(x).floor().hi.at.p) + 1
 
 
@@ -58,7 +58,7 @@ def _rule_correlation(m: fmpq, s: Point) -> arb:
     """
     if not 0 < s < 1:
         return NAN
-    limits.within(m, limits.HERMITE_POINTS, "points in a Gauss-Hermite rule")
+    limits.HERMITE_POINTS.check(m)
     points = int(m.p)
     bits = working_bits() + _above(3 * points * (2 / arb(s)).log())  # the value is about (s/2)^(2m)
     limits.spend(points * points * (1 + bits // 100 + (bits // 500) ** 2) // 8)
@@ -86,13 +86,7 @@ def rule_correlation_ball(m: Point, d: Point, rho: Point) -> arb:
 
 
 def rule_correlation_interval(m: Interval, d: Interval, rho: Interval) -> Interval:
-    points, s = m.lo.at, abs((interval(ONE) - d) * rho)
-    if (
-        isinstance(points, fmpq)
-        and points == m.hi.at
-        and points.q == 1
-        and points >= 1
-        and (s - interval(ONE)).negative
-    ):
+    points, s = m.single, abs((interval(ONE) - d) * rho)
+    if points is not None and points.q == 1 and points >= 1 and (s - interval(ONE)).negative:
         return s.increasing(lambda at: ZERO if at == 0 else _rule_correlation(points, at), NONNEGATIVE)
     return NONNEGATIVE

@@ -13,7 +13,7 @@ __all__ = ["arb", "arb_poly", "fmpq", "fmpq_poly", "fmpz", "fmpz_poly"]
 @contextmanager
 def precision(bits: int) -> Iterator[None]:
     """Work at this precision. FLINT's is process-wide, so it is set and restored under the lock."""
-    limits.within(bits, limits.PRECISION_BITS, "bits of precision")
+    limits.PRECISION_BITS.check(bits)
     with limits.LOCK, ctx.workprec(max(bits, 16)):
         yield
 

@@ -48,11 +48,6 @@ def _only(values: dict[fmpq, fmpq]) -> Callable[[int, fmpq], fmpq | None]:
     return lambda _, x: next((value for at, value in values.items() if at == x), None)
 
 
-def _single(x: Interval) -> fmpq | None:
-    """The one rational that an interval holds."""
-    return x.lo.at if isinstance(x.lo.at, fmpq) and x.lo.at == x.hi.at else None
-
-
 def _is_count(x: Point, least: int = 0) -> bool:
     return isinstance(x, fmpq) and x.q == 1 and x >= least
 
@@ -81,7 +76,7 @@ def _power_ball(base: Point, exponent: Point) -> arb:
 
 
 def _power_interval(base: Interval, exponent: Interval) -> Interval:
-    k = _single(exponent)
+    k = exponent.single
     if k is not None and k <= 0:
         return _power_interval(base, -exponent).reciprocal() if k < 0 else interval(ONE)
     if k is not None and k.q == 1 and k.p % 2:
@@ -198,7 +193,7 @@ def _rule_entry(column: int, exact: Callable[[int, int], fmpq | None], values: I
     def value(_: int, m: fmpq, i: fmpq) -> fmpq | None:
         if not listed(m, i):
             return ZERO
-        limits.within(m, limits.HERMITE_POINTS, "points in a Gauss-Hermite rule")
+        limits.HERMITE_POINTS.check(m)
         return exact(int(m.p), int(i.p))
 
     def ball(m: Point, i: Point) -> arb:
@@ -270,7 +265,7 @@ PRIMITIVES: dict[str, Primitive] = {
         _factorial, lambda n: arb(n + 1).gamma() if n >= 0 else NAN, _factorial_interval, integral=True
     ),
     "binomial": Primitive(_binomial, _binomial_ball, _binomial_interval, integral=True),
-    "He": Primitive(_hermite, _hermite_ball, lambda m, t: interval(_hermite_ball(_single(m), t.ball())), integral=True),
+    "He": Primitive(_hermite, _hermite_ball, lambda m, t: interval(_hermite_ball(m.single, t.ball())), integral=True),
     "node": _rule_entry(0, hermite.exact_node, REALS),
     "weight": _rule_entry(1, hermite.exact_weight, Interval(End(ZERO), End(ONE))),
     "rule_moment": Primitive(_rule_moment, lambda m, j: NAN, lambda m, j: REALS, integral=True),

@@ -7,20 +7,18 @@
 
 from .. import limits
 from ..errors import Rejected
-from ..evaluation.evaluator import Evaluator
-from ..goals.box import box
+from ..goals.box import possible_values
 from ..goals.goal import Goal
 from ..goals.step import Step
-from ..numeric.numbers import fmpq, precision
 from ..terms.formulas import compare, negate
-from ..terms.graph import FALSE, Sort, Term, number
+from ..terms.graph import FALSE, number
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:
     if "value" in step:
         return _by_value(goal, step)
     if "first" not in step:
-        formula = step.formula("on")
+        formula = step.term("on", "formula")
         return [goal.assume(formula), goal.assume(negate(formula))]
     subgoals = []
     for text in step.take("first", list):
@@ -36,16 +34,7 @@ def _by_value(goal: Goal, step: Step) -> list[Goal]:
     values = possible_values(goal, term)
     if values is None:
         raise Rejected("the term is not known to be an integer between two bounds")
-    limits.within(values.stop - values.start, limits.UNROLLED, "values of one term")
+    limits.MEMBERS.check(values.stop - values.start)
     step.cases = len(values)
-    cases = (goal.replacing({term: number(value)}).given(compare("==", term, value)) for value in values)
+    cases = (goal.replacing({term: at}, unrolling=True).given(compare("==", term, at)) for at in map(number, values))
     return [case for case in cases if FALSE not in case.facts]
-
-
-def possible_values(goal: Goal, term: Term) -> range | None:
-    with precision(128):
-        bounds = Evaluator(box(goal)).bounds(term).integers()
-    lo, hi = bounds.lo.at, bounds.hi.at
-    if term.sort == Sort.INT and isinstance(lo, fmpq) and isinstance(hi, fmpq):
-        return range(int(lo.floor()), int(hi.ceil()) + 1)
-    return None

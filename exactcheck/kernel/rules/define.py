@@ -1,6 +1,5 @@
 """define: a new vector or matrix variable `name`, which has the entries of the term `as` at each of its indices."""
 
-from ..goals.binders import introduce
 from ..goals.goal import Goal
 from ..goals.step import Step
 from ..terms.binders import at, length, over_indices
@@ -9,9 +8,9 @@ from ..terms.graph import ONE, Term
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:
-    value = step.read(step.take("as", str), "vector or matrix")
+    value = step.term("as", "vector or matrix")
     dimensions = _dimensions(value)
-    goal, array = introduce(goal, step, value.sort, dimensions)
+    goal, array = step.introduce(value.sort, dimensions)
     return [goal.given(_agree(array, value, dimensions))]
 
 

@@ -5,7 +5,7 @@ With `shows`, the inequality that is to be shown is first written in that form.
 """
 
 from ..analysis.cover import open_box
-from ..analysis.steps import restated
+from ..analysis.shows import restated
 from ..errors import Rejected
 from ..goals.goal import Goal
 from ..goals.step import Step

@@ -14,8 +14,8 @@ from ..evaluation.evaluator import FIRST_BITS, decide
 from ..goals.box import box
 from ..goals.goal import Goal, Variable
 from ..goals.step import Step
-from ..numeric.intervals import Interval
-from ..numeric.numbers import fmpq, precision
+from ..numeric.intervals import REALS, Interval
+from ..numeric.numbers import precision
 from ..terms import domains
 from ..terms.binders import substitute
 from ..terms.graph import FALSE, Sort, Term, number
@@ -36,9 +36,8 @@ def check(goal: Goal, step: Step) -> list[Goal]:
 class Cases:
     def __init__(self, goal: Goal, names: Sequence[object]) -> None:
         chosen = [variable for variable in goal.variables if variable.term.name in names]
-        require(
-            names and [variable.term.name for variable in chosen] == names, "`over` lists variables, in their order"
-        )
+        in_order = [variable.term.name for variable in chosen]
+        require(names and in_order == names, "`over` lists variables, in their order")
         with precision(2 * FIRST_BITS):
             bounds = box(goal)
         listing, self.generic = Listing(), {}
@@ -75,10 +74,9 @@ class Cases:
 
 def _finite(term: Term, domain: Term, bounds: Mapping[Term, Interval]) -> Term:
     """A domain that holds the variable's values. A scalar's own stays among the facts, so a wider one will do."""
-    if term.sort == Sort.INT and term in bounds and not term.rank and domain.op != "set":
-        lo, hi = bounds[term].lo.at, bounds[term].hi.at
-        if isinstance(lo, fmpq) and isinstance(hi, fmpq):
-            return domains.integers(number(lo), number(hi))
+    is_integer = term.sort == Sort.INT and not term.rank and domain.op != "set"
+    if is_integer and (values := bounds.get(term, REALS).as_range()) is not None:
+        return domains.integers(number(values.start), number(values.stop - 1))
     if domain.free:
         raise NotListable
     return canonical(domain)

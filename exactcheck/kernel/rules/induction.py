@@ -4,7 +4,6 @@ The subgoals are the base, the step, in which m is called `name`, and the goal w
 own variables, domains and facts stay as they are throughout: only the bound m varies.
 """
 
-from ..goals.binders import introduce, read_binder
 from ..goals.goal import Goal
 from ..goals.step import Step
 from ..terms.binders import body_at
@@ -13,9 +12,9 @@ from ..terms.graph import Sort
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:
-    claim = read_binder(step, "all", over_range=True)
+    claim = step.binder("all", over_range=True)
     lo, hi = claim.args[1].args
-    inner, m = introduce(goal, step, Sort.INT)
+    inner, m = step.introduce(Sort.INT)
     return [
         goal.given(compare("<=", lo, hi), negate(body_at(claim, lo))),
         inner.given(compare("<=", lo, m), compare("<", m, hi), body_at(claim, m), negate(body_at(claim, m + 1))),

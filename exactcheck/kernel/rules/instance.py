@@ -5,7 +5,6 @@ put for a vector (see `define`), since it must be 0 outside its indices, as the 
 """
 
 from ..errors import require
-from ..goals.binders import provided, read_binder
 from ..goals.goal import Goal
 from ..goals.step import Step
 from ..terms.binders import body_at
@@ -15,7 +14,7 @@ from ..terms.members import member
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:
-    formula = read_binder(step, "all")
+    formula = step.binder("all")
     conditions = [formula]
     for text in step.take("at", list):
         require(formula.op == "all", "`at` has more terms than `of` has variables")
@@ -27,4 +26,4 @@ def check(goal: Goal, step: Step) -> list[Goal]:
             value = floor(value)
         conditions.append(member(value, domain))
         formula = body_at(formula, value)
-    return [provided(goal, conjoin(*conditions), formula)]
+    return [goal.provided(conjoin(*conditions), formula)]

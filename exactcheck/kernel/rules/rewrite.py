@@ -7,4 +7,5 @@ from ..terms.formulas import compare, disjoin
 
 def check(goal: Goal, step: Step) -> list[Goal]:
     pairs = {step.read(old): step.read(new) for old, new in step.take("terms", dict).items()}
-    return [goal.given(disjoin(*(compare("!=", old, new) for old, new in pairs.items()))), goal.replacing(pairs)]
+    some_differ = disjoin(*(compare("!=", old, new) for old, new in pairs.items()))
+    return [goal.given(some_differ), goal.replacing(pairs, unrolling=True)]

@@ -3,7 +3,7 @@
 The step `shows` the inequality. The first subgoal is that the factor is positive, or that the greater side is.
 """
 
-from ..analysis.steps import denied, unless_plain
+from ..analysis.shows import denied
 from ..goals.goal import Goal
 from ..goals.step import Step
 from ..terms.formulas import compare
@@ -18,4 +18,4 @@ def check(goal: Goal, step: Step) -> list[Goal]:
     else:
         positive = step.term("by")
         scaled = compare(denial.op, positive * (left - right), 0)
-    return [*unless_plain(rest, compare(">", positive, 0)), rest.given(scaled)]
+    return [*rest.unless_plain(compare(">", positive, 0)), rest.given(scaled)]

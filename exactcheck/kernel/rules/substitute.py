@@ -5,26 +5,28 @@ that value; the goal rewritten, in which no more is known of the new variable th
 With `shows`, the inequality that is to be shown is first written in that form.
 """
 
-from ..analysis.steps import new_variable, read_span, replacing, restated, unless_plain
+from ..analysis.shows import restated
+from ..errors import require
 from ..goals.goal import Goal
 from ..goals.step import Step
 from ..terms.binders import substitute
-from ..terms.domains import shape
 from ..terms.formulas import compare
 from ..terms.members import member
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:
     rewritten, old = restated(goal, step), step.term("term")
+    is_size = old.op == "var" and any(term.rank and old.name in term.free for term, _ in goal.variables)
+    require(not is_size, "a vector depends on it")
     if "new" not in step:
         new = step.term("as")
-        return [*unless_plain(goal, compare("==", old, new)), replacing(rewritten, old, new)]
-    span, value = read_span(step.take("in", str), step.scope, ("interval", "range")), step.term("is")
-    variable = new_variable(step, shape(span)[0])
+        return [*goal.unless_plain(compare("==", old, new)), rewritten.replacing({old: new})]
+    span, value = step.span("in", step.scope, ("interval", "range")), step.term("is")
+    variable = step.new_variable("new", span)
     step.scope = {**step.scope, variable.name: variable}
     new = step.term("as")
     return [
-        *unless_plain(goal, member(value, span)),
-        *unless_plain(goal, compare("==", old, substitute(new, {variable.name: value}))),
-        replacing(rewritten, old, new).declare(variable, span),
+        *goal.unless_plain(member(value, span)),
+        *goal.unless_plain(compare("==", old, substitute(new, {variable.name: value}))),
+        rewritten.replacing({old: new}).declare(variable, span),
     ]

@@ -1,7 +1,6 @@
 """swap: `of`, a sum of sums whose inner domain does not depend on the outer index, may be taken in the other order."""
 
 from ..errors import require
-from ..goals.binders import read_binder
 from ..goals.goal import Goal
 from ..goals.step import Step
 from ..terms.binders import bind, body_at
@@ -10,7 +9,7 @@ from ..terms.graph import fresh
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:
-    outer = read_binder(step, "sum", over_range=True)
+    outer = step.binder("sum", over_range=True)
     inner = body_at(outer, i := fresh(outer.args[0].sort))
     require(inner.op == "sum" and i.name not in inner.args[1].free, "`of` must be a sum of sums over a rectangle")
     j, columns, body = inner.args

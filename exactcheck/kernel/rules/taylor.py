@@ -8,7 +8,7 @@ With `shows`, the inequality that is to be shown is first written in that form.
 from math import factorial
 
 from ..analysis.region import region_of
-from ..analysis.steps import new_variable, read_span, replacing, restated
+from ..analysis.shows import restated
 from ..errors import Rejected, require
 from ..evaluation.calculus import NotSmooth, differentiate
 from ..evaluation.canonical import canonical
@@ -18,7 +18,7 @@ from ..goals.step import Step
 from ..numeric.numbers import precision
 from ..numeric.primitives import PRIMITIVES
 from ..terms.binders import rebuild, substitute
-from ..terms.graph import Sort, add, placeholder
+from ..terms.graph import add, placeholder
 from ..terms.members import member
 
 HIGHEST_ORDER = 40
@@ -27,7 +27,8 @@ HIGHEST_ORDER = 40
 def check(goal: Goal, step: Step) -> list[Goal]:
     region, goal = region_of(goal), restated(goal, step)
     term, centre, order = step.term("term"), step.term("about"), step.take("order", int)
-    span, r, t = read_span(step.take("in", str), {}), new_variable(step, Sort.REAL), placeholder(term, centre)
+    span, t = step.span("in", {}), placeholder(term, centre)
+    r = step.new_variable("new", span)
     require(term.op in PRIMITIVES and term.args, "the term must be a function of some argument")
     require(0 < order <= HIGHEST_ORDER, f"the order must be from 1 to {HIGHEST_ORDER}")
     argument, function = term.args[0], rebuild(term, [t, *term.args[1:]])
@@ -42,4 +43,4 @@ def check(goal: Goal, step: Step) -> list[Goal]:
         require(between(member(canonical(last), span)), "the remainder may lie outside its interval")
     coefficients = [*(substitute(each, {t.name: centre}) for each in known), r]
     polynomial = add(*(each * (argument - centre) ** j for j, each in enumerate(coefficients)))
-    return [replacing(goal, term, polynomial).declare(r, span)]
+    return [goal.replacing({term: polynomial}).declare(r, span)]

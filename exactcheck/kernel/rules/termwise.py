@@ -5,7 +5,7 @@ d = f - g, the sum of d less its terms at the exceptions is R 0; for <, provided
 """
 
 from ..errors import require
-from ..goals.binders import distributed, introduce, provided, read_binder, span, unsettled
+from ..evaluation.sums import distributed, span
 from ..goals.goal import Goal
 from ..goals.step import Step
 from ..terms.binders import bind, body_at, substitute
@@ -15,17 +15,17 @@ from ..terms.members import member
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:
-    claim = read_binder(step, "all", over_range=True)
+    claim = step.binder("all", over_range=True)
     bound, indices, comparison = claim.args
     require(comparison.op in ("<=", "==", "<"), "only <=, == and < can be added up")
     exceptions = [floor(step.read(text)) for text in step.take("except", list, [])]
-    inner, index = introduce(goal, step, Sort.INT)
+    inner, index = step.introduce(Sort.INT)
 
     def ordinary(index: Term, others: list[Term]) -> Term:
         return conjoin(member(index, indices), *(compare("!=", index, other) for other in others))
 
     counted = [  # an exception counts once, and only if it is in the range
-        unsettled(goal, ordinary(each, exceptions[:place])) for place, each in enumerate(exceptions)
+        goal.unsettled(ordinary(each, exceptions[:place])) for place, each in enumerate(exceptions)
     ]
     gap = comparison.args[0] - comparison.args[1]
     gaps = (substitute(gap, {bound.name: each}) for each in exceptions)
@@ -35,5 +35,5 @@ def check(goal: Goal, step: Step) -> list[Goal]:
     condition = conjoin(condition, some_left if comparison.op == "<" else TRUE)
     return [
         inner.given(ordinary(index, exceptions), negate(body_at(claim, index))),
-        provided(goal, condition, compare(comparison.op, total, left_out)),
+        goal.provided(condition, compare(comparison.op, total, left_out)),
     ]

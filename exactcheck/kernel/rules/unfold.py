@@ -5,7 +5,7 @@ For an integer m >= 0, r^m is r*r^(m-1) and m! is m*(m-1)!, or 1 if m = 0. For a
 """
 
 from ..errors import require
-from ..goals.binders import over, provided
+from ..evaluation.sums import over
 from ..goals.goal import Goal
 from ..goals.step import Step
 from ..terms.binders import body_at
@@ -16,7 +16,7 @@ from ..terms.graph import MINUS_ONE, ONE, TRUE, ZERO, Term, call, number
 def check(goal: Goal, step: Step) -> list[Goal]:
     term = step.term("of")
     condition, value = _recursion(term)
-    return [provided(goal, condition, compare("==", term, value))]
+    return [goal.provided(condition, compare("==", term, value))]
 
 
 def _recursion(term: Term) -> tuple[Term, Term]:

@@ -26,7 +26,7 @@ def all_of(sort: Sort) -> Term:
 
 def finite_set(*members: Term) -> Term:
     distinct = tuple(dict.fromkeys(members))
-    if all(member.op == "number" and member.sort == Sort.INT for member in distinct):
+    if all(member.is_whole for member in distinct):
         lo, hi = min(member.data for member in distinct), max(member.data for member in distinct)
         if hi - lo + 1 == len(distinct):
             return integers(number(lo), number(hi))

@@ -43,6 +43,11 @@ class Term:
     def name(self) -> str:
         return self.data[0]
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether this is a written-out integer."""
+        return self.op == "number" and self.sort == Sort.INT
+
     def __add__(self, other: "Operand") -> "Term":
         return add(self, as_term(other))
 
@@ -107,7 +112,7 @@ def node(op: str, args: tuple[Term, ...], sort: Sort, data: Any = None, rank: in
     if op in BINDERS:
         free, height = (free - {args[0].name}) | args[1].free, height + 1
     term.free, term.depth, term.height, term.key = free, depth + 1, height, hash(tuple(keys))
-    limits.within(depth, limits.TERM_DEPTH, "levels in a term, with its definitions written out")
+    limits.TERM_DEPTH.check(depth)
     _table[identity] = term
     return term
 
@@ -164,6 +169,10 @@ def subterms(term: Term, enter: Callable[[Term], bool] = lambda _: True) -> Iter
 def flattened(op: str, term: Term) -> list[Term]:
     """The distinct parts of an "and" or an "or", however it is nested."""
     return [part for part in subterms(term, lambda part: part.op == op) if part.op != op]
+
+
+def in_order(terms: Iterable[Term]) -> list[Term]:
+    return sorted(terms, key=lambda term: term.key)
 
 
 def bundle(*terms: Term) -> Term:

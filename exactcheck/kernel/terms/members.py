@@ -66,14 +66,14 @@ class Listing:
         raise NotListable
 
     def _counter(self, lo: int, hi: int) -> Term:
-        limits.within(len(self.counters), limits.UNROLLED, "entries in the vectors of one domain")
+        limits.ENTRIES.check(len(self.counters))
         limits.spend(((hi - lo).bit_length() >> 4) * (len(self.counters) >> 6))  # for their product in `count`
         counter = fresh(Sort.INT)
         self.counters[counter] = range(lo, hi + 1)
         return counter
 
     def _positions(self, size: Term) -> range:
-        limits.within(_literal(size), limits.UNROLLED, "entries in a vector")
+        limits.ENTRIES.check(_literal(size))
         limits.spend(max(_literal(size), 0))
         if _literal(size) < 0:
             self._counter(1, 0)  # no vector has this length
@@ -105,7 +105,7 @@ def members(domain: Term) -> Iterator[tuple[Term, Term]]:
     """The members of a finite domain, each with the condition that it is not a repeat."""
     listing = Listing()
     generic = listing.add(domain)
-    limits.within(listing.count(), limits.UNROLLED, "members in a comprehension that is written out")
+    limits.MEMBERS.check(listing.count())
     names, valid = [counter.name for counter in listing.counters], conjoin(*listing.valid)
     for setting in product(*listing.counters.values()) if listing.count() else ():
         values = dict(zip(names, map(number, setting), strict=True))

@@ -30,7 +30,7 @@ def combination(parts: Iterable[tuple[fmpq | int, Polynomial]]) -> Polynomial:
         for monomial, coefficient in polynomial.items():
             total[monomial] = total.get(monomial, 0) + factor * coefficient
     if (longest := max(map(size, total.values()), default=0)) > _SHORT_BITS:
-        limits.within(longest, limits.NUMBER_BITS, "bits in a number")
+        limits.NUMBER_BITS.check(longest)
         limits.spend(sum(map(size, total.values())) >> 7)
     return {monomial: coefficient for monomial, coefficient in total.items() if coefficient != 0}
 

@@ -29,6 +29,10 @@ def _is_negative(term: Term) -> bool:
     return lead.op == "number" and lead.data < 0
 
 
+def _is_divisor(term: Term) -> bool:
+    return term.op == "pow" and term.args[1].op == "number" and term.args[1].data < 0
+
+
 class _Printer:
     def __init__(self, names: Mapping[Term, str], taken: frozenset[str]) -> None:
         self.names, self.taken = names, taken
@@ -36,7 +40,7 @@ class _Printer:
     def __call__(self, term: Term, least: int = CONDITIONAL) -> str:
         text, binding = (self.names[term], ATOM) if term in self.names else self._text(term)
         limits.spend(1 + len(text) // 100)
-        limits.within(len(text), limits.TEXT_LENGTH, "characters in a term")
+        limits.TEXT_LENGTH.check(len(text))
         return text if binding >= least else f"({text})"
 
     def _joined(self, terms: Sequence[Term], separator: str = ", ", least: int = CONDITIONAL) -> str:
@@ -49,10 +53,8 @@ class _Printer:
         if op in BINDERS:
             return self._binder(term), ATOM
         if op in COMPARISONS:
-            left, relation, right = (
-                (args[1], _FLIPPED[op], args[0]) if args[0].op == "number" else (args[0], op, args[1])
-            )
-            return f"{self(left, SUM)} {relation} {self(right, SUM)}", COMPARISON
+            sides, relation = (args[::-1], _FLIPPED[op]) if args[0].op == "number" else (args, op)
+            return self._joined(sides, f" {relation} ", SUM), COMPARISON
         match op:
             case "number":
                 return str(term.data), SUM if term.data < 0 else ATOM if term.data.q == 1 else PRODUCT
@@ -62,7 +64,7 @@ class _Printer:
                 return self._sum(args), SUM
             case "mul":
                 return self._product(args)
-            case "pow" if _is_negative(args[1]) and args[1].op == "number":
+            case "pow" if _is_divisor(term):
                 return self._product([term])
             case "pow":
                 if args[1] is HALF:
@@ -92,9 +94,7 @@ class _Printer:
         if _is_negative(terms[0]) and (first := next((term for term in terms if not _is_negative(term)), None)):
             position = terms.index(first)
             terms = [first, *terms[:position], *terms[position + 1 :]]
-        signed = [
-            f" - {self(-term, PRODUCT)}" if _is_negative(term) else f" + {self(term, PRODUCT)}" for term in terms[1:]
-        ]
+        signed = [f" - {self(-x, PRODUCT)}" if _is_negative(x) else f" + {self(x, PRODUCT)}" for x in terms[1:]]
         return self(terms[0], SUM) + "".join(signed)
 
     def _product(self, factors: Sequence[Term]) -> Text:
@@ -105,12 +105,7 @@ class _Printer:
             if factor.op == "number":
                 above.append(number(factor.data.p))
                 below.append(number(factor.data.q))
-            elif (
-                factor.op == "pow"
-                and factor.args[1].op == "number"
-                and factor.args[1].data < 0
-                and factor not in self.names
-            ):
+            elif _is_divisor(factor) and factor not in self.names:
                 below.append(factor.args[0] ** -factor.args[1])
             else:
                 above.append(factor)
@@ -135,9 +130,8 @@ class _Printer:
         outer = {named: text for named, text in self.names.items() if bound.name not in named.free}
         inner = _Printer({**outer, bound: name}, self.taken | {name})
         where = self._joined(domain.args, "..", SUM) if domain.op == "range" else self(domain)
-        text = f"{inner(body)} for {name} in {where}" + "".join(
-            f" if {inner(c, OR)}" for c in condition if c is not TRUE
-        )
+        filters = "".join(f" if {inner(each, OR)}" for each in condition if each is not TRUE)
+        text = f"{inner(body)} for {name} in {where}{filters}"
         return f"[{text}]" if term.op == "build" else f"{_CALLS.get(term.op, term.op)}({text})"
 
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ...kernel.analysis.cover import open_box
-from ...kernel.analysis.steps import restated
+from ...kernel.analysis.shows import restated
 from ...kernel.certificate import Json
 from ...kernel.goals.box import middle
 from ...kernel.goals.facts import classical_fact

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from ...kernel.analysis.region import gives_sign
-from ...kernel.analysis.steps import pruned
+from ...kernel.analysis.shows import pruned
 from ...kernel.certificate import Json
 from ...kernel.goals.goal import Goal
 from ...kernel.terms.binders import substitute

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...kernel.analysis.region import Region, region_of
-from ...kernel.analysis.steps import pruned, without
+from ...kernel.analysis.shows import pruned
 from ...kernel.evaluation.calculus import NotSmooth, differentiate, real_twin
 from ...kernel.evaluation.canonical import unroll
 from ...kernel.evaluation.normal import Normaliser
@@ -127,7 +127,7 @@ class Inequality(Space):
     """The denial of one fact, which is to be shown from the others."""
 
     def __init__(self, goal: Goal, fact: Term, flipped: bool = False) -> None:
-        super().__init__(replace(goal, facts=tuple(filter(is_scalar, without(pruned(goal), fact).facts))))
+        super().__init__(replace(goal, facts=tuple(filter(is_scalar, pruned(goal).without(fact).facts))))
         self.whole, self.strict = goal, fact.op != "<"
         self.greater, self.smaller = fact.args[::-1] if flipped else fact.args
         self.written = unroll(self.greater - self.smaller)

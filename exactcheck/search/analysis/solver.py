@@ -7,7 +7,7 @@ from itertools import count
 
 from ...kernel import limits
 from ...kernel.analysis.region import bits_for
-from ...kernel.analysis.steps import pruned
+from ...kernel.analysis.shows import pruned
 from ...kernel.certificate import Json
 from ...kernel.errors import LimitExceeded
 from ...kernel.evaluation.canonical import unroll

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from random import Random
 
-from ...kernel.analysis.steps import pruned
+from ...kernel.analysis.shows import pruned
 from ...kernel.evaluation.evaluator import MOST_BITS
 from ...kernel.goals.goal import Goal
 from ...kernel.numeric.intervals import REALS, Interval

@@ -70,7 +70,7 @@ def _point(goal: Goal, values: Mapping[Term, Term]) -> dict[str, Term] | None:
         if not term.rank:
             return placed.get(term) or values.get(term) or next(iter(simple_members(domain)), ZERO)
         size, entries = domain.args[1], entries_of(domain)
-        if entries is None or size.op != "number" or not 0 <= size.data <= limits.UNROLLED // 10:
+        if entries is None or size.op != "number" or not 0 <= size.data <= limits.MEMBERS.most // 10:
             return None
         found = [value_of(at(term, number(i)), entries) for i in range(1, int(size.data.p) + 1)]
         if domain.op == "hyperedges":

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import combinations, islice
 
 from ...kernel.evaluation.canonical import canonical
-from ...kernel.goals.binders import distributed, is_range_sum
+from ...kernel.evaluation.sums import distributed, is_range_sum
 from ...kernel.terms.binders import body_at
 from ...kernel.terms.formulas import choose, compare, negate
 from ...kernel.terms.graph import COMPARISONS, ONE, ZERO, Sort, Term, number, subterms

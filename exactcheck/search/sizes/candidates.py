@@ -5,7 +5,7 @@ from itertools import combinations, islice, permutations
 from typing import NamedTuple
 
 from ...kernel.evaluation.canonical import PLAIN, canonical
-from ...kernel.goals.binders import span
+from ...kernel.evaluation.sums import span
 from ...kernel.numeric.numbers import fmpq
 from ...kernel.terms.binders import rewrite
 from ...kernel.terms.graph import BINDERS, ZERO, Sort, Term, add, call, subterms

@@ -5,7 +5,7 @@ from math import comb
 from typing import NamedTuple
 
 from ...kernel.evaluation.canonical import PLAIN, canonical, normaliser_at
-from ...kernel.goals.binders import over, span
+from ...kernel.evaluation.sums import over, span
 from ...kernel.numeric.intervals import TOP, End, Interval
 from ...kernel.numeric.numbers import fmpq
 from ...kernel.terms.binders import body_at, make, rewrite, substitute

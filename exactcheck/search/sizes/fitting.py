@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 
-from ...kernel.goals.binders import span
+from ...kernel.evaluation.sums import span
 from ...kernel.numeric.numbers import fmpq
 from ...kernel.terms.formulas import compare
 from ...kernel.terms.graph import Term, add

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...kernel.certificate import Json
 from ...kernel.evaluation.canonical import canonical, normaliser_at
-from ...kernel.goals.binders import over
+from ...kernel.evaluation.sums import over
 from ...kernel.goals.box import box
 from ...kernel.goals.goal import Goal
 from ...kernel.numeric.numbers import fmpq, precision

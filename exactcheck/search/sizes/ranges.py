@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import Any
 
 from ...kernel.evaluation.canonical import canonical
-from ...kernel.goals.binders import distributed, is_range_sum, span
+from ...kernel.evaluation.sums import distributed, is_range_sum, span
 from ...kernel.terms.binders import bind, body_at
 from ...kernel.terms.graph import MINUS_ONE, ONE, ZERO, Sort, Term, fresh, mul, subterms
 from .moves import move

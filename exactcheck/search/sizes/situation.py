@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import count, islice, product
 
 from ...kernel.evaluation.canonical import canonical, unroll
-from ...kernel.goals.binders import is_range_sum
+from ...kernel.evaluation.sums import is_range_sum
 from ...kernel.goals.goal import Goal
 from ...kernel.goals.meanings import meaning
 from ...kernel.goals.statement import Statement

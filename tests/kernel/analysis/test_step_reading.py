@@ -27,7 +27,7 @@ def applied(body, step):
         ("x^2 >= 0", MONOTONE | {"slack": "up"}, "increasing or decreasing"),
         ("x^2 >= 0", MONOTONE | {"strictly": True}, "needs an open end"),
         ("x^2 >= 0", MONOTONE | {"slack": "decreasing", "on": "[0, inf)"}, "no finite limit"),
-        ("x^2 >= 0", TAYLOR | {"new": "r + 1"}, "must be a name"),
+        ("x^2 >= 0", TAYLOR | {"new": "r + 1"}, "must be a plain name"),
         ("x^2 >= 0", TAYLOR | {"term": "pi"}, "a function of some argument"),
         ("x^2 >= 0", TAYLOR | {"term": "v[1]"}, "a function of some argument"),
         ("x^2 >= 0", TAYLOR | {"order": 0}, "the order must be"),

@@ -3,9 +3,9 @@
 import pytest
 
 from exactcheck.kernel import limits
-from exactcheck.kernel.distributions.correlations import small_rule_written_out
 from exactcheck.kernel.errors import InputError, LimitExceeded
 from exactcheck.kernel.evaluation.evaluator import decide
+from exactcheck.kernel.evaluation.ties import small_rule_written_out
 from exactcheck.kernel.language import read_term
 from exactcheck.kernel.language.names import define
 from exactcheck.kernel.numeric.intervals import interval

@@ -161,7 +161,7 @@ def test_an_enclosure_that_is_too_wide_is_rejected(monkeypatch):
         hermite.rule(10, 100)
 
 
-@pytest.mark.parametrize(("m", "bits"), [(limits.HERMITE_POINTS + 1, 30), (3, 10**9), (100_000, 100_000)])
+@pytest.mark.parametrize(("m", "bits"), [(limits.HERMITE_POINTS.most + 1, 30), (3, 10**9), (100_000, 100_000)])
 def test_huge_rules_are_refused_before_any_work(m, bits):
     with limits.budget(), pytest.raises(LimitExceeded):
         hermite.rule(m, bits)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...numeric.numbers import size
 from ...terms.formulas import choose, compare
-from ...terms.graph import COMPARISONS, ZERO, Sort, Term, floor
+from ...terms.graph import COMPARISONS, ZERO, Term, floor
 
 Array = np.ndarray
 _MOST_BITS = 4096  # a step with longer values is left to the evaluator
@@ -195,7 +195,7 @@ class Compiler:
             case "floor":
                 return _quotient(*fractions[0]), _ONE
             case "pow":
-                if args[1].op != "number" or args[1].sort != Sort.INT or abs(args[1].data) > 64:
+                if not args[1].is_whole or abs(args[1].data) > 64:
                     raise NotIntegral
                 above, below = fractions[0] if args[1].data > 0 else _reciprocal(*fractions[0])
                 times = abs(int(args[1].data.p))

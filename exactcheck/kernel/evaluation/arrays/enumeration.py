@@ -7,7 +7,7 @@ from ... import limits
 from ...numeric.numbers import fmpq
 from ...terms.binders import make, rebuild, substitute
 from ...terms.formulas import compare, conjoin, conjuncts
-from ...terms.graph import FALSE, TRUE, ZERO, Sort, Term, fresh, node, number
+from ...terms.graph import FALSE, TRUE, ZERO, Sort, Term, bundle, fresh, number
 from ...terms.members import Listing, fold
 from ..canonical import unroll
 from .columns import Column, Compiler, constant
@@ -22,11 +22,11 @@ class Enumeration:
     """
 
     def __init__(self, listing: Listing, condition: Term, *terms: Term) -> None:
-        whole = unroll(node("parts", (conjoin(*listing.valid, condition), *terms), Sort.DOMAIN))
+        whole = unroll(bundle(conjoin(*listing.valid, condition), *terms))
         self.listing = listing
         self.counters = {counter: values for counter, values in listing.counters.items() if counter.name in whole.free}
         self.cases = prod(values.stop - values.start for values in self.counters.values()) if listing.count() else 0
-        limits.within(self.cases, limits.CASES, "cases in one enumeration")
+        limits.CASES.check(self.cases)
         self._compile = Compiler(self.counters if self.cases else {})
         self.holes: dict[Term, Column] = {}
         self._left: dict[Term, Term] = {}

@@ -29,7 +29,6 @@ class Program:
     def run(self, work: "Callable[[Job], T]") -> Iterable[T]:
         """The result of each job, in order. All the work is charged first, so that too much is refused at once."""
         cases = prod(map(_span, self.counters))
-        limits.within(cases, limits.CASES, "cases in one enumeration")
         steps = _steps([self.mask, *self.outputs, *self.counters])
         case_bytes = sum(_bytes(step) for step in steps)
         limits.spend(cases * sum(_bytes(step) * max(len(step.args), 1) for step in steps) // 25_000)
@@ -145,7 +144,7 @@ def tally_rows(job: Job) -> Tally:
         for start, kept, arrays in _passing(job):
             keys = _row_keys(job[0].outputs, arrays, job[1].step)[kept]
             _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
-            limits.within(len(tally), limits.LEFT_OVER, "cases that are evaluated one by one")
+            limits.LEFT_OVER.check(len(tally))
             order = np.argsort(firsts)
             firsts = kept[firsts[order]]
             columns = [array[firsts].tolist() for array in arrays]

@@ -5,12 +5,10 @@ from functools import lru_cache
 from ... import limits
 from ..numbers import fmpq, fmpq_poly, fmpz, fmpz_poly
 
-_DEGREE = (1 << 14) - 1
-
 
 def polynomial(m: int) -> fmpz_poly:
     """He_m."""
-    limits.within(m, _DEGREE, "in the degree of a Hermite polynomial")
+    limits.HERMITE_DEGREE.check(m)
     limits.spend(m + m * m // 1000)
     return fmpz_poly(_leading_coefficients(m, m // 2 + 1)[::-1]).inflate(2).left_shift(m % 2)
 
@@ -35,7 +33,7 @@ def exact_weight(m: int, i: int) -> fmpq | None:
 
 def middle_weight(m: int) -> fmpq:
     """For odd m = 2h + 1, the weight of the node 0: m!/(m!!)² = 4^h/(m·binomial(2h, h))."""
-    limits.within(m, limits.HERMITE_POINTS, "points in a Gauss-Hermite rule")
+    limits.HERMITE_POINTS.check(m)
     limits.spend(m)
     return fmpq(fmpz(4) ** (m // 2), m * fmpz.bin_uiui(m - 1, m // 2))
 
@@ -44,8 +42,8 @@ def moment(m: int, j: int) -> fmpq:
     """The sum of weight·node^j over the rule, for m >= 1 and j >= 0."""
     if j % 2:
         return fmpq(0)
-    limits.within(m, limits.HERMITE_POINTS, "points in a Gauss-Hermite rule")
-    limits.within(j, _DEGREE, "in the order of a Gauss-Hermite moment")
+    limits.HERMITE_POINTS.check(m)
+    limits.HERMITE_DEGREE.check(j)
     count = 1 << (j // 2).bit_length()
     cost = 2 * m + m.bit_length() * (count**2 // 50 + m * min(count, m) ** 2 // 20_000)
     limits.spend(1 + cost // 8)  # a share of the series, cached or not, so that earlier claims make no difference

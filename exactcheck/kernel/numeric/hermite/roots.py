@@ -17,8 +17,8 @@ _BITS_FROM_FLOATS = 500  # past this it pays to improve the guesses first
 def rule(m: int, bits: int) -> tuple[Sequence[arb], Sequence[arb]]:
     """The nodes, in ascending order, and the weights, each with so many bits of relative accuracy."""
     require(m >= 1, "a Gauss-Hermite rule has at least one point")
-    limits.within(m, limits.HERMITE_POINTS, "points in a Gauss-Hermite rule")
-    limits.within(bits, limits.PRECISION_BITS, "bits of precision")
+    limits.HERMITE_POINTS.check(m)
+    limits.PRECISION_BITS.check(bits)
     nodes, weights = _positive_half(m, max(bits, 16))
     with precision(bits + 8):
         middle = [arb(middle_weight(m))] if m % 2 else []

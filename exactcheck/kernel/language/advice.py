@@ -1,0 +1,63 @@
+"""What to tell the writer of a text that is turned down. No verdict depends on this file."""
+
+import re
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+
+from lark import UnexpectedInput
+
+_ADVICE = [  # for the text that ends at an unexpected character
+    (r"\bforall\s+\w+\s*[<>,]$", "give each variable a domain of its own, as in `forall x in (0, inf), y in reals`"),
+    (r":\s*[fe]$", "quantifiers do not nest: list the variables in one `forall`, or fix a parameter by let or sweep"),
+    (r"(^|[^<>=!])=$", "write == for equality"),
+    (r"=[<>]$", "write <= or >=, and `implies` for an implication"),
+    (r"\.$", "a decimal point needs a digit on both sides, and a range is written a..b"),
+    (r"[⁰¹²³⁴-⁹ⁿ]$", "write a power with ^"),
+    (r"√$", "write sqrt(...)"),
+    (r"[0-9A-Za-z)\]]\s*!$", "write factorial(...)"),
+    (r"\|$", "write abs(...), or `or` for a disjunction"),
+    (r"&$", "write `and`"),
+    (r"\\$", "the language is plain infix, not LaTeX"),
+]
+_RECIPES = {  # for names to which the most similar built-in one is another function
+    "tan": "sin(x)/cos(x)",
+    "sinh": "(exp(x) - exp(-x))/2",
+    "cosh": "(exp(x) + exp(-x))/2",
+    "tanh": "1 - 2/(exp(2*x) + 1)",
+    "log10": "log(x)/log(10)",
+    "erf": "2*Phi(sqrt(2)*x) - 1",
+    "sigmoid": "1/(1 + exp(-x))",
+    "sign": "(1 if x > 0 else -1 if x < 0 else 0)",
+}
+_PLACES = {
+    "inf": "at the end of a domain",
+    **dict.fromkeys(("pi", "e"), "without arguments"),
+    **dict.fromkeys(("reals", "hyperedges", "predicates"), "after `in`"),
+}
+
+
+def on_syntax(text: str, kind: str, error: UnexpectedInput) -> str:
+    token = getattr(error, "token", None)
+    at_end = token is not None and token.type == "$END"
+    position = len(text) if at_end else error.pos_in_stream or 0
+    cause = "it ends too soon" if at_end else f"unexpected {str(token or text[position])!r}"
+    before, rest = text[:position], text[position:]
+    advice = next((advice for pattern, advice in _ADVICE if not at_end and re.search(pattern, before + rest[0])), None)
+    if kind == "definition" and "=" not in before:
+        advice = "a definition is `name = term` or `name(a, b) = term`"
+    elif re.search(r"\b(exists|for\s+all)\b", before + rest[:4]):
+        advice = "a statement starts with `forall` or `eventually`, and any(...) says that something exists"
+    elif token is not None and token.type in ("NAME", "NUMBER", "LPAR") and "TIMES" in getattr(error, "expected", ()):
+        advice = "there is no implicit multiplication: write * (2*n for 2n)"
+    shown = " ".join(before[-40:].splitlines())
+    excerpt = f"  {shown}{' '.join(rest[:40].splitlines())}\n  {' ' * len(shown)}^"
+    return f"cannot read the {kind}: {cause}{f'; {advice}' if advice else ''}\n{excerpt}"
+
+
+def on_name(name: str, in_scope: Iterable[str], reserved: Collection[str]) -> str:
+    if name in reserved:
+        return f"`{name}` can only stand {_PLACES.get(name, 'with arguments')}"
+    if name in _RECIPES:
+        return f'unknown name `{name}` (define it with let "{name}(x) = {_RECIPES[name]}")'
+    close = get_close_matches(name, [*in_scope, *sorted(reserved)], n=1, cutoff=0.7)
+    return f"unknown name `{name}` ({f'did you mean `{close[0]}`?' if close else 'bind it, or define it with let'})"
