@@ -29,7 +29,7 @@ def box(goal: Goal) -> Box:
     for fact in comparisons * _PASSES:
         left, right = fact.args
         for side, other, is_upper in ((left, right, True), (right, left, False)):
-            if side.op in ("var", "at") and side.free.isdisjoint(other.free):
+            if _is_coordinate(side) and side.free.isdisjoint(other.free):
                 old, limit = map(Evaluator(bounds).bounds, (side, other))
                 new = old & (limit if fact.op == "==" else _ray(limit, is_upper, fact.op == "<"))
                 bounds[side] = new.integers() if side.sort == Sort.INT else new
@@ -42,6 +42,11 @@ def possible_values(goal: Goal, term: Term) -> range | None:
     """The values that an integer term can have where the facts hold, if bounds on them are found."""
     with precision(_BITS):
         return Evaluator(box(goal)).bounds(term).integers().as_range() if term.sort == Sort.INT else None
+
+
+def _is_coordinate(term: Term) -> bool:
+    """A variable or an entry of one. Rules move a variable through the box, which must not move another of its keys."""
+    return _is_coordinate(term.args[0]) if term.op == "at" else term.op == "var"
 
 
 def _solved(fact: Term) -> list[Term]:
