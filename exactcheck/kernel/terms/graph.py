@@ -152,7 +152,7 @@ TRUE.negation, FALSE.negation = FALSE, TRUE
 
 
 def widest(args: Iterable[Term]) -> Sort:
-    return max((arg.sort for arg in args), default=Sort.INT)
+    return max([Sort.INT, *[arg.sort for arg in args]])
 
 
 def subterms(term: Term, enter: Callable[[Term], bool] = lambda _: True) -> Iterator[Term]:

@@ -51,7 +51,7 @@ _STEPS: dict[str, Callable[..., Array]] = {
     "==": np.equal,
     "!=": np.not_equal,
     "quotient": np.floor_divide,  # by a positive divisor
-    "if": lambda condition, then, otherwise: condition * then + (1 - condition) * otherwise,
+    "if": lambda condition, then, otherwise: otherwise + condition * (then - otherwise),
 }
 _ASSOCIATIVE = ("add", "mul", "max", "min", "and", "or")
 
@@ -81,9 +81,8 @@ def _without(neutral: int, args: Sequence[Column]) -> list[Column]:
 
 def _add(*args: Column) -> Column:
     first, *others = kept = _without(0, args)
-    return (
-        _step("add", kept, sum(a.lo for a in kept), sum(a.hi for a in kept), sum(map(_size, kept))) if others else first
-    )
+    lo, hi = sum(arg.lo for arg in kept), sum(arg.hi for arg in kept)
+    return _step("add", kept, lo, hi, sum(map(_size, kept))) if others else first
 
 
 def _mul(*args: Column) -> Column:
@@ -120,7 +119,8 @@ def _choose(condition: Column, then: Column, otherwise: Column) -> Column:
         return then if condition.lo else otherwise
     if otherwise.lo == otherwise.hi == 0:  # a filtered term of a sum
         return _mul(condition, then)
-    return _step("if", (condition, then, otherwise), min(then.lo, otherwise.lo), max(then.hi, otherwise.hi))
+    lo, hi = min(then.lo, otherwise.lo), max(then.hi, otherwise.hi)
+    return _step("if", (condition, then, otherwise), lo, hi, hi - lo)
 
 
 def _abs(a: Column) -> Column:
