@@ -163,6 +163,7 @@ def test_vectors_are_equal_only_at_equal_lengths():
 
 def test_text_pasted_from_a_pdf_reads_as_typed():
     assert Claim("∀ x ∈ [0,∞): −π·x ≤ ln(2)").statement == "forall x in [0, inf): -pi*x <= ln(2)"
+    assert Claim("∀ϵ∈ℝ: ϵ≧1 ∧ ¬ϵ>2 ⇒ ϵ>0").statement == "forall ε in reals: ε >= 1 and not ε > 2 implies ε > 0"
 
 
 @pytest.mark.parametrize(
@@ -172,6 +173,14 @@ def test_text_pasted_from_a_pdf_reads_as_typed():
         ("2(3) > 1", [], r"no implicit multiplication"),
         ("forall n in 1..3: n(n + 1) > 1", [], r"no implicit multiplication"),
         ("1 = 1", [], r"write =="),
+        ("max(1,000, 2) > 500", [], r"without commas"),
+        ("log 2 < 1", [], r"argument in brackets"),
+        ("5 mod 2 == 1", [], r"a % b"),
+        ("forall i in {1, ..., 5}: i < 6", [], r"as a\.\.b"),
+        ("forall x in [0, 1], x < 2", [], r"put a colon"),
+        ("eventually 𝑛: 𝑛 > 3", [], r"type n"),
+        ("1 \xad< 2", [], r"SOFT HYPHEN"),
+        ("Φ(0) > 0", [], r"did you mean `Phi`"),
         (".5 < 1", [], r"digit on both sides"),
         ("3! > 1", [], r"factorial"),
         ("3² > 1", [], r"power with \^"),

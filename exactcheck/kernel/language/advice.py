@@ -1,6 +1,7 @@
 """What to tell the writer of a text that is turned down. No verdict depends on this file."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
@@ -8,6 +9,8 @@ from lark import UnexpectedInput
 
 _ADVICE = [  # for the text that ends at an unexpected character
     (r"\bforall\s+\w+\s*[<>,]$", "give each variable a domain of its own, as in `forall x in (0, inf), y in reals`"),
+    (r"(\.\.\.|,\s*[.…])$", "write the integers from a to b as a..b"),
+    (r"^\s*forall\b[^:]*([\])}]\.|,\s*\w+\s*[<>=])$", "put a colon between the domains and the formula"),
     (r":\s*[fe]$", "quantifiers do not nest: list the variables in one `forall`, or fix a parameter by let or sweep"),
     (r"(^|[^<>=!])=$", "write == for equality"),
     (r"=[<>]$", "write <= or >=, and `implies` for an implication"),
@@ -15,9 +18,15 @@ _ADVICE = [  # for the text that ends at an unexpected character
     (r"[⁰¹²³⁴-⁹ⁿ]$", "write a power with ^"),
     (r"√$", "write sqrt(...)"),
     (r"[0-9A-Za-z)\]]\s*!$", "write factorial(...)"),
-    (r"\|$", "write abs(...), or `or` for a disjunction"),
+    (r"[⌊⌈]$", "write floor(...) or ceil(...)"),
+    (r"[∑∏]$", "write sum(... for i in a..b) or prod(...)"),
+    (r"[₀-₉ᵢⱼₖₙ]$", "write an index as x[i]"),
+    (r"[ℕℤ]$", "write the integers as a range, such as 1..inf"),
+    (r"(->|[→⟹])$", "write `implies`"),
+    (r"(<>|~|\u0338)$", "write != for inequality"),
+    (r"[|∣]$", "write abs(...), or `or` for a disjunction"),
     (r"&$", "write `and`"),
-    (r"\\$", "the language is plain infix, not LaTeX"),
+    (r"[\\$]$", "the language is plain infix, not LaTeX"),
 ]
 _RECIPES = {  # for names to which the most similar built-in one is another function
     "tan": "sin(x)/cos(x)",
@@ -29,6 +38,8 @@ _RECIPES = {  # for names to which the most similar built-in one is another func
     "sigmoid": "1/(1 + exp(-x))",
     "sign": "(1 if x > 0 else -1 if x < 0 else 0)",
 }
+_WORDS = {"mod": "a % b", "iff": "(A) == (B)", "AND": "`and`", "OR": "`or`", "then": "`A implies B`"}
+_SPELT = {"Φ": "Phi", "φ": "phi", "ReLU": "relu", "oo": "inf", "infinity": "inf"}
 _PLACES = {
     "inf": "at the end of a domain",
     **dict.fromkeys(("pi", "e"), "without arguments"),
@@ -45,8 +56,15 @@ def on_syntax(text: str, kind: str, error: UnexpectedInput) -> str:
     advice = next((advice for pattern, advice in _ADVICE if not at_end and re.search(pattern, before + rest[0])), None)
     if kind == "definition" and "=" not in before:
         advice = "a definition is `name = term` or `name(a, b) = term`"
-    elif re.search(r"\b(exists|for\s+all)\b", before + rest[:4]):
+    elif re.search(r"\b(exists|for\s+(all|every|suff)|Forall)|∃", before + rest[:9]):
         advice = "a statement starts with `forall` or `eventually`, and any(...) says that something exists"
+    elif re.search(r"\b(ln|log2?|exp|sqrt|sin|cos)\s+$", before):
+        advice = "put a function's argument in brackets, as in log(n)"
+    elif token in _WORDS:
+        advice = f"write {_WORDS[token]}"
+    elif not advice and not rest[:1].isascii():
+        plain = unicodedata.normalize("NFKC", rest[0])
+        advice = f"type {plain}" if plain != rest[0] else f"it is the character {unicodedata.name(rest[0], 'unnamed')}"
     elif token is not None and token.type in ("NAME", "NUMBER", "LPAR") and "TIMES" in getattr(error, "expected", ()):
         advice = "there is no implicit multiplication: write * (2*n for 2n)"
     shown = " ".join(before[-40:].splitlines())
@@ -59,5 +77,5 @@ def on_name(name: str, in_scope: Iterable[str], reserved: Collection[str]) -> st
         return f"`{name}` can only stand {_PLACES.get(name, 'with arguments')}"
     if name in _RECIPES:
         return f'unknown name `{name}` (define it with let "{name}(x) = {_RECIPES[name]}")'
-    close = get_close_matches(name, [*in_scope, *sorted(reserved)], n=1, cutoff=0.7)
+    close = get_close_matches(_SPELT.get(name, name), [*in_scope, *sorted(reserved)], n=1, cutoff=0.7)
     return f"unknown name `{name}` ({f'did you mean `{close[0]}`?' if close else 'bind it, or define it with let'})"

@@ -1,5 +1,6 @@
 """Text to syntax trees and back. The grammar is in grammar.lark."""
 
+import re
 from functools import cache, lru_cache
 from typing import Any, Literal, NoReturn
 
@@ -13,7 +14,9 @@ Node = Tree[Any]
 
 _TYPESET = str.maketrans(
     {"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∗": "*"}
-    | {"π": " pi ", "∞": " inf ", "∈": " in ", "∀": " forall ", "\ufeff": " "}
+    | {"π": " pi ", "∞": " inf ", "∈": " in ", "∀": " forall ", "ℝ": " reals ", "∧": " and ", "∨": " or ", "¬": " not "}
+    | {"≦": "<=", "≧": ">=", "‐": "-", "‑": "-", "∙": "*", "∕": "/", "⁄": "/", "⇒": " implies "}
+    | {"ϵ": "ε", "ϕ": "φ", "µ": "μ", "∆": "Δ", "ﬂ": "fl", "ﬁ": "fi", "\ufeff": " ", "\u200b": " "}
 )
 _FORMS = {
     "forall": "forall {}: {}",
@@ -55,6 +58,8 @@ def _parser() -> Lark:
 @lru_cache(maxsize=4096)
 def parse(text: str, kind: Literal["statement", "definition", "term"]) -> Node:
     limits.TEXT_LENGTH.check(len(text))
+    if grouped := re.search(r"[0-9],0[0-9][0-9](?![0-9.])", text):  # max(1,000) would be max(1, 0)
+        raise InputError(f"cannot read the {kind}: write a number without commas, in `{grouped[0]}`")
     text = text.translate(_TYPESET)
     try:
         tree = _parser().parse(text, start=kind)
