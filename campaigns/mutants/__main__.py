@@ -1,7 +1,8 @@
 """python -m campaigns.mutants [PART OF A NAME...]: run each mutant against the tests that reach its line.
 
 The tests are collected once. Each mutant then runs in a fork, with the changed code swapped into the live functions,
-against the quickest tests first. A survivor is a fault unless a file in harmless/ says why it loosens nothing.
+against the quickest tests first. A survivor is a fault unless a file in harmless/ says why it loosens nothing, and
+so is a reason that excuses no survivor.
 """
 
 import gc
@@ -18,6 +19,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from pkgutil import walk_packages
 from types import CodeType, FunctionType
+from zlib import crc32
 
 import coverage
 import pytest
@@ -30,7 +32,8 @@ from .loosening import Mutant, mutants
 KERNEL = Path(exactcheck.kernel.__file__).parent
 ROOT = KERNEL.parents[1]
 TESTS = ["tests/kernel"]
-REACH = ROOT / "build" / "reach.pickle"  # delete it after a change to the kernel; new tests are measured as they come
+SOURCES = sorted(KERNEL.rglob("*.py"))
+REACH = ROOT / "build" / f"reach-{crc32(b''.join(map(Path.read_bytes, SOURCES)))}.pickle"  # new tests are added to it
 SECONDS_OF_TESTS, SECONDS_TO_HANG = 2, 30  # for one mutant; the first is measured under coverage
 Reach = dict[str, tuple[float, set[tuple[str, int]]]]  # for each test, its processor time and the lines that it runs
 
@@ -91,6 +94,20 @@ def _harmless() -> set[str]:
     return {name for reasons in files for names in reasons.values() for name in names}
 
 
+def _reaching(mutant: Mutant, tests: list[pytest.Item], reach: Reach) -> list[pytest.Item]:
+    """The first tests that run the mutant's lines, for as long as its time allows."""
+    lines, chosen, seconds = {(str(mutant.path), line) for line in mutant.lines}, [], 0.0
+    for test in tests:
+        if seconds < SECONDS_OF_TESTS and not lines.isdisjoint(reach[test.nodeid][1]):
+            chosen.append(test)
+            seconds += reach[test.nodeid][0]
+    return chosen
+
+
+def _is_wanted(name: str) -> bool:
+    return any(part in name for part in sys.argv[1:] or [""])
+
+
 class Campaign:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -102,25 +119,19 @@ class Campaign:
             pytest.exit("the tests must pass first")
         reach = pickle.loads(REACH.read_bytes())
         tests = sorted(session.items, key=lambda test: reach[test.nodeid][0])
-        harmless = _harmless()
+        harmless, survivors = set(filter(_is_wanted, _harmless())), set()
         outcomes: Counter[str] = Counter()
-        for mutant in (mutant for path in sorted(KERNEL.rglob("*.py")) for mutant in mutants(path)):
-            if any(part in mutant.name for part in sys.argv[1:] or [""]):
-                outcome = "harmless" if mutant.name in harmless else self.outcome(mutant, functions, tests, reach)
-                outcomes[outcome] += 1
-                if outcome == "survived":
-                    print(f"line {mutant.lines.start} survived: {mutant.name}", flush=True)
-        print(dict(outcomes))
-        session.testsfailed = outcomes["survived"]
+        for mutant in (mutant for path in SOURCES for mutant in mutants(KERNEL, path) if _is_wanted(mutant.name)):
+            if _in_a_fork(_try, mutant, functions, _reaching(mutant, tests, reach)):
+                outcomes["killed"] += 1
+                continue
+            survivors.add(mutant.name)
+            outcomes["harmless" if mutant.name in harmless else "survived"] += 1
+            if mutant.name not in harmless:
+                print(f"line {mutant.lines.start} survived: {mutant.name}", flush=True)
+        print(*(f"needs no reason: {name}\n" for name in sorted(harmless - survivors)), dict(outcomes), sep="")
+        session.testsfailed = len(harmless ^ survivors)
         return True
-
-    def outcome(self, mutant: Mutant, functions: list[FunctionType], tests: list[pytest.Item], reach: Reach) -> str:
-        lines, chosen, seconds = {(str(mutant.path), line) for line in mutant.lines}, [], 0.0
-        for test in tests:
-            if seconds < SECONDS_OF_TESTS and not lines.isdisjoint(reach[test.nodeid][1]):
-                chosen.append(test)
-                seconds += reach[test.nodeid][0]
-        return "killed" if _in_a_fork(_try, mutant, functions, chosen) else "survived"
 
 
 if __name__ == "__main__":

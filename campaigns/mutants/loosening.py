@@ -1,4 +1,4 @@
-"""The changes to source code that can make a checker accept more."""
+"""The changes to source code that can make a checker accept more: a weaker condition, or a slip in a bound."""
 
 import ast
 from collections.abc import Iterator
@@ -8,6 +8,9 @@ from types import CodeType
 from typing import NamedTuple
 
 _WEAKER_NAMES = {"positive": "nonnegative", "negative": "nonpositive", "lower": "mid", "upper": "mid"}
+_PAIRS = [("lo", "hi"), ("below", "above"), ("floor", "ceil"), ("all", "any"), ("min", "max")]
+_OTHER_WAY = dict(_PAIRS) | {second: first for first, second in _PAIRS}
+_OTHER_SIGN = {ast.Add: ast.Sub, ast.Sub: ast.Add}
 _OTHER_STRICTNESS = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 _OTHER_RELATION = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 
@@ -39,13 +42,15 @@ def _parsed(path: Path) -> ast.Module:
     return ast.parse(path.read_text(encoding="utf-8"))
 
 
-def mutants(path: Path) -> Iterator[Mutant]:
+def mutants(root: Path, path: Path) -> Iterator[Mutant]:
     tree = _parsed(path)
     functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda)]
     owners = {node: getattr(function, "name", "lambda") for function in functions[::-1] for node in ast.walk(function)}
     for place, node in enumerate(ast.walk(tree)):
-        for replacement in _looser(node) if node in owners else ():
-            name = f"{path.parent.name}/{path.name} {owners[node]}: {ast.unparse(node)} -> {ast.unparse(replacement)}"
+        for replacement in (*_looser(node), *_slips(node)) if node in owners else ():
+            name = (
+                f"{path.relative_to(root).as_posix()} {owners[node]}: {ast.unparse(node)} -> {ast.unparse(replacement)}"
+            )
             yield Mutant(path, place, range(node.lineno, node.end_lineno + 1), replacement, " ".join(name.split()))
 
 
@@ -80,13 +85,24 @@ def _looser(node: ast.AST) -> Iterator[ast.AST]:
             yield from map(ast.Return, _each_left_out(subgoals, "elts"))
         case ast.Attribute(value, name, ast.Load()) if name in _WEAKER_NAMES:
             yield ast.Attribute(value, _WEAKER_NAMES[name], ast.Load())
-        case ast.Attribute(_, "nonzero" | "nonnegative" | "nonpositive" | "bounded", ast.Load()):
+        case ast.Attribute(_, "nonzero" | "nonnegative" | "nonpositive" | "bounded" | "open" | "is_whole", ast.Load()):
             yield ast.Constant(True)
         case ast.Compare(left, [op], [right]) if type(op) in _OTHER_STRICTNESS and not _is_tuning(node):
             yield ast.Compare(left, [_OTHER_STRICTNESS[type(op)]()], [right])
 
 
-def _is_tuning(comparison: ast.Compare) -> bool:
+def _slips(node: ast.AST) -> Iterator[ast.AST]:
+    """The wrong end, the wrong rounding, the wrong quantifier or the wrong sign."""
+    match node:
+        case ast.Attribute(value, name, ast.Load()) if name in _OTHER_WAY:
+            yield ast.Attribute(value, _OTHER_WAY[name], ast.Load())
+        case ast.Call(ast.Name(name), args, keywords) if name in _OTHER_WAY:
+            yield ast.Call(ast.Name(_OTHER_WAY[name], ast.Load()), args, keywords)
+        case ast.BinOp(left, op, right) if type(op) in _OTHER_SIGN and not _is_tuning(node):
+            yield ast.BinOp(left, _OTHER_SIGN[type(op)](), right)
+
+
+def _is_tuning(comparison: ast.expr) -> bool:
     """A comparison with a named constant, such as a size limit, decides effort and not truth."""
     names = (getattr(part, "id", getattr(part, "attr", "")) for part in ast.walk(comparison))
     return any(name.isupper() or name in ("room", "size", "exact_bits") for name in names)

@@ -89,8 +89,7 @@ class Driver:
         name, text = entry["name"], entry["statement"]
         require(isinstance(name, str) and isinstance(text, str), "a lemma's name and statement are texts")
         require(name not in self.lemmas and name not in FACTS, f"the name {name!r} is taken")
-        with limits.budget(limits.READING_WORK):
-            statement = Statement(text, definitions)
+        statement = Statement(text, definitions)
         require(statement.kind != "eventually", "a lemma is a closed formula or a forall")
         self.establish(statement, entry.get("defined", []), entry["proof"])
         self.lemmas[name] = statement

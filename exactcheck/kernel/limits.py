@@ -34,7 +34,8 @@ HERMITE_DEGREE = Limit((1 << 14) - 1, "in the degree of a Hermite polynomial or 
 DERIVATIVE = Limit(1_000, "in the order of a derivative")
 MATRIX_ROWS = Limit(8, "rows in the matrix of a correlation")
 WORK = 60_000_000  # units for one claim; a unit is about a microsecond
-READING_WORK = 2_500_000  # of those, for expanding one statement's definitions
+PARSING_WORK = 12_000_000  # for the texts of one claim
+READING_WORK = 2_500_000  # for expanding one statement's definitions
 
 T = TypeVar("T")
 _STACK_FRAMES = 12 * TERM_DEPTH.most

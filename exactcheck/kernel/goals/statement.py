@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from .. import limits
 from ..certificate import are_texts
@@ -21,6 +21,7 @@ from ..terms.members import member
 from .goal import Goal
 
 Point = Mapping[str, Term]
+_KINDS = {"forall": "forall", "forall_where": "forall", "eventually": "eventually"}
 
 
 @dataclass(frozen=True)
@@ -36,24 +37,26 @@ class Statement:
     def __init__(self, text: str, definitions: Scope) -> None:
         self.tree = tree = parse(text, "statement")
         self.text, self.definitions = text_of(tree), definitions
-        self.kind: Literal["closed", "forall", "eventually"] = "closed"
+        self.kind = _KINDS.get(tree.data, "closed")
         self.binders: list[Binder] = []
         self.where_tree = tree.children[1] if tree.data == "forall_where" else None
-        self.body_tree = tree
-        reader, bound = Elaborator(), {}
-        if tree.data == "eventually":
-            self.kind, self.body_tree, name = "eventually", tree.children[1], new_name(tree.children[0])
+        self.body_tree = tree if self.kind == "closed" else tree.children[-1]
+        with limits.budget(limits.READING_WORK):
+            self.where, self.body = self._elaborate(Elaborator())
+
+    def _elaborate(self, reader: Elaborator) -> tuple[Value, Value]:
+        bound: dict[str, Term] = {}
+        if self.kind == "eventually":
+            name = new_name(self.tree.children[0])
             bound[name] = variable(name, Sort.INT)
             self.binders.append(Binder(bound[name], Value(domains.integers(ONE, domains.INFINITY)), None))
-        elif tree.data in ("forall", "forall_where"):
-            self.kind, self.body_tree = "forall", tree.children[-1]
-            for binder in tree.children[0].children:
-                name, term, domain = declare(reader, binder, {**definitions, **bound}, named=True)
-                bound[new_name(name, bound)] = term
-                self.binders.append(Binder(term, domain, binder.children[1]))
-        scope = {**definitions, **bound}
-        self.where = Value(TRUE) if self.where_tree is None else reader.value(self.where_tree, scope, "formula")
-        self.body = reader.value(self.body_tree, scope, "formula")
+        for binder in self.tree.children[0].children if self.kind == "forall" else ():
+            name, term, domain = declare(reader, binder, {**self.definitions, **bound}, named=True)
+            bound[new_name(name, bound)] = term
+            self.binders.append(Binder(term, domain, binder.children[1]))
+        scope = {**self.definitions, **bound}
+        where = Value(TRUE) if self.where_tree is None else reader.value(self.where_tree, scope, "formula")
+        return where, reader.value(self.body_tree, scope, "formula")
 
     @property
     def names(self) -> list[str]:
@@ -120,7 +123,7 @@ class Claim:
     """A statement, with the definitions and the values of sweep parameters that it may use."""
 
     def __init__(self, statement: str, definitions: Sequence[str] = (), sweep: Mapping[str, str] | None = None) -> None:
-        with limits.budget(limits.READING_WORK):
+        with limits.budget(limits.PARSING_WORK):
             self.sweep = {name: text_of(parse(text, "term")) for name, text in (sweep or {}).items()}
             self.scope = define([*(f"{name} = {text}" for name, text in self.sweep.items()), *definitions])
             if list(self.scope)[: len(self.sweep)] != list(self.sweep):

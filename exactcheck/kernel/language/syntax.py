@@ -58,6 +58,7 @@ def _parser() -> Lark:
 @lru_cache(maxsize=4096)
 def parse(text: str, kind: Literal["statement", "definition", "term"]) -> Node:
     limits.TEXT_LENGTH.check(len(text))
+    limits.spend(8 * len(re.findall(r"\w+|\S", text)))
     if grouped := re.search(r"[0-9],0[0-9][0-9](?![0-9.])", text):  # max(1,000) would be max(1, 0)
         raise InputError(f"cannot read the {kind}: write a number without commas, in `{grouped[0]}`")
     text = text.translate(_TYPESET)
