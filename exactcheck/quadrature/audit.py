@@ -1,7 +1,8 @@
 """Holding somebody's table to our standard: each entry within one unit of its last printed digit."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from ..kernel.errors import LimitExceeded
 from ..kernel.numeric import hermite
@@ -43,6 +44,7 @@ class _Reading:
     m: int
     rows: list[Row]
     note: str | None = None
+    is_swapped: bool = False  # its columns are; believed only if most entries are then right
 
 
 def audit(text: str, convention: str = "normal") -> Audit:
@@ -52,13 +54,17 @@ def audit(text: str, convention: str = "normal") -> Audit:
     digits = max(counts)
     rules: dict[int, Rule] = {}
     outcomes = []
-    for reading in _readings(rows):
+    for reading in chain(_readings(rows), _readings_with_weights_first(rows)):
         rule = rules[reading.m] = rules.get(reading.m) or gauss_hermite(reading.m, digits + 20, convention)
-        outcomes.append((_mistakes(reading.rows, rule, digits), reading))
-        if not outcomes[-1][0]:
+        mistakes = _mistakes(reading.rows, rule, digits)
+        if not reading.is_swapped or len(mistakes) < len(rows):
+            outcomes.append((mistakes, reading))
+        if not mistakes:
             break
     mistakes, reading = min(outcomes, key=lambda outcome: len(outcome[0]))
     notes = [reading.note] if reading.note else []
+    if reading.is_swapped:
+        notes.append("the weights are taken to come first")
     if 2 * len(mistakes) >= len(rows) and skipped not in ([], [1]):  # a row taken for text makes nearly all wrong
         notes.append(f"lines read as text, not as rows: {', '.join(map(str, skipped))}")
     if mistakes:
@@ -71,14 +77,21 @@ def audit(text: str, convention: str = "normal") -> Audit:
 def _readings(rows: list[Row]) -> Iterator[_Reading]:
     """The rows as they stand, reversed, or sorted; as a whole rule, or as its half if no node is negative."""
     signs = {row.node.sign for row in rows if row.node.significant}
-    by_node = sorted(rows, key=lambda row: row.node.value)
+    by_node = sorted(rows, key=lambda row: row.node.order)
     orders = [by_node] if by_node in (rows, rows[::-1]) else [rows, rows[::-1], by_node]
     for order in orders:
         if "±" not in signs or "-" in signs:
             yield _Reading(len(rows), order)
         if signs and "-" not in signs:
-            m = 2 * len(rows) - (order[0].node.value == 0)
+            m = 2 * len(rows) - (not order[0].node.significant)
             yield _Reading(m, order, f"no node is negative, so the table is read as half of the {m}-point rule")
+
+
+def _readings_with_weights_first(rows: list[Row]) -> Iterator[_Reading]:
+    """In a half table no sign tells which column holds the nodes."""
+    if not any(entry.sign in ("-", "±") for row in rows for entry in (row.node, row.weight)):
+        for reading in _readings([Row(row.line, row.weight, row.node) for row in rows]):
+            yield replace(reading, is_swapped=True)
 
 
 def _mistakes(rows: list[Row], rule: Rule, digits: int) -> list[Mistake]:

@@ -62,4 +62,4 @@ def _other_rule(rows: list[Row], rule: Rule) -> list[str]:
 
 def _resembles(row: Row, point: Sequence[arb]) -> bool:
     pairs = zip((row.node, row.weight), point, strict=True)
-    return all(abs(ball - entry.value) <= abs(ball) / 10**5 + entry.unit for entry, ball in pairs)
+    return all(entry.ball.overlaps(ball * arb(1, "1e-5")) for entry, ball in pairs)

@@ -1,9 +1,10 @@
 """A number as a table prints it: its value, and how many digits it claims."""
 
 import re
+from decimal import Decimal
 
 from ..kernel.numeric.decimals import read_decimal
-from ..kernel.numeric.numbers import fmpq, fmpz
+from ..kernel.numeric.numbers import arb, fmpq, fmpz
 
 # Fortran writes the exponent with D or Q, and drops the letter before three digits: 0.25-103.
 NUMBER = re.compile(
@@ -31,3 +32,13 @@ class Printed:
     @property
     def value(self) -> fmpq:
         return self.units * self.unit
+
+    @property
+    def order(self) -> Decimal:
+        """The value, for comparing: it costs nothing however wild the exponent is."""
+        return Decimal(f"{self.units}e{self.place}")
+
+    @property
+    def ball(self) -> arb:
+        """The value and one unit around it."""
+        return arb(self.units, 1) * arb(10) ** self.place

@@ -53,7 +53,7 @@ def gauss_hermite(m: int, digits: int = 30, convention: str = "normal") -> Rule:
     for name, count in (("points", m), ("digits", digits)):
         if isinstance(count, bool) or not isinstance(count, Integral) or count < 1:
             raise InputError(f"the number of {name} must be a positive integer, not {count!r}")
-    if convention not in CONVENTIONS:
+    if convention not in tuple(CONVENTIONS):
         raise InputError(f"the convention must be 'normal' or 'physicist', not {convention!r}")
     return Rule(int(m), int(digits), convention)
 

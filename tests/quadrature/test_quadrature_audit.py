@@ -1,5 +1,7 @@
 """Auditing tables. The right ones are rounded from mpmath's eigenvalue solution."""
 
+import re
+
 import mpmath
 import pytest
 
@@ -57,6 +59,16 @@ FORMS = {
     "Unicode minus": PLAIN.replace("-", "−"),
     "powers of ten": PLAIN.replace("e", " × 10^"),
     "grouped digits": text([x, w[:7] + " " + w[7:]] for x, w in SEVEN),
+    "a title with decimals": "From arXiv:2302.07426, tolerance 1.0e-20\n" + PLAIN,
+    "columns named 0 and 1": "0,1\n" + PLAIN,
+    "rows that end in a semicolon": "T = [\n" + text(SEVEN, ", ").replace("\n", ";\n") + "];",
+    "continued lines": PLAIN.replace("\n", ", &\n"),
+    "remarks": text(SEVEN, " ").replace("\n", "  # a row\n"),
+    "numpy": "array([" + "".join(f"[{x}, {w}],\n" for x, w in SEVEN) + "])",
+    "latex powers": re.sub(r"e(-\d)", r" \\times 10^{\1}", text(SEVEN, " & ")).replace("\n", " \\\\ \\hline\n"),
+    "superscripts": text(SEVEN, " ").replace("e-4", " × 10⁻⁴").replace("e-2", "·10⁻²"),
+    "exponents in brackets": re.sub(r"e(-\d)", r"(\1)", PLAIN),
+    "half, weights first": text(row[::-1] for row in SEVEN[3:]),
     "half": text(SEVEN[3:]),
     "plus or minus": text([["±" + x, w] for x, w in SEVEN[:3:-1]] + [SEVEN[3]]),
 }
@@ -101,6 +113,24 @@ def test_a_zero_is_exact_except_in_a_fixed_point_column():
 
 def test_wild_exponents_are_decided():
     assert places(check("-7e-999999,9e999999\n0.7,0.9")) == [(1, "node", 1), (1, "weight", 1)]
+
+
+def test_a_handbook_puts_the_exponent_first_and_the_digits_in_groups():
+    half = [(f"{float(x):.10f}", *f"{float(w):.10e}".split("e")) for x, w in SEVEN[3:]]
+    table = "".join(f"{x[:7]} {x[7:]}  ({int(power)}){w[:7]} {w[7:]}\n" for x, w, power in half)
+    assert "0.00000 00000  (-1)8.10264 61756" in table
+    assert check(table).m == 7 and check(table)
+    assert places(check(table.replace("(-4)", "(-3)"))) == [(4, "weight", 7)]
+
+
+@pytest.mark.parametrize("node", ["0.7071(1)", "(1)0.7", "0.7071¹", "0.7×100"])
+def test_no_mark_is_taken_for_a_digit(node):
+    with pytest.raises(InputError, match="^line 2: .* is not a number"):
+        check(f"-0.7071,0.8862\n{node},0.8862")
+
+
+def test_a_page_break_starts_no_line():
+    assert places(check("\f-0.7071,0.8862\n0.7071,0.9862")) == [(2, "weight", 2)]
 
 
 def test_a_lost_sign_is_one_mistake():

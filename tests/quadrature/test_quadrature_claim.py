@@ -21,7 +21,7 @@ def test_an_entry_just_over_one_unit_off_is_refuted(right, wrong):
 
 def test_a_long_table_is_split_and_every_part_counts(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(limits, "TEXT_LENGTH", 300)
+        patch.setattr(limits, "TEXT_LENGTH", limits.Limit(300, "characters"))
         statement, parts = table_claim(9, 6)
     assert len(parts) > 1 and sum(part.count("[") - 1 for part in parts) == 9
     assert exactcheck.prove(statement, parts)
