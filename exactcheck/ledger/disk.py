@@ -1,11 +1,12 @@
 """Reading and writing files so that a fault is a message, and never leaves half a file."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from ..kernel import InputError, limits
+from ..kernel import InputError, LimitExceeded, limits
 
 DRAFTS = ".exactcheck-*.tmp"
 
@@ -17,16 +18,22 @@ def reporting(action: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"cannot {action}: {error.strerror or error}") from None
-    except UnicodeError:
-        raise InputError(f"cannot {action}: it is not UTF-8 text") from None
+    except UnicodeDecodeError:
+        raise InputError(f"cannot {action}: it is not UTF-8 text; save it as UTF-8") from None
+    except (LimitExceeded, ValueError) as error:  # the latter for a path that the system cannot spell
+        raise InputError(f"cannot {action}: {error}") from None
 
 
 def read_text(path: Path) -> str:
-    with reporting(f"read {path}"), path.open(encoding="utf-8-sig") as file:
-        text = file.read(limits.FILE_BYTES.most + 1)
-    if len(text) > limits.FILE_BYTES.most:
-        raise InputError(f"cannot read {path}: it is past the limit of {limits.FILE_BYTES.most:,} bytes in a file")
-    return text
+    with reporting(f"read {path}"), path.open("rb") as file:
+        data = file.read(limits.FILE_BYTES.most + 1)
+        limits.FILE_BYTES.check(len(data))
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+
+
+def writable(text: str) -> str:
+    """A file's name or an argument, without the stand-ins for bytes that the locale could not decode."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")
 
 
 @contextmanager

@@ -3,24 +3,51 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
 from ..kernel import InputError, LimitExceeded
+from ..kernel.numeric.numbers import fmpz
+
+_MOST_FAULTS = 20
+
+
+class Faults(InputError):
+    """Bad input in any number of places, told in one message. Each argument is one fault."""
+
+    def __str__(self) -> str:
+        count = f"the first {_MOST_FAULTS}" if len(self.args) >= _MOST_FAULTS else len(self.args)
+        return "\n".join([f"{count} faults:", *self.args[:_MOST_FAULTS]] if self.args[1:] else self.args)
+
+    @contextmanager
+    def gather(self, place: str = "") -> Iterator[None]:
+        """Note the bad input met inside, and go on after the block."""
+        try:
+            with located(place):
+                yield
+        except Faults as found:
+            self.args += found.args
+            if len(self.args) >= _MOST_FAULTS:
+                self.settle()
+
+    def settle(self) -> None:
+        if self.args:
+            raise self from None
 
 
 @contextmanager
 def located(place: str) -> Iterator[None]:
-    """Put the place before the message of any bad input met inside."""
+    """Put the place, if there is one, before each message of the bad input met inside."""
     try:
         yield
     except (InputError, LimitExceeded) as error:
-        raise InputError(f"{place}: {error}") from None
+        raise Faults(*(f"{place}: {fault}" if place else fault for fault in error.args)) from None
 
 
 def unknown(what: str, word: str, known: Collection[str]) -> InputError:
     """The error for a misspelt word, with the nearest known one."""
-    nearest = get_close_matches(word.lower(), known, n=1)
-    advice = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(known)}"
+    spellings = {one.lower(): one for one in known}
+    nearest = get_close_matches(word.lower(), spellings, n=1)
+    advice = f"did you mean {spellings[nearest[0]]!r}?" if nearest else f"choose from {', '.join(known)}"
     return InputError(f"unknown {what} {word!r}" + (f"; {advice}" if nearest or 0 < len(known) < 30 else ""))
 
 
@@ -28,7 +55,7 @@ def as_text(value: object, key: str) -> str:
     """Text, or a number as it was typed."""
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise InputError(f"{key!r} takes text in quotes")
-    return str(value).strip()
+    return value.strip() if isinstance(value, str) else str(fmpz(value))
 
 
 def as_list(value: object) -> list:
@@ -37,21 +64,28 @@ def as_list(value: object) -> list:
 
 
 class Fields:
-    """A table that may hold only the given keys."""
+    """One table of the file."""
 
-    def __init__(self, table: object, keys: Collection[str]) -> None:
+    def __init__(self, table: object) -> None:
         if not isinstance(table, dict):
-            raise InputError(f"expected a table with the keys {', '.join(keys)}")
-        for key in table:
-            if key not in keys:
-                raise unknown("key", key, keys)
+            raise InputError("expected a table of `key = value` lines")
         self.table: dict[str, Any] = table
+
+    def only(self, keys: Collection[str]) -> Self:
+        """Refuse every other key."""
+        faults = Faults()
+        for key in self.table:
+            if key not in keys:
+                with faults.gather():
+                    raise unknown("key", key, keys)
+        faults.settle()
+        return self
 
     def __contains__(self, key: str) -> bool:
         return key in self.table
 
     def text(self, key: str, default: str = "") -> str:
-        return as_text(self.table.get(key, default), key)
+        return as_text(self.table.get(key, ""), key) or default
 
     def required(self, key: str) -> str:
         if not self.text(key):
@@ -75,7 +109,7 @@ class Fields:
     def choice(self, key: str, literal: Any) -> Any:
         """One of the words of a Literal type, by default the first."""
         words = get_args(literal)
-        if (word := self.text(key, words[0])) not in words:
+        if (word := self.text(key) if key in self else words[0]) not in words:
             raise unknown(f"value of {key!r}:", word, words)
         return word
 

@@ -1,9 +1,10 @@
 """The dependency graph, from each entry to those it uses. The edges are the claim file's own notes."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from ..kernel import InputError
-from .fields import unknown
+from .fields import Faults, unknown
 from .model import ClaimFile
 
 if TYPE_CHECKING:
@@ -20,19 +21,22 @@ def dependencies(file: ClaimFile) -> "networkx.DiGraph":
     return graph
 
 
-def check_links(file: ClaimFile) -> None:
-    """Refuse an unknown id, a repair of what is not refuted, and a cycle."""
+def check_links(file: ClaimFile, ids: Collection[str], faults: Faults) -> None:
+    """Note each unknown id, each repair of what is not refuted, and a cycle. `ids` has the faulty entries too."""
     links = [(f"claim {entry.id!r}", entry.uses + entry.repairs) for entry in file.entries.values()]
-    for place, ids in links + [(f"figure {figure.id!r}", figure.about) for figure in file.figures]:
-        for id in ids:
-            if id not in file.entries:
-                raise InputError(f"{place}: {unknown('id', id, file.entries)}")
+    for place, targets in links + [(f"figure {figure.id!r}", figure.about) for figure in file.figures]:
+        for id in targets:
+            with faults.gather(place):
+                if id not in ids:
+                    raise unknown("id", id, ids)
     for entry in file.entries.values():
         for id in entry.repairs:
-            if id == entry.id or not file.entries[id].finding:
-                raise InputError(f"claim {entry.id!r} repairs {id!r}, which must be another claim, expected refuted")
+            with faults.gather(f"claim {entry.id!r}"):
+                if id == entry.id or id in file.entries and not file.entries[id].finding:
+                    raise InputError(f"it repairs {id!r}, which must be another claim, expected refuted")
     if any(entry.uses for entry in file.entries.values()):
-        _check_acyclic(dependencies(file))
+        with faults.gather():
+            _check_acyclic(dependencies(file))
 
 
 def _check_acyclic(graph: "networkx.DiGraph") -> None:

@@ -5,10 +5,12 @@ from typing import Literal
 
 from ..kernel import Certificate
 
-Kind = Literal["step", "lemma", "theorem", "definition", "assumed", "cited", "prose"]
+Kind = Literal["step", "lemma", "proposition", "theorem", "corollary", "definition", "assumed", "cited", "prose"]
 Finding = Literal["error", "damage", "sharpness"]
 Answer = Literal["proved", "refuted", "unknown"]
 Sweep = dict[str, str]  # each parameter's value, as a term
+
+RESULTS = ("theorem", "corollary", "proposition", "lemma")  # the kinds of named result, in a report's order
 
 
 def label(sweep: Sweep) -> str:

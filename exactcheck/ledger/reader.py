@@ -1,49 +1,55 @@
 """From a TOML file to a ClaimFile. Bad input is refused here, before any search starts."""
 
 import re
-import tomllib
-from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from ..kernel import Claim, InputError
+from ..kernel.language.names import define
+from ..kernel.language.syntax import parse
+from ..kernel.limits import Limit
 from . import sweeps
-from .disk import read_text
-from .fields import Fields, as_text, located, unknown
+from .disk import read_text, writable
+from .fields import Faults, Fields, as_text, located, unknown
 from .graph import check_links
-from .model import Answer, ClaimFile, Entry, Figure, Finding, Kind, Sweep, Task, label
+from .model import RESULTS, Answer, ClaimFile, Entry, Figure, Finding, Kind, Sweep, Task, label
 from .names import FileNames
+from .settle import check_hints
+from .toml import read_toml
 
+TASKS = Limit(250_000, "certificates in one claim file")
 _FILE_KEYS = ("title", "source", "note", "let", "claim", "figure")
 _NOTE_KEYS = ("id", "kind", "title", "place", "note", "covers", "uses", "repairs", "reconstructed")
 _STATEMENT_KEYS = ("statement", "hermite")
 _CHECK_KEYS = ("let", "sweep", "where", "expect", "threshold", "finding", "lemmas", "witnesses")
-_FIGURE_KEYS = ("id", "title", "note", "about", "let", "variable", "interval", "points", "curves", "shade")
+_ENTRY_KEYS = _NOTE_KEYS + _STATEMENT_KEYS + _CHECK_KEYS
 _AXIS_KEYS = ("x_label", "y_label", "log_x", "log_y")
+_FIGURE_KEYS = ("id", "title", "note", "about", "let", "variable", "interval", "points", "curves", "shade", *_AXIS_KEYS)
 
 
 def read_claim_file(path: Path) -> ClaimFile:
     text = read_text(path)
     with located(str(path)):
-        return parse_claim_file(text, path.stem.removesuffix(".claims"))
+        return parse_claim_file(text, writable(path.stem.removesuffix(".claims")))
 
 
 def parse_claim_file(text: str, name: str) -> ClaimFile:
-    try:
-        top = Fields(tomllib.loads(text, parse_float=lambda typed: typed.replace("_", "")), _FILE_KEYS)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid TOML: {error}{_line_at_fault(text, error)}") from None
-    definitions, names = top.texts("let"), FileNames()
-    entries, figures = {}, []
-    for place, table in _identified(top, "claim"):
-        with located(place):
-            entry = _entry(Fields(table, _NOTE_KEYS + _STATEMENT_KEYS + _CHECK_KEYS), definitions, names)
-        entries[entry.id] = entry
-    for place, table in _identified(top, "figure"):
-        with located(place):
-            figures.append(_figure(Fields(table, _FIGURE_KEYS + _AXIS_KEYS), definitions))
-    if not entries:
-        raise InputError("it holds no [[claim]]")
+    """The faults of all entries and figures come in one message."""
+    top, faults, names = Fields(read_toml(text)), Faults(), FileNames()
+    with faults.gather():
+        top.refuse(["id", "statement"], "needs a line [[claim]] above it")
+        top.only(_FILE_KEYS)
+    definitions, claims = _definitions(top, faults), _identified(top, "claim", faults)
+    entries, figures, tasks = {}, [], 0
+    for id, fields in claims.items():
+        with faults.gather(f"claim {id!r}"):
+            entries[id] = _entry(fields.only(_ENTRY_KEYS), definitions, names)
+            tasks += len(entries[id].tasks)
+        TASKS.check(tasks)
+    for id, fields in _identified(top, "figure", faults).items():
+        with faults.gather(f"figure {id!r}"):
+            figures.append(_figure(fields.only(_FIGURE_KEYS), definitions))
     file = ClaimFile(
         name=name,
         title=top.text("title", name),
@@ -53,32 +59,45 @@ def parse_claim_file(text: str, name: str) -> ClaimFile:
         entries=entries,
         figures=tuple(figures),
     )
-    check_links(file)
+    check_links(file, claims, faults)
+    faults.settle()
+    if not entries:
+        raise InputError("it holds no [[claim]]")
     return file
 
 
-def _line_at_fault(text: str, error: Exception) -> str:
-    """Quoted, so that a no-break space shows."""
-    place = re.search(r"at line ([0-9]+),", str(error))
-    return ": " + repr(text.split("\n")[int(place[1]) - 1][:200]) if place else ""
+def _definitions(top: Fields, faults: Faults) -> tuple[str, ...]:
+    """Every claim would repeat a fault of these, so one ends the reading."""
+    definitions, earlier = top.texts("let"), faults.args
+    for definition in definitions:
+        with faults.gather("let"):
+            parse(definition, "definition")
+    if faults.args != earlier:
+        faults.settle()
+    with located("let"):
+        define(definitions)
+    return definitions
 
 
-def _identified(top: Fields, key: str) -> Iterator[tuple[str, object]]:
-    """Each [[key]] table, with the words that point a user at it."""
-    seen = set()
+def _identified(top: Fields, key: str, faults: Faults) -> dict[str, Fields]:
+    """The [[key]] tables by their ids."""
+    tables: dict[str, Fields] = {}
     for number, table in enumerate(top.tables(key), 1):
-        id = str(table.get("id", "")).strip() if isinstance(table, dict) else ""
-        if id in seen:
-            raise InputError(f"two {key}s have the id {id!r}")
-        if not id.isprintable():
-            raise InputError(f"the id {id!r} must be one line of text")
-        seen.add(id)
-        yield f"{key} {id!r}" if id else f"{key} number {number}", table
+        with faults.gather(f"{key} number {number}"):
+            fields = Fields(table)
+            if "id" not in fields:
+                fields.only(_ENTRY_KEYS if key == "claim" else _FIGURE_KEYS)  # it may be misspelt
+            if (id := fields.required("id")) in tables:
+                raise InputError(f"two {key}s have the id {id!r}")
+            if not id.replace("\xa0", " ").isprintable():
+                raise InputError(f"the id {id!r} must be one line of text")
+            tables[id] = fields
+    return tables
 
 
 def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> Entry:
     id, kind, expect = fields.required("id"), fields.choice("kind", Kind), fields.choice("expect", Answer)
-    if kind not in ("step", "lemma", "theorem"):
+    if kind not in ("step", *RESULTS):
         fields.refuse(_STATEMENT_KEYS, f"has no place in an entry of kind {kind!r}, which is not checked")
     checked = kind == "step" or any(key in fields for key in _STATEMENT_KEYS)
     if not checked:
@@ -108,39 +127,49 @@ def _tasks(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> tu
         fields.refuse(["where"], "filters a sweep, and there is none; a forall takes its where inside the statement")
     with located("sweep"):
         rows = sweeps.expand(fields.table.get("sweep", {}), fields.text("where"), definitions)
-    tasks = []
-    for row, threshold in zip(rows, _thresholds(fields, rows), strict=True):
-        statement, in_scope = _statement(fields, row, definitions)
-        task = Task(
-            statement=statement,
-            definitions=in_scope,
-            sweep=row,
-            lemmas=fields.texts("lemmas"),
-            witnesses=fields.texts("witnesses"),
-            note=_certificate_note(fields),
-            id=fields.text("id"),
-            file=names.take(fields.text("id"), row),
-            expect=fields.choice("expect", Answer),
-            threshold=threshold,
-        )
-        tasks.append(task)
+    common = Task(
+        statement="",
+        lemmas=fields.texts("lemmas"),
+        witnesses=fields.texts("witnesses"),
+        note=_certificate_note(fields),
+        id=fields.text("id"),
+        expect=fields.choice("expect", Answer),
+    )
+    check_hints(common)
+    statements = _statements(fields, rows, definitions)
+    tasks = tuple(
+        replace(common, statement=text, definitions=scope, sweep=row, file=names.take(common.id, row), threshold=pin)
+        for row, pin, (text, scope) in zip(rows, _thresholds(fields, rows), statements, strict=True)
+    )
     if Claim(tasks[0].statement, tasks[0].definitions, tasks[0].sweep).kind != "eventually":
         fields.refuse(["threshold"], "belongs to a statement that starts with eventually")
-    return tuple(tasks)
+    _refuse_strays(fields, tasks[0])
+    return tasks
 
 
-def _statement(fields: Fields, row: Sweep, definitions: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
-    """The statement as written, or the one which says that a Gauss-Hermite table is right."""
+def _refuse_strays(fields: Fields, task: Task) -> None:
+    """TOML puts every key below a line [claim.sweep] into the sweep, where a pinned threshold would go unchecked."""
+    for name in task.sweep:
+        uses = (task.statement, *task.definitions, str([fields.table.get(key) for key in ("where", "hermite")]))
+        if name in _ENTRY_KEYS and not any(name in text for text in uses):
+            raise InputError(f"{name!r} has become a parameter of the sweep: move it above the line [claim.sweep]")
+
+
+def _statements(fields: Fields, rows: list[Sweep], definitions: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
+    """For each row the statement as written, or the one which says that a Gauss-Hermite table is right."""
     if "hermite" not in fields:
-        return fields.required("statement"), definitions
+        return [(fields.required("statement"), definitions)] * len(rows)
     from ..quadrature import table_claim
 
     fields.refuse(["statement"], "cannot stand beside 'hermite', which makes a statement of its own")
     with located("hermite"):
-        table = Fields(fields.table["hermite"], ("points", "digits", "convention"))
-        points, digits = (sweeps.integer(table.required(key), row, definitions) for key in ("points", "digits"))
-        statement, listing = table_claim(points, digits, table.choice("convention", Literal["normal", "physicist"]))
-    return statement, tuple(listing)
+        table = Fields(fields.table["hermite"]).only(("points", "digits", "convention"))
+        convention = table.choice("convention", Literal["normal", "physicist"])
+        points, digits = table.required("points"), table.required("digits")
+        sizes = [(sweeps.integer(points, row, definitions), sweeps.integer(digits, row, definitions)) for row in rows]
+        sweeps.DIGITS.check(sum(2 * m * length for m, length in sizes))
+        claims = [table_claim(*size, convention) for size in sizes]
+    return [(statement, tuple(listing)) for statement, listing in claims]
 
 
 def _thresholds(fields: Fields, rows: list[Sweep]) -> list[str | None]:
@@ -180,7 +209,7 @@ def _figure(fields: Fields, definitions: tuple[str, ...]) -> Figure:
         definitions=definitions,
         variable=variable,
         interval=fields.texts("interval"),
-        points=tuple(sweeps.values("points", fields.table.get("points", []), {}, definitions)),
+        points=tuple(sweeps.limited(sweeps.values("points", fields.table.get("points", []), {}, definitions))),
         curves=fields.labelled("curves"),
         shade=fields.labelled("shade"),
         x_label=fields.text("x_label", variable),
@@ -192,6 +221,8 @@ def _figure(fields: Fields, definitions: tuple[str, ...]) -> Figure:
         raise InputError("give either interval = [from, to] or points")
     if not figure.curves:
         raise InputError("'curves' is missing")
+    for term in figure.curves.values():
+        parse(term, "term")
     for formula in [*(f"({term}) > 0" for term in figure.curves.values()), *figure.shade.values()]:
         for point in figure.interval or figure.points[:1]:
             Claim(formula, definitions, {variable: point})

@@ -33,7 +33,18 @@ def settle(options: Options, job: Job) -> Outcome:
     return Outcome(task, claim.statement, found)
 
 
+def check_hints(task: Task) -> None:
+    """The search passes over a hint that it cannot use, so a mistyped one is refused beforehand."""
+    for lemma in task.lemmas:
+        with located("lemma"):
+            parse(lemma, "statement")
+    for witness in task.witnesses:
+        with located("witness"):
+            parse(witness, "definition")
+
+
 def settle_one(task: Task, options: Options) -> Outcome:
+    check_hints(task)
     return outcome_of(task, run_job(settle, (task, []), options))
 
 

@@ -1,25 +1,31 @@
 """A sweep's values: lists, ranges, their products, and the filter on them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TypeVar
 
 from ..kernel import InputError, value
+from ..kernel.language.syntax import parse
 from ..kernel.limits import Limit
 from ..kernel.numeric.numbers import fmpz
 from .fields import as_list, as_text, located
 from .model import Sweep, label
 
+T = TypeVar("T")
+
 VALUES = Limit(100_000, "values in a sweep")  # before its filter
+DIGITS = Limit(200_000_000, "digits in a sweep that is written out")
 _INTEGER = re.compile(r"-?[0-9]+")
+_DIFFERENCE = re.compile(r"[0-9]+ *[-–−] *[0-9]+")
 _RANGE = re.compile(r"([^\[\]{}]+?)\.\.([^\[\]{}]+)")
 
 
 def expand(sweep: object, where: str, definitions: Sequence[str]) -> list[Sweep]:
     """The combinations of a table, the last parameter running fastest; or those of several tables in turn."""
-    rows = [row for table in as_list(sweep) for row in _product(table, definitions)]
-    VALUES.check(len(rows))
+    rows = limited(chain.from_iterable(_product(table, definitions) for table in as_list(sweep)))
     if where:
+        parse(where, "term")
         rows = [row for row in rows if integer(f"1 if ({where}) else 0", row, definitions)]
     if not rows:
         raise InputError("it has no values, so nothing would be checked")
@@ -31,10 +37,14 @@ def _product(table: object, definitions: Sequence[str]) -> list[Sweep]:
         raise InputError('write it as in sweep = { k = [2, 3], n = "k..8" }')
     rows: list[Sweep] = [{}]
     for name, listed in table.items():
-        longer = ({**row, name: term} for row in rows for term in values(name, listed, row, definitions))
-        rows = list(islice(longer, VALUES.most + 1))
-        VALUES.check(len(rows))
+        rows = limited({**row, name: term} for row in rows for term in values(name, listed, row, definitions))
     return rows
+
+
+def limited(items: Iterable[T]) -> list[T]:
+    listed = list(islice(items, VALUES.most + 1))
+    VALUES.check(len(listed))
+    return listed
 
 
 def values(name: str, listed: object, earlier: Sweep, definitions: Sequence[str]) -> Iterator[str]:
@@ -44,8 +54,12 @@ def values(name: str, listed: object, earlier: Sweep, definitions: Sequence[str]
         if ends := _RANGE.fullmatch(text):
             first, last = (integer(end.strip(), earlier, definitions) for end in ends.groups())
             VALUES.check(last - first + 1)
+            DIGITS.check((last - first + 1) * last.bit_length() // 3)
             yield from (str(fmpz(number)) for number in range(first, last + 1))
+        elif _DIFFERENCE.fullmatch(text):  # shown as typed, "2-5" would pass for a range that was checked
+            yield str(fmpz(integer(text, {}, ())))
         else:
+            parse(text, "term")
             yield text
 
 

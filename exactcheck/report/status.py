@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from enum import Enum
 from functools import cache
 
-from ..ledger.model import Entry, Run
+from ..ledger.model import RESULTS, Entry, Run
 from .scope import reach
-
-RESULTS = ("theorem", "lemma")
 
 
 class Status(Enum):
@@ -58,7 +56,7 @@ class Standing:
 
     @property
     def results(self) -> list[Entry]:
-        """The theorems, then the lemmas."""
+        """Theorems first, and lemmas last."""
         return [entry for kind in RESULTS for entry in self.entries.values() if entry.kind == kind]
 
     def status(self, id: str) -> Status:

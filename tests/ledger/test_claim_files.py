@@ -1,6 +1,7 @@
 import pytest
 
 from exactcheck import InputError
+from exactcheck.kernel import limits
 from exactcheck.ledger.graph import dependencies
 from exactcheck.ledger.names import FileNames
 from exactcheck.ledger.reader import parse_claim_file, read_claim_file
@@ -41,7 +42,7 @@ def test_thresholds_are_pinned_for_each_value(pin, thresholds):
     [
         ("", "holds no [[claim]]"),
         ("title = ", "not valid TOML"),
-        ("\ntitle =\xa0'x'", "line 2, column 8): \"title =\\xa0'x'\""),
+        ("\ntitle =\xa0'x'", "invisible character\n  title =\\xa0'x'"),
         ("let = " + "[" * 5000, "not valid TOML"),
         (CLAIM.replace("[[claim]]", "[[claims]]"), "did you mean 'claim'?"),
         (CLAIM.replace("[[claim]]", "[claim]"), "double brackets"),
@@ -124,3 +125,90 @@ def test_file_names_stay_in_their_folder_and_apart():
     assert all(name.isascii() and name[0] not in ".-" and not {"/", "\\"} & set(name) for name in taken)
     assert max(map(len, taken)) < 140
     assert names.take("bias", {"k": "2", "rho": "1/10"}) == "bias.k=2.rho=1_10.json"
+
+
+def complaint(text):
+    with pytest.raises(InputError) as error:
+        parse_claim_file(text, "paper")
+    return str(error.value)
+
+
+@pytest.mark.parametrize("command", ["alpha", "underline", "beta", "frac12", "rho", "theta", "times", "nu_1", "neq"])
+def test_latex_is_kept_in_single_quotes_and_never_garbled_in_double_ones(command):
+    title = f"On $\\{command}$"
+    message = complaint(f'{CLAIM}title = "{title}"')
+    assert "line 4" in message and "use single quotes" in message and message.endswith(f'title = "{title}"')
+    for typed in (f"'{title}'", f'"On $\\\\{command}$"  # \\{command}'):
+        assert parse_claim_file(f"title = {typed}\n{CLAIM}", "paper").title == title
+
+
+def test_escapes_that_are_meant_still_work():
+    note = r'note = "one\ntwo\tthree\n\nuntil \"\u03b5\""'
+    assert parse_claim_file(f"{note}\n{CLAIM}", "paper").note == 'one\ntwo\tthree\n\nuntil "ε"'
+
+
+@pytest.mark.parametrize(
+    "line, message",
+    [
+        ("title = “x”", "straight quotes"),
+        ("expect = refuted", "go in quotes"),
+        ("sweep = { k = 2..5 }", "go in quotes"),
+        ("reconstructed = True", "small letters"),
+        ('id = "b"', "is a line [[claim]] missing"),
+        ('note = "two\nlines"', "three of them"),
+        ("threshold = " + "9" * 5000, "digits in quotes"),
+        ('sweep = { k = [1, "1 +"] }', "sweep: cannot read the term"),
+        ('sweep = { k = 1 }\nwhere = "k > 5) or (1 < 2"', "unexpected ')'"),
+        ("[claim.sweep]\nk = 1\nthreshold = 5", "move it above"),
+        ('lemmas = "1 <"', "lemma: cannot read"),
+        ('witnesses = "i + 1"', "witness: cannot read"),
+        ('expect = ""', "choose from proved"),
+        ("sweep = [" + '{ k = "1..100000" },' * 500 + "]", "limit of 100,000"),
+        ('sweep = { k = "10^9000..10^9000 + 99999" }', "limit of 200,000,000"),
+        ('[[claim]]\nid = "h"\nhermite = { points = "m", digits = 99 }\nsweep = { m = "1..9999" }', "limit of 200,000"),
+        ('[[claim]]\nid = "h"\nhermite = { point = 2, digits = 9 }', "did you mean 'points'?"),
+        ('[[claim]]\nID = "b"', "claim number 2: unknown key 'ID'; did you mean 'id'?"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_slip_gets_advice(line, message):
+    assert message in complaint(CLAIM + line)
+
+
+def test_one_message_lists_the_faults_of_the_whole_file():
+    text = """
+        titel = "T"
+        claim = [
+            { id = "Lemma A", statment = "1 < 2", plase = "here" },
+            { id = "Lemma B", statement = "1 = 2" },
+            { id = "c", statement = "1 < 2", uses = ["Lemma B", "LemmaA"] },
+        ]
+        figure = [{ id = "f", variable = "t", interval = [0, 1], curves = "t", logx = true }]
+        """
+    heading, *faults = [line for line in complaint(text).splitlines() if not line.startswith(" ")]
+    assert heading == "6 faults:"
+    endings = ["'title'?", "'statement'?", "'place'?", "== for equality", "'log_x'?", "'Lemma A'?"]
+    assert all(fault.endswith(ending) for fault, ending in zip(faults, endings, strict=True))
+
+
+def test_faults_are_neither_repeated_nor_endless():
+    claims = "".join(CLAIM.replace('"a"', f'"a{number}"') for number in range(99))
+    assert complaint(f'let = "c = "\n{claims}').count("cannot read") == 1
+    heading, *faults = complaint(claims.replace("statement", "statment")).splitlines()
+    assert (heading, len(faults)) == ("the first 20 faults:", 20)
+
+
+def test_a_difference_in_a_sweep_cannot_pass_for_a_range():
+    assert [task.sweep for task in tasks(CLAIM + 'sweep = { k = "2-5" }')] == [{"k": "-3"}]
+
+
+def test_a_parameter_may_have_the_name_of_a_key():
+    (task,) = tasks(CLAIM.replace("1 <", "threshold <") + "sweep = { threshold = 1 }")
+    assert task.sweep == {"threshold": "1"}
+
+
+def test_the_limit_on_a_file_counts_bytes(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", limits.Limit(200, "bytes"))
+    (path := tmp_path / "paper.toml").write_text(f"{CLAIM}# {'ε' * 100}", encoding="utf-8")
+    with pytest.raises(InputError, match="limit of 200 bytes"):
+        read_claim_file(path)

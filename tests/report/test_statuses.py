@@ -127,3 +127,13 @@ def test_the_scope_says_where_a_statement_starts():
 def test_a_sweep_is_not_shown_wider_than_it_is():
     assert swept([{"m": str(m)} for m in (2, 3, 4, 5, 7, 64)]) == "m = 2..5, 7, 64"
     assert swept([{"n": "3", "k": "2"}, {"n": "4", "k": "3"}]) == "2 combinations of n = 3, 4; k = 2, 3"
+
+
+@pytest.mark.parametrize("kind", ["proposition", "corollary"])
+def test_each_named_result_is_no_stronger_than_its_steps(kind):
+    run = claims('id = "h", kind = "assumed"', f'id = "r", kind = "{kind}", statement = "1 < 2", uses = "h"')
+    assert Standing(run).status("r") is Status.ASSUMED
+    page = pages(run)["README.md"]
+    assert "What the theorems rest on" in page
+    assert "**1 statement proved:** 1 without a size, in 1 certificate.\n\n**0 refuted.**\n\n" in page
+    assert "**1 entry not checked:** 1 assumed.\n" in page

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ...kernel.language.syntax import parse, text_of
-from ...ledger.model import Outcome, Run, label
+from ...ledger.model import RESULTS, Outcome, Run, label
 from ..document import Badge, Inline, Link, Span, joined, listed
 from ..scope import scope
-from ..status import RESULTS, Standing, Status
+from ..status import Standing, Status
 
 
 def slugs(names: Iterable[str]) -> dict[str, str]:

@@ -13,9 +13,10 @@ from textwrap import wrap
 import networkx
 
 from ...ledger.graph import dependencies
+from ...ledger.model import RESULTS
 from ..document import Block, Group, Item, Listing, Paragraph, Picture
 from ..formats import one_line
-from ..status import RESULTS, Status
+from ..status import Status
 from .context import Context, badge
 
 _MOST_ROWS = 24  # for a graph in which every entry has a row

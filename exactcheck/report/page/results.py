@@ -1,7 +1,7 @@
 """The table of lemmas and theorems, and what each theorem rests on."""
 
 from ...kernel import Certificate
-from ...ledger.model import Entry, Outcome
+from ...ledger.model import RESULTS, Entry, Outcome
 from .. import thresholds
 from ..argument import facts
 from ..document import (
@@ -19,7 +19,7 @@ from ..document import (
     counted,
     joined,
 )
-from ..status import HOLDING, RESULTS, UNCHECKED, Status
+from ..status import HOLDING, UNCHECKED, Status
 from .context import Context, badge
 
 _FALSE = (Status.FALSE, Status.PATCHED, Status.REPAIRED)
@@ -69,7 +69,7 @@ def _status(context: Context, entry: Entry) -> Inline:
 
 
 def foundations(context: Context) -> list[Block]:
-    """For the theorems, and for the lemmas that no other result uses."""
+    """For the theorems, and for the other results that no result uses."""
     below = {id for entry in context.results for id in context.rests_on(entry.id)}
     tops = [entry for entry in context.results if entry.kind == "theorem" or entry.id not in below]
     return [block for entry in tops if entry.uses for block in _foundation(context, entry.id)]

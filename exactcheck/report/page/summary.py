@@ -122,24 +122,23 @@ def _verdicts(context: Context) -> dict[str, Inline]:
         (counts[Status.ASSUMED], "assumed"),
         (counts[Status.CITED], "cited"),
         (counts[Status.PROSE], "in prose"),
-        (counts[Status.STEPS], "assembled from steps without a check"),
+        (counts[Status.STEPS], "with listed steps checked, but not their assembly"),
     )
-    proved = sum(counts[status] for status in HOLDING)
+    proved = counted(sum(counts[status] for status in HOLDING), "statement")
+    others = counted(sum(counts[status] for status in (*UNCHECKED, Status.STEPS, Status.UNKNOWN)), "entry", "entries")
     return {
-        "good": [
-            Span("strong", f"{counted(proved, 'statement')} proved"),
-            holds and [" ", holds, f", in {counted(certificates, 'certificate')}."],
-        ],
+        "good": _line(f"{proved} proved", holds and [holds, f", in {counted(certificates, 'certificate')}"]),
         "bad" if errors else "plain none": [
-            Span("strong", f"{len(errors):,} refuted"),
+            Span("strong", f"{len(errors):,} refuted" + ("" if errors else ".")),
             wrong and [" as stated in the text checked: ", wrong, "."],
             f" {len(damage):,} {'more ' if errors else ''}likely garbled in extraction." if damage else "",
         ],
-        "plain": [
-            Span("strong", f"{sum(counts[s] for s in (*UNCHECKED, Status.STEPS, Status.UNKNOWN)):,} not checked"),
-            unchecked and [" ", unchecked, "."],
-        ],
+        "plain": _line(f"{others} not checked", unchecked),
     }
+
+
+def _line(total: str, parts: Inline) -> Inline:
+    return [Span("strong", f"{total}:"), " ", parts, "."] if parts else Span("strong", f"{total}.")
 
 
 def _counts(*parts: tuple[int, str]) -> list[Inline]:
