@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Integral
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -59,7 +61,7 @@ class Result:
 
         if not self.certificate:
             raise InputError("an unknown result has no certificate to save")
-        save(Path(path), self.certificate.text())
+        save(_path(path), self.certificate.text())
 
     def explain(self, latex: bool = False) -> str:
         """The argument step by step; with `latex`, as a paragraph for a referee report."""
@@ -98,10 +100,23 @@ def read_constant(text: str) -> int | Fraction | list[Any] | str:
 
 
 def _texts(texts: Texts) -> tuple[str, ...]:
-    listed = (texts,) if isinstance(texts, str) else tuple(texts)
+    listed = tuple(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else (texts,)
     if isinstance(texts, Mapping) or not all(isinstance(text, str) for text in listed):
         raise InputError('claims and definitions are given as text, as in let=["a = 100"]')
     return listed
+
+
+def _path(path: str | PathLike[str]) -> Path:
+    if not isinstance(path, str | PathLike) or path == "":
+        raise InputError(f"expected the path of a file or a folder, not {path!r}")
+    return Path(expanduser(path))
+
+
+def _digits(digits: int) -> int:
+    if not isinstance(digits, Integral) or digits < 1:
+        raise InputError(f"the number of digits must be an integer, at least 1, not {digits!r}")
+    limits.PRECISION_BITS.check(3 * int(digits))
+    return int(digits)
 
 
 def prove(
@@ -125,16 +140,14 @@ def prove(
 
 def value(term: str, let: Texts = (), *, digits: int = 30) -> "CertifiedValue | None":
     """A certified value: exact where it is rational, else to so many digits. None if that could not be reached."""
-    return kernel.value(_texts([term])[0], _texts(let), digits)
+    return kernel.value(_texts([term])[0], _texts(let), _digits(digits))
 
 
 def moments(distribution: str, let: Texts = (), *, digits: int = 30) -> "Summary":
     """Whether this is a distribution, how many of its moments match N(0,1)'s, the first that does not, and its chi2."""
     from .search.summary import summarise
 
-    if digits < 1:
-        raise InputError("the number of digits must be at least 1")
-    return summarise(_texts([distribution])[0], _texts(let), digits)
+    return summarise(_texts([distribution])[0], _texts(let), _digits(digits))
 
 
 def verify(
@@ -144,11 +157,11 @@ def verify(
     from .ledger.replay import replay
 
     results = []
-    for found in replay([Path(path)], Options(timeout=timeout, jobs=jobs, scheduler=scheduler)):
+    for found in replay([_path(path)], Options(timeout=timeout, jobs=jobs, scheduler=scheduler)):
         if not found.certificate:
             raise Rejected(f"{found.path}: {found.reason}")
         results.append(Result(found.certificate.statement, found.certificate))
-    return results[0] if found.path == Path(path) else results
+    return results[0] if found.path == _path(path) else results
 
 
 def run(
@@ -164,4 +177,4 @@ def run(
     from .ledger.running import run_file
 
     options = Options(timeout=timeout, jobs=jobs, scheduler=scheduler)
-    return run_file(Path(file), None if out is None else Path(out), options, fresh)[0]
+    return run_file(_path(file), None if out is None else _path(out), options, fresh)[0]

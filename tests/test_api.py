@@ -61,3 +61,30 @@ def test_no_global_setting_changes():
     assert exactcheck.prove("exp(1e-200) > 1") and exactcheck.value("pi", digits=500)
     assert len(exactcheck.gauss_hermite(5, digits=100).nodes) == 5
     assert settings() == before
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: exactcheck.prove("1 < 2", let=None),
+        lambda: exactcheck.prove("1 < 2", timeout="5"),
+        lambda: exactcheck.prove("1 < 2", jobs=1.5),
+        lambda: exactcheck.value("pi", digits=2.5),
+        lambda: exactcheck.moments("atom(0)", digits="5"),
+        lambda: exactcheck.gauss_hermite(3, convention=["normal"]),
+        lambda: exactcheck.verify(["a.json"]),
+        lambda: exactcheck.verify(""),
+        lambda: exactcheck.run("a\0b"),
+        lambda: exactcheck.prove("1 < 2").save("a\0b"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_bad_input(call):
+    with pytest.raises(exactcheck.InputError):
+        call()
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    exactcheck.prove("1 < 2").save("~/a.json")
+    assert exactcheck.verify(tmp_path / "a.json")

@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import TextIO
 
 from ..kernel import ExactcheckError
 from ..ledger.options import NoAnswer
@@ -15,6 +16,7 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports those signals
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))  # None if it is closed
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # the locale may have no letter for a title's ε
     try:
@@ -22,14 +24,27 @@ def main(argv: Sequence[str] | None = None) -> int:
         show(reply, as_json)
         return reply.status
     except KeyboardInterrupt:
-        print("exactcheck: interrupted", file=sys.stderr)
+        _complain("interrupted")
         return _INTERRUPTED
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would flush, and complain, again
+        _abandon(sys.stdout)
         if isinstance(error, BrokenPipeError):
             return _BROKEN_PIPE
-        print(f"exactcheck: {error}", file=sys.stderr)
+        _complain(f"cannot write the output: {error.strerror}")
         return Status.BAD_INPUT
+
+
+def _complain(message: object) -> None:
+    """The exit status stands even if nobody can be told why."""
+    try:
+        print(printable(f"exactcheck: {message}"), file=sys.stderr, flush=True)
+    except OSError:
+        _abandon(sys.stderr)
+
+
+def _abandon(stream: TextIO) -> None:
+    """Or Python would flush it, and fail, again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _answer(argv: Sequence[str]) -> tuple[Reply, bool]:
@@ -38,7 +53,7 @@ def _answer(argv: Sequence[str]) -> tuple[Reply, bool]:
         arguments = parse(argv)
         return arguments.command(arguments), arguments.json
     except ExactcheckError as error:
-        print(printable(f"exactcheck: {error}"), file=sys.stderr)
+        _complain(error)
         return Reply(Status.BAD_INPUT, [], {"error": str(error)}), as_json
     except Exception as error:  # Python's own status for it would be 1, which here means refuted
         return unknown(NoAnswer.internal(error)), as_json

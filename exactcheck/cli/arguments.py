@@ -1,12 +1,16 @@
 """The commands and their options."""
 
 import argparse
+import os
+import re
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import __version__
 from ..kernel import InputError
+from ..ledger.disk import writable
 from ..ledger.fields import unknown
 from ..ledger.options import Options
 from . import claims, sets, tables
@@ -18,10 +22,17 @@ _EPILOG = """examples:
 
 exit status: 0 proved, valid or as expected; 1 refuted, rejected or not as expected; 2 bad input; 3 unknown"""
 
+_LIKELY_COMMANDS = {  # for a first argument that is none
+    r"\.toml$": "to check a claim file, type: exactcheck run {}",
+    r"\.json$": "to check a certificate, type: exactcheck verify {}",
+    r"[<>=≤≥]": 'to decide a claim, type: exactcheck prove "{}"',
+    r"^(-.*|help|version)$": "there is no {}; type: exactcheck --help",
+}
+_TEXTS = {"action": "append", "type": lambda argument: _text(argument)}
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "--let": {"action": "append", "metavar": "DEF", "help": 'a definition, such as "f(t) = t^2"; may be repeated'},
-    "--lemma": {"action": "append", "metavar": "CLAIM", "help": "a stepping stone for the search; may be repeated"},
-    "--witness": {"action": "append", "metavar": "DEF", "help": 'a term for the search to try, such as "j = i + 1"'},
+    "--let": {**_TEXTS, "metavar": "DEF", "help": 'a definition, such as "f(t) = t^2"; may be repeated'},
+    "--lemma": {**_TEXTS, "metavar": "CLAIM", "help": "a stepping stone for the search; may be repeated"},
+    "--witness": {**_TEXTS, "metavar": "DEF", "help": 'a term for the search to try, such as "j = i + 1"'},
     "--digits": {"type": int, "metavar": "D", "help": "significant digits (default 30)"},
     "--fresh": {"action": "store_true", "help": "search anew, and reuse no stored evidence"},
     "--json": {"action": "store_true", "help": "print one JSON object"},
@@ -58,18 +69,28 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see '{self.prog} --help')")
 
 
-def _text(argument: str) -> str:
+def _unshielded(argument: str) -> str:
     return argument.removeprefix(" ") if argument.startswith(" -") else argument
+
+
+def _text(argument: str) -> str:
+    return writable(_unshielded(argument))
 
 
 def _path(argument: str) -> Path:
     if not argument:
         raise argparse.ArgumentTypeError("the path is empty")
-    return Path(_text(argument))
+    return Path(os.path.expanduser(_unshielded(argument)))  # a shell leaves the ~ of --out=~/here
 
 
-def _parser() -> tuple[_Parser, list[str]]:
-    """The parser, and the names of its commands."""
+def _file(argument: str) -> Path:
+    if _unshielded(argument) == "-" or argument.endswith(("/", os.sep)):
+        raise argparse.ArgumentTypeError("name a file, such as claim.json")
+    return _path(argument)
+
+
+def _parser() -> tuple[_Parser, dict[str, _Parser]]:
+    """The parser, and those of its commands by name."""
     about = "An exact proof checker. With no command, regenerate the certificates and reports of the two papers."
     top = _Parser(prog="exactcheck", description=about, epilog=_EPILOG)
     top.add_argument("--version", action="version", version=f"exactcheck {__version__}")
@@ -86,7 +107,7 @@ def _parser() -> tuple[_Parser, list[str]]:
 
     prove = command(claims.prove, "--let", "--lemma", "--witness")
     prove.add_argument("claim", type=_text, metavar="CLAIM")
-    prove.add_argument("--out", type=_path, metavar="FILE", help="write the certificate here")
+    prove.add_argument("--out", type=_file, metavar="FILE", help="write the certificate here")
 
     command(claims.value, "--let", "--digits").add_argument("term", type=_text, metavar="TERM")
 
@@ -108,25 +129,37 @@ def _parser() -> tuple[_Parser, list[str]]:
         "--convention", choices=["normal", "physicist"], help="for N(0,1), the default, or for the weight exp(-x^2)"
     )
     hermite.add_argument("--csv", action="store_true", help="print comma-separated values")
-    hermite.add_argument("--out", type=_path, metavar="FILE", help="write the certificate here")
+    hermite.add_argument("--out", type=_file, metavar="FILE", help="write the certificate here")
     hermite.add_argument("--check", type=_path, metavar="TABLE", help="audit this table of 'node, weight' rows")
 
-    return top, list(commands.choices)
+    return top, commands.choices
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     # argparse takes "-1<0" for an option, but not " -1<0". Our only short option is -h.
     shielded = [f" {word}" if word[:1] == "-" and word[:2] != "--" and word != "-h" else word for word in argv]
     parser, commands = _parser()
-    if argv and not argv[0].startswith("-") and argv[0] not in commands:
-        if argv[0].endswith(".toml"):
-            raise InputError(f"to check a claim file, type: exactcheck run {argv[0]}")
-        raise unknown("command", argv[0], commands)
+    if argv and not shielded[0].startswith("-") and argv[0] not in commands:
+        raise _no_command(argv[0], list(commands))
     given, extra = parser.parse_known_args(shielded)
-    if extra and extra[0].startswith("--") and extra[0] != "--":
-        raise InputError(f"this command has no option {extra[0].partition('=')[0]} (see its --help)")
-    if extra := [word for word in extra if word != "--"]:
-        raise InputError(f"unexpected argument {extra[0].strip()!r}; a claim goes in one pair of quotes")
+    if extra := [word.strip() for word in extra if word != "--"]:
+        raise _unexpected(extra[0], commands.get(given.command.__name__, parser))
     arguments = argparse.Namespace(**{**_DEFAULTS, **vars(given)})
     arguments.options = Options(timeout=arguments.timeout, jobs=arguments.jobs, scheduler=arguments.scheduler)
     return arguments
+
+
+def _no_command(word: str, commands: list[str]) -> InputError:
+    for sign, action in _LIKELY_COMMANDS.items():
+        if re.search(sign, word):
+            return InputError(action.format(word))
+    return unknown("command", word, commands)
+
+
+def _unexpected(word: str, parser: _Parser) -> InputError:
+    if not re.match(r"--[a-z]|-[a-z][0-9]*$", word):
+        return InputError(f"unexpected argument {word!r}; a claim, or any text with spaces, goes in one pair of quotes")
+    option = word.partition("=")[0]
+    nearest = get_close_matches(option, re.findall(r"--[a-z]+", parser.format_usage()), n=1, cutoff=0.75)
+    advice = f"did you mean {nearest[0]}?" if nearest else "see its --help"
+    return InputError(f"this command has no option {option}; {advice}")

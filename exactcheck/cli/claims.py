@@ -8,7 +8,7 @@ from ..api import read_constant
 from ..kernel import Certificate
 from ..kernel.numeric.numbers import fmpq
 from ..ledger.options import Options
-from ..ledger.store import require_replaceable
+from ..ledger.store import require_savable
 from .terminal import Reply, Status, answer, present, progress, unknown
 
 _STATUS = {"proved": Status.YES, "refuted": Status.NO, "unknown": Status.UNKNOWN}
@@ -17,7 +17,7 @@ _STATUS = {"proved": Status.YES, "refuted": Status.NO, "unknown": Status.UNKNOWN
 def prove(arguments: Namespace) -> Reply:
     """Decide one claim."""
     if arguments.out:
-        require_replaceable(arguments.out)
+        require_savable(arguments.out)
     with progress("Proving"):
         result = api.prove(
             arguments.claim,

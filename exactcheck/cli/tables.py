@@ -7,7 +7,7 @@ from ..ledger.disk import read_text
 from ..ledger.fields import located
 from ..ledger.model import Task
 from ..ledger.options import Options
-from ..ledger.store import require_replaceable, save
+from ..ledger.store import require_savable, save
 from .terminal import Reply, Status, answer, count, unknown
 
 
@@ -20,7 +20,7 @@ def hermite(arguments: Namespace) -> Reply:
     if arguments.points is None:
         raise InputError("give the number of points, as in 'exactcheck hermite 10', or --check TABLE")
     if arguments.out:
-        require_replaceable(arguments.out)
+        require_savable(arguments.out)
     return answer("Certifying", _rule, arguments, arguments.options)
 
 

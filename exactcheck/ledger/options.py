@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Integral, Real
 
 from ..kernel import InputError
 
@@ -24,10 +25,10 @@ class Options:
     scheduler: str | None = None  # the address of a Dask scheduler, whose workers stand in for those processes
 
     def __post_init__(self) -> None:
-        if self.timeout is not None and not self.timeout > 0:
-            raise InputError(f"the timeout must be a positive number of seconds, not {self.timeout}")
-        if self.jobs is not None and not 1 <= self.jobs <= 1024:
-            raise InputError(f"the number of jobs must be from 1 to 1,024, not {self.jobs}")
+        if self.timeout is not None and not (isinstance(self.timeout, Real) and self.timeout > 0):
+            raise InputError(f"the timeout must be a positive number of seconds, not {self.timeout!r}")
+        if self.jobs is not None and not (isinstance(self.jobs, Integral) and 1 <= self.jobs <= 1024):
+            raise InputError(f"the number of jobs must be from 1 to 1,024, not {self.jobs!r}")
 
     @property
     def processes(self) -> int:

@@ -44,7 +44,7 @@ class _Process:
             expired.set()
             self.child.kill()
 
-        clock = threading.Timer(min(timeout or 0, threading.TIMEOUT_MAX), expire)
+        clock = threading.Timer(min(float(timeout or 0), threading.TIMEOUT_MAX), expire)
         try:
             pickle.dump(request, self.child.stdin)
             self.child.stdin.flush()
@@ -54,7 +54,7 @@ class _Process:
             return pickle.load(self.child.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             if expired.is_set():
-                raise NoAnswer(f"no answer within the timeout of {timeout:g} s") from None
+                raise NoAnswer(f"no answer within the timeout of {float(timeout or 0):g} s") from None
             raise Crashed(f"the worker process died (status {self.stop()})") from None
         finally:
             clock.cancel()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import report
-from ..kernel import InputError
 from ..kernel.limits import LOCK
 from . import index
 from .model import ClaimFile, Outcome, Run, Task
@@ -13,7 +12,7 @@ from .options import NoAnswer, Options, Progress
 from .reader import read_claim_file
 from .settle import outcome_of, settle
 from .spread import run_jobs
-from .store import Store, sealed
+from .store import Store, listing, sealed
 
 PAPERS = Path(__file__).parents[1] / "papers"
 DEFAULT_OUT = Path("certificates")
@@ -24,9 +23,9 @@ def run_file(
 ) -> tuple[Run, Path]:
     """The run, and its folder: `out` itself, unless that is a folder of several sets."""
     file = read_claim_file(path)
-    if out is None or Store(out).index.sets:
+    if out is None or listing(out).sets:
         out = (out or DEFAULT_OUT) / plain(file.name)
-    return _run([(file, Store(out))], options, fresh, progress)[0], out
+    return _run([(file, out)], options, fresh, progress)[0], out
 
 
 def run_papers(
@@ -34,20 +33,19 @@ def run_papers(
 ) -> list[tuple[Run, Path]]:
     files = [read_claim_file(path) for path in sorted(PAPERS.glob("*.toml"), reverse=True)]
     above = Store(out)
-    if above.index.ids:
-        raise InputError(f"{out} holds the certificates of {above.index.title!r}: choose another folder")
     above.reserve(["README.md"])
-    runs = _run([(file, Store(out / file.name)) for file in files], options, fresh, progress)
+    runs = _run([(file, out / file.name) for file in files], options, fresh, progress)
     pages = {"README.md": sealed(report.overview(runs))}
     above.commit(index.of_sets([file.name for file in files], pages), pages)
     return [(run, out / run.file.name) for run in runs]
 
 
 def _run(
-    sets: Sequence[tuple[ClaimFile, Store]], options: Options, fresh: bool, progress: Progress | None
+    folders: Sequence[tuple[ClaimFile, Path]], options: Options, fresh: bool, progress: Progress | None
 ) -> list[Run]:
+    sets = [(file, Store(folder, file)) for file, folder in folders]
     for file, store in sets:
-        store.reserve_for(file)
+        store.reserve(["README.md", "index.html", *(task.file for task in file.tasks)])
     work = [(task, store) for file, store in sets for task in file.tasks]
     outcomes = iter(_settle_all(work, options, fresh, progress))
     runs = []

@@ -5,20 +5,22 @@ where an interrupted run leaves them for the next. A file that exactcheck did no
 """
 
 import hashlib
+import json
 import os
 import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ..kernel import ExactcheckError, InputError
+from ..kernel import ExactcheckError, InputError, limits
 from ..kernel.certificate import read_certificate
 from . import index
-from .disk import DRAFTS, read_text, replacing, writing_in
+from .disk import DRAFTS, read_text, replacing, reporting, writing_in
 from .model import ClaimFile
 
 PENDING = ".exactcheck-pending"
-_FORMAT_FIELD = re.compile(r'"format"\s*:\s*"exactcheck(-index)?/')
+_OPENING = re.compile(r'\s*\{\s*"format"\s*:\s*"([^"]*)')
+_STUB = '{\n "format": "exactcheck-index'  # a file that is cut off within this holds nothing to lose
 _SEAL = "<!-- Written by exactcheck, which replaces this file only while it is unedited. {} -->\n"
 
 
@@ -30,9 +32,14 @@ def sealed(page: str) -> str:
 
 def is_ours(text: str) -> bool:
     """Whether this is one of our JSON files, perhaps damaged, or an unedited page."""
-    if text.lstrip().startswith("{"):
-        return bool(_FORMAT_FIELD.search(text))
-    return text == sealed(text.rpartition("<!--")[0])
+    return _format(text).startswith(("exactcheck/", "exactcheck-index/")) or text == sealed(text.rpartition("<!--")[0])
+
+
+def _format(text: str) -> str:
+    """What a JSON file, perhaps cut short, says that it is. One that only quotes a certificate says nothing."""
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        return opening[1] if (opening := _OPENING.match(text)) else str(json.loads(text)["format"])
+    return ""
 
 
 def text_at(path: Path) -> str | None:
@@ -44,42 +51,64 @@ def text_at(path: Path) -> str | None:
 
 
 def require_replaceable(path: Path) -> None:
-    if os.path.lexists(path) and ((text := text_at(path)) is None or text and not is_ours(text)):
+    if os.path.lexists(path) and ((text := text_at(path)) is None or not (_STUB.startswith(text) or is_ours(text))):
         raise InputError(f"{path} is in the way, and is not as exactcheck wrote it: move it, or write elsewhere")
+
+
+def require_savable(path: Path) -> None:
+    """Refuse, before any work is done, a path at which one certificate could not be written."""
+    if os.path.isdir(path):
+        raise InputError(f"the folder {path} is in the way: name a file, such as {path / 'claim.json'}")
+    require_replaceable(path)
+    if (text := text_at(path)) and not _format(text).startswith("exactcheck/"):
+        raise InputError(f"{path} is in the way, and is no certificate: move it, or write elsewhere")
+    folder = next(filter(os.path.lexists, path.parents), path.parent)
+    if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
+        raise InputError(f"cannot write {path}: {folder} is not a folder in which you may write")
 
 
 def save(path: Path, text: str) -> None:
     """Write one certificate, atomically."""
+    require_savable(path)
+    with reporting(f"write {path}"):
+        limits.FILE_BYTES.check(len(text.encode()))  # or nobody could verify it
     with writing_in(path.parent), replacing({path: text}, path.parent):
-        require_replaceable(path)
+        require_savable(path)
+
+
+def listing(folder: Path) -> index.Index:
+    """The folder's index; an empty one if it has none that can be read."""
+    with suppress(InputError):
+        if os.path.isfile(folder / index.NAME):
+            return index.read_index(folder)
+    return index.Index()
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, file: ClaimFile | None = None) -> None:
+        """For the set of this claim file; without one, for the folder above several sets."""
+        self.folder, self.file = folder, file
         self._pending = folder / PENDING
-        self.index = index.Index()
-        with suppress(InputError):
-            self.index = index.read_index(folder)
 
-    def reserve(self, names: Iterable[str]) -> None:
-        """Refuse, before any work is done, a folder in which these files could not be written."""
+    def reserve(self, names: Iterable[str]) -> index.Index:
+        """Refuse a folder in which these files could not be written, or return its present index."""
         if os.path.lexists(self.folder) and not os.path.isdir(self.folder):
             raise InputError(f"{self.folder} is not a folder")
+        if (old := listing(self.folder)).ids and not self._is_same_file(old):
+            raise InputError(
+                f"{self.folder} holds the certificates of another claim file ({old.title!r}): choose another folder"
+            )
         if os.path.islink(self._pending):
             require_replaceable(self._pending)
         for name in [index.NAME, *names]:
             require_replaceable(self.folder / name)
+        return old
 
-    def reserve_for(self, file: ClaimFile) -> None:
+    def _is_same_file(self, old: index.Index) -> bool:
         """A claim file may change its name, its title or all its ids, and keep its folder; but not two of them."""
-        old = self.index
-        likeness = (old.name == file.name) + (old.title == file.title) + (not old.ids.isdisjoint(file.entries))
-        if old.ids and likeness < 2:
-            raise InputError(
-                f"{self.folder} holds the certificates of another claim file ({old.title!r}): choose another folder"
-            )
-        self.reserve(["README.md", "index.html", *(task.file for task in file.tasks)])
+        if not (file := self.file):
+            return False
+        return (old.name == file.name) + (old.title == file.title) + (not old.ids.isdisjoint(file.entries)) >= 2
 
     def stored(self, name: str) -> list[str]:
         """The certificates under this name that earlier runs left, finished or interrupted. They are unchecked."""
@@ -97,18 +126,20 @@ class Store:
         An earlier certificate of a claim that timed out leaves the set, but waits for the next run.
         """
         with writing_in(self.folder):
-            self.reserve(texts)
+            old = self.reserve(texts)  # again, since another run may have written here meanwhile
             for name in unfinished:
                 for text in self.stored(name)[:1]:
                     self._set_aside(name, text)
             # The index goes first, so that wherever a run is killed, the next finds every file of ours listed.
             wanted = {self.folder / name: text for name, text in {index.NAME: new_index, **texts}.items()}
-            changed = {path: text for path, text in wanted.items() if text_at(path) != text}
+            stale = [name for name in [*old.certificates, *old.pages] if name not in texts]
+            gone = set(map(str.lower, stale))  # where case is ignored, removing A.json removes a.json
+            changed = {path: new for path, new in wanted.items() if path.name.lower() in gone or text_at(path) != new}
             if changed:
                 self._pending.mkdir(exist_ok=True)
             with replacing(changed, self._pending):
-                for name in [*self.index.certificates, *self.index.pages]:
-                    if name not in texts and self._is_as_listed(name):
+                for name in stale:
+                    if self._is_as_listed(name, old):
                         (self.folder / name).unlink()
             self._clear_pending(but=unfinished)
 
@@ -126,11 +157,11 @@ class Store:
                 path.unlink()
             self._pending.rmdir()
 
-    def _is_as_listed(self, name: str) -> bool:
+    def _is_as_listed(self, name: str, old: index.Index) -> bool:
         text = text_at(self.folder / name) or ""
-        if name in self.index.pages:
+        if name in old.pages:
             return not name.endswith(".json") and is_ours(text)
         try:
-            return self.index.agrees_with(name, read_certificate(text))
+            return old.agrees_with(name, read_certificate(text))
         except ExactcheckError:
             return False

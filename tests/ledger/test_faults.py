@@ -1,11 +1,13 @@
 """Ctrl-C, a kill, a full disk or a read-only folder loses nothing, and the next run repairs the set."""
 
+import ctypes
 import errno
 import itertools
 import os
 import resource
 import shutil
 import signal
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -15,6 +17,8 @@ from driving import SLOW, claim_file, contents, finish, start, wait_until
 
 import exactcheck
 from exactcheck import InputError
+from exactcheck.ledger.options import Options
+from exactcheck.ledger.running import run_file
 from exactcheck.ledger.store import PENDING
 
 OLD = {"same": "1 < 2", "changed": "2 < 3", "dropped": "3 < 4"}
@@ -108,16 +112,36 @@ def test_a_disk_that_takes_only_part_of_a_file(out):
     assert_repaired(out)
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may write in a read-only folder")
+def obey_permissions():
+    """Root gives up its right to ignore them. Another uid might not be allowed to start this Python."""
+    drop_from_bounding_set, override_permissions = 24, 1
+    if os.geteuid() == 0:
+        assert ctypes.CDLL(None).prctl(drop_from_bounding_set, override_permissions, 0, 0, 0) == 0
+
+
+@pytest.mark.skipif(os.geteuid() == 0 and sys.platform != "linux", reason="root may write in a read-only folder")
 def test_a_read_only_folder(out):
+    def attempt(*arguments):
+        return finish(*arguments, preexec_fn=obey_permissions)[::2]
+
     before = contents(out)
     out.chmod(0o555)
-    assert exactcheck.run(out.parent / "p.toml", out)  # there is nothing to write
-    with pytest.raises(InputError, match="Permission denied"):
-        exactcheck.run(claim_file(out.parent / "p.toml", **NEW), out)
+    assert attempt("run", out.parent / "p.toml", "--out", out) == (0, "")  # there is nothing to write
+    status, message = attempt("run", claim_file(out.parent / "p.toml", **NEW), "--out", out)
+    assert (status, message) == (2, f"exactcheck: cannot write in {out}: Permission denied\n")
+    status, message = attempt("prove", SLOW, "--out", out / "new" / "slow.json")  # refused before the search
+    assert status == 2 and "in which you may write" in message
     out.chmod(0o755)
     assert contents(out) == before
     assert_repaired(out)
+
+
+def test_a_run_that_finishes_second_leaves_another_files_set(tmp_path):
+    first, second = (claim_file(tmp_path / f"{name}.toml", title=name, a="1 < 2") for name in ("first", "second"))
+    with pytest.raises(InputError, match="another claim file"):
+        run_file(second, tmp_path / "out", Options(), progress=lambda *_: exactcheck.run(first, tmp_path / "out"))
+    exactcheck.run(first, tmp_path / "clean")
+    assert contents(tmp_path / "out", hidden=False) == contents(tmp_path / "clean")
 
 
 def test_runs_at_the_same_time_take_turns(out):
@@ -129,16 +153,29 @@ def test_runs_at_the_same_time_take_turns(out):
 
 
 def test_an_ascii_locale_writes_the_same_bytes(tmp_path):
-    paper = claim_file(tmp_path / "p.toml", title="ε-nets", δ="1 < 2")
+    paper = claim_file(tmp_path / "müller.toml", title="ε-nets", δ="1 < 2")
     exactcheck.run(paper, tmp_path / "utf8")
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     status, printed, message = finish("run", paper, "--out", tmp_path / "ascii", env=locale)
     assert (status, message) == (0, "") and printed.isascii()
     assert contents(tmp_path / "ascii") == contents(tmp_path / "utf8")
+    assert finish("prove", "ε ≤ π", "--let", "ε = 1", env=locale)[0] == 0
 
 
 def test_a_closed_pipe_is_no_traceback():
     reading, writing = os.pipe()
     os.close(reading)
     assert finish("hermite", 5, stdout=writing)[::2] == (141, "")
+    os.close(writing)
+
+
+@pytest.mark.parametrize("stream", [1, 2])
+def test_a_closed_stream_leaves_the_exit_status(stream):
+    assert finish("prove", "1 < 2", preexec_fn=lambda: os.close(stream))[0] == 0
+
+
+def test_bad_input_is_no_refutation_when_its_message_is_lost():
+    reading, writing = os.pipe()
+    os.close(reading)
+    assert finish("prove", "1 <", stderr=writing)[0] == 2
     os.close(writing)

@@ -76,6 +76,28 @@ def test_a_file_of_the_users_is_never_replaced(paper, out, name):
     assert contents(out) == before
 
 
+def test_a_file_that_quotes_a_certificate_is_the_users(paper, out):
+    (out / "a.json").write_text(json.dumps({"my results": [json.loads((out / "a.json").read_text())]}))
+    before = contents(out)
+    for write in (lambda: exactcheck.run(paper, out), lambda: exactcheck.prove("1 < 2").save(out / "a.json")):
+        with pytest.raises(InputError, match="in the way"):
+            write()
+    assert contents(out) == before
+
+
+@pytest.mark.parametrize("name", ["index.json", "README.md"])
+def test_a_saved_certificate_replaces_only_a_certificate(out, name):
+    with pytest.raises(InputError, match="no certificate"):
+        exactcheck.prove("1 < 2").save(out / name)
+
+
+def test_an_id_may_change_its_case_where_file_names_ignore_it(paper, out):
+    (out / "A.json").hardlink_to(out / "a.json")  # as there, the new name already shows the old file
+    old = (out / "a.json").stat().st_ino
+    assert exactcheck.run(claim_file(paper, A="1 < 2"), out)
+    assert (out / "A.json").stat().st_ino != old
+
+
 def test_an_edited_page_is_never_replaced(paper, out):
     edit(out / "README.md", "A paper", "A paper, with my remarks")
     with pytest.raises(InputError, match="README.md is in the way"):
@@ -113,6 +135,8 @@ DAMAGE = {
     "lost its index": lambda out: (out / "index.json").unlink(),
     "not the certificate that the index lists": lambda out: exactcheck.prove("2 < 3").save(out / "a.json"),
     "a.json: not readable": lambda out: (out / "a.json").write_text((out / "a.json").read_text()[:50]),
+    "Expecting property name": lambda out: (out / "a.json").write_text("{\n"),
+    "unknown field": lambda out: (out / "a.json").write_text('{"a": 1,' + (out / "a.json").read_text()[1:]),
     "b.json: not readable": lambda out: (out / "b.json").write_text(""),
     "b.json: ": lambda out: edit(out / "b.json", '"proved"', '"refuted"'),
     "index.json: not readable": lambda out: edit(out / "index.json", '"entries"', '"gone"'),
