@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from support import verdict
 
-from exactcheck.kernel import verify
+from exactcheck.kernel import limits, verify
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -67,3 +67,10 @@ def test_links_resolve(page):
 def test_the_readmes_sample_claims_are_proved():
     claims = re.findall(r"^\|[^|]*\| `(.*)` \|$", PAGES[0].read_text(encoding="utf-8"), re.MULTILINE)
     assert len(claims) > 3 and {verdict(claim) for claim in claims} == {"proved"}
+
+
+def test_every_limit_of_the_kernel_is_stated():
+    section = (ROOT / "docs/trust.md").read_text(encoding="utf-8").split("## Limits")[1].split("##")[0]
+    stated = re.findall(r"[0-9][0-9,]*[0-9]|[0-9]", section)
+    numbers = [limit.most for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
+    assert len(numbers) > 10 and {f"{number:,}" for number in numbers} <= set(stated)
