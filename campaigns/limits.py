@@ -29,8 +29,47 @@ def _splits(depth: int) -> object:
     return {"rule": "cases", "on": "0 < 1", "each": _splits(depth - 1)} if depth else {"rule": "evaluate"}
 
 
-# Either the arguments of a command, or the text of a certificate to verify.
-INPUTS: dict[str, list[str] | str] = {
+def _claims(lines: str, count: int = 1) -> tuple[str, str]:
+    return "run", "".join(f'[[claim]]\nid = "c{number}"\n{lines}\n' for number in range(count))
+
+
+def _swept(sweep: str, count: int = 1) -> tuple[str, str]:
+    return _claims(f'statement = "k > 0"\nsweep = {sweep}', count)
+
+
+_MANY = ", ".join(['"1..100000"'] * 500)
+
+# The arguments of a command; a command with the text of its file; or the text of a certificate to verify.
+INPUTS: dict[str, list[str] | tuple[str, str] | str] = {
+    "one character too many": _claims(f'statement = "1 <{" " * 1_999_997}2"'),
+    "one bracket too many": ["prove", "(" * 200 + "1" + ")" * 200 + " > 0"],
+    "one definition too deep": [
+        "prove",
+        "f1501 < 2",
+        "--let=f0 = 1",
+        *(f"--let=f{i + 1} = sin(f{i})" for i in range(1501)),
+    ],
+    "one variable too many": ["prove", f"forall {', '.join(f'x{i} in {{1}}' for i in range(1001))}: x0 > 0"],
+    "one bit too many": ["prove", "2^16777217 % 3 == 2"],
+    "a comparison that is too close": ["prove", "sin(1 + 1/2^132000) > sin(1)"],
+    "a few digits too many": ["value", "pi", "--digits", "158000"],
+    "one member too many": _certificate("forall n in 1..200001: sin(n) != 0", {"rule": "cases", "value": "n"}),
+    "one entry too many": _certificate("forall x in {1}^200001: sum(x) > 0", {"rule": "enumerate", "over": ["x"]}),
+    "one case too many": _certificate("forall n in 0..2^34: n*n % 4 != 3", {"rule": "enumerate", "over": ["n"]}),
+    "one point too many": ["hermite", "200001"],
+    "one degree too many": ["prove", "He(16384, 1) != 0"],
+    "one moment too many": ["prove", "moment(gauss_hermite(3), 16384) > 0"],
+    "one derivative too many": ["value", "sum(diff(exp(t), t, 1001) for t in {0})"],
+    "one value too many": _swept('{ k = "0..100000" }'),
+    "one row too many": ("hermite --check", "0.5 0.5\n" * 200_002),
+    "60 MB in 30 million characters": _claims('statement = "1 < 2"  # ' + "ε" * 30_000_000),
+    "200 full sweeps": _swept('{ k = "1..100000" }', 200),
+    "a sweep of 500 full ranges": _swept(f"{{ k = [{_MANY}] }}"),
+    "a sweep of huge numbers": _swept('{ k = "10^100000..10^100000 + 99999" }'),
+    "a sweep of huge tables": _claims('hermite = { points = "m", digits = 100 }\nsweep = { m = "1..100000" }'),
+    "a figure of 50 million points": _claims(
+        f'kind = "prose"\n[[figure]]\nid = "f"\nvariable = "t"\ncurves = "t"\npoints = [{_MANY}]'
+    ),
     "a tower of powers": ["prove", "9^9^9^9 % 7 == 1"],
     "its value": ["value", "9^9^9^9"],
     "a huge exponent": ["prove", "1e999999999999 > 1"],
@@ -65,8 +104,8 @@ INPUTS: dict[str, list[str] | str] = {
     "a certificate nested 100,000 deep": '{"evidence": ' * 100_000,
     "a certificate of 60 MB": _certificate("0 < 1") + " " * 60_000_000,
 }
-# These use up much of the work budget first, which takes a few seconds.
-SLOW = {"a certificate with 2^200 branches", "a certificate with a huge rule"}
+# These take a few seconds.
+SLOW = {"200 full sweeps", "one row too many", "a certificate with 2^200 branches", "a certificate with a huge rule"}
 
 
 def refusal(name: str) -> tuple[float, str]:
@@ -78,9 +117,10 @@ def refusal(name: str) -> tuple[float, str]:
 
     with TemporaryDirectory() as folder:
         arguments, before = INPUTS[name], resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-        if isinstance(arguments, str):
-            (path := Path(folder, "certificate.json")).write_text(arguments, encoding="utf-8")
-            arguments = ["verify", str(path)]
+        if not isinstance(arguments, list):
+            words, text = ("verify", arguments) if isinstance(arguments, str) else arguments
+            (path := Path(folder, "input")).write_text(text, encoding="utf-8")
+            arguments = [*words.split(), str(path), *(["--out", folder] if words == "run" else [])]
         command = [sys.executable, "-m", "exactcheck", *arguments]
         run = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap, check=False)
     message = (run.stdout + run.stderr).strip()

@@ -1,5 +1,6 @@
 """The command line: arguments in, an answer out, and the exit status that goes with it."""
 
+import codecs
 import io
 import os
 import sys
@@ -9,7 +10,7 @@ from typing import TextIO
 from ..kernel import ExactcheckError
 from ..ledger.options import NoAnswer
 from .arguments import parse
-from .terminal import Reply, Status, printable, show, unknown
+from .terminal import Reply, Status, printable, show, spelt_out, unknown
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports those signals
 
@@ -18,7 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))  # None if it is closed
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # the locale may have no letter for a title's ε
+        codecs.register_error("exactcheck", spelt_out)
+        sys.stdout.reconfigure(errors="exactcheck")  # the locale may have no ≈, nor a letter for a title's ε
     try:
         reply, as_json = _answer(argv)
         show(reply, as_json)

@@ -16,6 +16,7 @@ from ..ledger.spread import run_job
 _QUIET_SECONDS = 0.5  # quick work shows no progress, and never loads rich
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _VERDICT = re.compile(r"^(?:(proved|right)|(refuted|rejected|unreadable|missing|wrong|FAILED)|(unknown))\b", re.M)
+_IN_ASCII = str.maketrans({"≈": "~", "≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "…": "...", "“": '"', "”": '"'})
 _COLOURS = (32, 31, 33)  # green, red and yellow, for the three groups above
 
 
@@ -57,6 +58,13 @@ def count(number: int, noun: str) -> str:
 def printable(text: str) -> str:
     """Text from a stranger's file must not move the cursor, or reorder what is shown."""
     return _CONTROL.sub(lambda control: ascii(control[0])[1:-1], text)
+
+
+def spelt_out(error: UnicodeError) -> tuple[str, int]:
+    """What stands for characters that the output cannot hold. As an escape, ≈ would run into the digits after it."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_IN_ASCII)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def show(reply: Reply, as_json: bool) -> None:

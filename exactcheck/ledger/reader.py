@@ -141,9 +141,10 @@ def _tasks(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> tu
         replace(common, statement=text, definitions=scope, sweep=row, file=names.take(common.id, row), threshold=pin)
         for row, pin, (text, scope) in zip(rows, _thresholds(fields, rows), statements, strict=True)
     )
-    if Claim(tasks[0].statement, tasks[0].definitions, tasks[0].sweep).kind != "eventually":
-        fields.refuse(["threshold"], "belongs to a statement that starts with eventually")
-    _refuse_strays(fields, tasks[0])
+    for task in {frozenset(task.sweep): task for task in tasks[::-1]}.values():  # the first with each set of names
+        _refuse_strays(fields, task)
+        if Claim(task.statement, task.definitions, task.sweep).kind != "eventually":
+            fields.refuse(["threshold"], "belongs to a statement that starts with eventually")
     return tasks
 
 

@@ -24,6 +24,8 @@ _RANGE = re.compile(r"([^\[\]{}]+?)\.\.([^\[\]{}]+)")
 def expand(sweep: object, where: str, definitions: Sequence[str]) -> list[Sweep]:
     """The combinations of a table, the last parameter running fastest; or those of several tables in turn."""
     rows = limited(chain.from_iterable(_product(table, definitions) for table in as_list(sweep)))
+    if len(rows) > 1 and not all(rows):
+        raise InputError("one of its tables is empty")
     if where:
         parse(where, "term")
         rows = [row for row in rows if integer(f"1 if ({where}) else 0", row, definitions)]

@@ -28,7 +28,7 @@ Row = tuple[float, list[float], list[bool]]
 
 def sample(figure: Figure) -> Samples:
     with limits.budget():
-        rows = [_at_point(figure, point) for point in figure.points] or _along(figure)
+        rows = [_at_point(figure, point) for point in limits.paced(figure.points, len(figure.points))] or _along(figure)
     places, curves, sets = zip(*rows, strict=True)
     return Samples(list(places), *([list(column) for column in zip(*table, strict=True)] for table in (curves, sets)))
 
@@ -63,7 +63,7 @@ def _along(figure: Figure) -> list[Row]:
     places = [
         low ** (1 - share) * high**share if figure.log_x else low * (1 - share) + high * share for share in shares
     ]
-    return [_row(place, curves, sets, {x: fmpq(*place.as_integer_ratio())}) for place in places]
+    return [_row(place, curves, sets, {x: fmpq(*place.as_integer_ratio())}) for place in limits.paced(places, len(places))]
 
 
 def _row(place: float, curves: list[Value], sets: list[Value], at: dict[Term, fmpq]) -> Row:

@@ -160,6 +160,8 @@ def test_escapes_that_are_meant_still_work():
         ('sweep = { k = [1, "1 +"] }', "sweep: cannot read the term"),
         ('sweep = { k = 1 }\nwhere = "k > 5) or (1 < 2"', "unexpected ')'"),
         ("[claim.sweep]\nk = 1\nthreshold = 5", "move it above"),
+        ("sweep = [{}, { k = 1 }]", "tables is empty"),
+        ('[[claim]]\nid = "b"\nstatement = "k > 0"\nsweep = [{ k = 1 }, { kk = 2 }]', "unknown name `k`"),
         ('lemmas = "1 <"', "lemma: cannot read"),
         ('witnesses = "i + 1"', "witness: cannot read"),
         ('expect = ""', "choose from proved"),

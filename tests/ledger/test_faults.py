@@ -160,6 +160,7 @@ def test_an_ascii_locale_writes_the_same_bytes(tmp_path):
     assert (status, message) == (0, "") and printed.isascii()
     assert contents(tmp_path / "ascii") == contents(tmp_path / "utf8")
     assert finish("prove", "ε ≤ π", "--let", "ε = 1", env=locale)[0] == 0
+    assert "left:  ~3.14159" in finish("prove", "π < 3", env=locale)[1]
 
 
 def test_a_closed_pipe_is_no_traceback():
