@@ -7,7 +7,8 @@ from typing import Any
 from ..kernel import InputError
 
 # Commands that start like an escape: between double quotes, \beta would silently be a backspace and "eta".
-_LATEX = re.compile(r"\\(?=[bfr][a-z]|t(?:au|ext|frac|heta|ilde|imes|o\b|op\b)|n(?:abla|e[gq]?\b|ot\b|u(?![a-z])))")
+# \n is usually meant, so \nu and its like count only before a closing $.
+_LATEX = re.compile(r"\\(?=[bfr][a-z]|t(au|ext|frac|heta|ilde|imes|op?\b)|n(abla|e[gq]?|ot|u)(?![a-z]).{0,200}\$)")
 _ADVICE = {  # for the library's message, followed by the line
     "^(Unescaped|Invalid hex|Escaped char)": "a backslash between double quotes starts an escape: "
     r"use single quotes, as in title = 'On $\alpha$', or double it",

@@ -63,7 +63,9 @@ def _along(figure: Figure) -> list[Row]:
     places = [
         low ** (1 - share) * high**share if figure.log_x else low * (1 - share) + high * share for share in shares
     ]
-    return [_row(place, curves, sets, {x: fmpq(*place.as_integer_ratio())}) for place in limits.paced(places, len(places))]
+    return [
+        _row(place, curves, sets, {x: fmpq(*place.as_integer_ratio())}) for place in limits.paced(places, len(places))
+    ]
 
 
 def _row(place: float, curves: list[Value], sets: list[Value], at: dict[Term, fmpq]) -> Row:

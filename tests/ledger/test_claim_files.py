@@ -143,8 +143,8 @@ def test_latex_is_kept_in_single_quotes_and_never_garbled_in_double_ones(command
 
 
 def test_escapes_that_are_meant_still_work():
-    note = r'note = "one\ntwo\tthree\n\nuntil \"\u03b5\""'
-    assert parse_claim_file(f"{note}\n{CLAIM}", "paper").note == 'one\ntwo\tthree\n\nuntil "ε"'
+    note = r'note = "one\ntwo\tthree\n\nu(t) \"\u03b5\""'
+    assert parse_claim_file(f"{note}\n{CLAIM}", "paper").note == 'one\ntwo\tthree\n\nu(t) "ε"'
 
 
 @pytest.mark.parametrize(
