@@ -149,7 +149,24 @@ REJECTED = {
     "a dominant term that is not so yet": ("forall x in [2, inf): x >= 100*log(x)", ENCLOSE),
     "a closed end taken for open": ("forall x in [0, 1]: x*exp(x) > 0", ENCLOSE),
     "a sign taken from the fact itself": ("forall x in [0, 1], y in [0, 1]: x <= y", ENCLOSE),
+    "one alternative of two": ("forall x in [1, 2]: x - x < 1 and x*x < x^2", ENCLOSE),
+    "a sum of the sides taken for their difference": ("forall x in [-1, 1]: sin(x) >= sin(-x)", ENCLOSE),
+    "a slack that is the sum of the sides": (
+        "forall x in [1, 2]: x + 1 <= 0",
+        {"rule": "enclose", "shows": "-x <= 1"},
+    ),
 }
+
+# Each fails at x = 10 and the index 1. The bound on the entry holds where the facts do, and not at the least x.
+ENTRY = "[x, x + 1][{}]"
+MOVING_ENTRIES = [
+    (f"forall x in [1, inf), i in 1..2 where {ENTRY} >= 10: exp(2*{ENTRY})/x >= exp(19)", "i", ENCLOSE),
+    (
+        f"forall x in [0, 10], v in (1..2)^1 where v[1] >= 1 and {ENTRY} >= 10 and 2*{ENTRY} - x < 15: 1 < 0",
+        "v[1]",
+        boxes(2),
+    ),
+]
 
 
 @pytest.mark.parametrize(("statement", "proof"), ACCEPTED, ids=[statement for statement, _ in ACCEPTED])
@@ -168,6 +185,12 @@ def test_rejected(fault):
 def test_a_pole_is_caught_by_the_smoothness_subgoal(fault):
     with pytest.raises(Rejected, match="rule enclose: no fact is shown to be false where [nx] in"):
         close(*REJECTED[fault])
+
+
+@pytest.mark.parametrize(("statement", "index", "proof"), MOVING_ENTRIES, ids=["at an end", "at a centre"])
+def test_a_bound_on_an_entry_of_a_list_does_not_follow_its_variable(statement, index, proof):
+    with pytest.raises(Rejected, match="no fact is shown to be false"):
+        Driver().close(Claim(statement.replace("{}", index)).parsed.goal(), proof)
 
 
 @pytest.mark.parametrize("rule", ["monotone", "substitute"])

@@ -1,4 +1,7 @@
-"""Covering a goal's box by smaller ones, on each of which some fact is false."""
+"""Covering a goal's box by smaller ones, on each of which some fact is false.
+
+Only `_closes` and `_halves` bear on soundness. Which box is cut, where, and when to give up are matters of effort.
+"""
 
 from contextlib import suppress
 
@@ -48,7 +51,7 @@ def _is_false(fact: Term, others: Goal, region: Region) -> bool:
 
 
 class _Cover:
-    """A box inherits `settled` terms from a larger one: those whose bounds there are as good as any."""
+    """A box inherits `settled` terms from a larger one. Any bounds from there hold; these are as good as new ones."""
 
     def __init__(self, goal: Goal, region: Region) -> None:
         self.bits, facts = region.bits, [unroll(fact) for fact in goal.facts if not Evaluator(region.box)(fact)]
@@ -70,12 +73,8 @@ class _Cover:
                 continue
             wide = [term for term in self.variables if not box[term].lo.at >= box[term].hi.at]
             centre, most = {term: middle(term, box[term]) for term in self.variables}, most - 1
-            if (
-                not wide
-                or most < 1
-                or depth > _DEEPEST * len(centre)
-                or Evaluator(settled | box | centre)(self.formula)
-            ):
+            is_spent = not wide or most < 1 or depth > _DEEPEST * len(centre)
+            if is_spent or Evaluator(settled | box | centre)(self.formula):
                 return box
             by_turns = not blame.keys() >= set(wide) or depth % 4 == 3
             variable = wide[depth // (4 if blame else 1) % len(wide)] if by_turns else max(wide, key=blame.__getitem__)
@@ -127,7 +126,7 @@ class _Smooth:
         self.condition = conjoin(*(smooth for _, smooth in derivatives.values()))
 
     def bounds(self, box: Box, throughout: Evaluator, blame: dict[Term, arb]) -> Interval:
-        """Where a derivative has one sign, c is the end that makes the lower bound sharp."""
+        """Any c in the closed box will do. Where a derivative has one sign, an end makes the lower bound sharp."""
         if not all(box[term].bounded for term in self.twins) or not throughout(self.condition):
             return REALS
         centre, spread = {}, interval(ZERO)

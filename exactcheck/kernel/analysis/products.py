@@ -1,6 +1,8 @@
 """Bounds on a product such as log(x)/x, in which interval arithmetic sees 0 times infinity.
 
-If the sum of its factors' logarithmic derivatives has one sign on the box, its size lies between its sizes at the ends.
+Fix all variables but x. If each factor f is smooth and not 0 on the box, then log|product| has the derivative
+sum(f'/f). If that has one sign, the product's size is monotone in x, and lies between its sizes at the two ends.
+An end may be open, so its value counts only if every factor is smooth, and therefore continuous, there too.
 """
 
 from contextlib import suppress
@@ -9,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..evaluation.calculus import NotSmooth, differentiate, real_twin
 from ..evaluation.evaluator import Evaluator
-from ..numeric.intervals import POSITIVE, REALS, Interval
+from ..numeric.intervals import POSITIVE, REALS, End, Interval
 from ..terms.binders import substitute
 from ..terms.graph import ONE, Term, add, call, mul
 
@@ -40,6 +42,7 @@ class Products:
         self.trend = cache(self._trend)
 
     def bounds(self, product: Term, variable: Term) -> Interval:
+        """The `wild` factors, which may near 0 or infinity, are bounded together. Any choice of them is sound."""
         bounds = self.region.bounds
         wild = [f for f in product.args if variable.name in f.free and bounds(f).nonzero and not bounds(f).tame]
         if len(wild) < 2 or all(map(_is_algebraic, wild)) or self.depth >= _DEEPEST:
@@ -71,11 +74,14 @@ class Products:
         factor = substitute(factor, {x.name: x})
         if (growth := self.growth(factor, x)) is None:
             return None
-        scale, smooth, ends = x if span.positive else -x if span.negative else ONE, differentiate(factor, x)[1], []
-        for end in (span.lo, span.hi):
+        _, smooth = differentiate(factor, x)
+
+        def value_at(end: End) -> Interval | None:
             there = Evaluator({**self.region.box, x: end.at})
-            ends.append(there.bounds(factor) if end.finite and there(smooth) else None)
-        return _Trend(self.region.sharp_bounds(scale * growth), *ends)
+            return there.bounds(factor) if end.finite and there(smooth) else None
+
+        scale = x if span.positive else -x if span.negative else ONE  # positive, and the same for every factor
+        return _Trend(self.region.sharp_bounds(scale * growth), value_at(span.lo), value_at(span.hi))
 
 
 def _is_algebraic(factor: Term) -> bool:

@@ -5,18 +5,20 @@ from ..numeric.intervals import TOP, End, Interval
 from ..numeric.numbers import fmpq
 from ..terms.binders import rebuild, substitute
 from ..terms.domains import INFINITY, MINUS_INFINITY
-from ..terms.graph import ONE, PI, TRUE, ZERO, Sort, Term, add, fresh, mul, placeholder
+from ..terms.graph import ONE, PI, TRUE, ZERO, Term, add, mul, placeholder
 from ..terms.polynomials import to_term
 from .region import Region
 
 _FAR = Interval(End(fmpq(1 << 64)), TOP)
 _DEEPEST = 4  # growth rates of growth rates
 _INFINITE = (INFINITY, MINUS_INFINITY)
-_AT_INFINITY = {  # at +inf and at -inf
-    "exp": (INFINITY, ZERO),
-    "log": (INFINITY, None),
-    "atan": (PI / 2, -PI / 2),
-    "Phi": (ONE, ZERO),
+_AT_INFINITY: dict[str, dict[Term | None, Term]] = {  # the functions of one argument that limits pass through
+    "exp": {INFINITY: INFINITY, MINUS_INFINITY: ZERO},
+    "log": {INFINITY: INFINITY},
+    "atan": {INFINITY: PI / 2, MINUS_INFINITY: -PI / 2},
+    "Phi": {INFINITY: ONE, MINUS_INFINITY: ZERO},
+    "sin": {},
+    "cos": {},
 }
 
 
@@ -40,7 +42,7 @@ class _Tending:
             return term
         if term is self.y:
             return INFINITY
-        if term.op not in ("add", "mul", "pow", "sin", "cos", *_AT_INFINITY):
+        if term.op not in ("add", "mul", "pow", *_AT_INFINITY):
             return None
         parts = [self.limit(arg) for arg in term.args]
         finite = [part for part in parts if part is not None and part not in _INFINITE]
@@ -50,17 +52,19 @@ class _Tending:
             return self._sum(term, {part for part in parts if part not in finite})
         if term.op == "mul":
             return self._product(term, parts)
-        if term.op == "pow" and parts[0] is INFINITY and term.args[1].op == "number":
+        if term.op != "pow":
+            return _AT_INFINITY[term.op].get(parts[0])
+        if parts[0] is INFINITY and term.args[1].op == "number":
             return INFINITY if term.args[1].data > 0 else ZERO
-        return _AT_INFINITY.get(term.op, (None, None))[parts[0] is not INFINITY] if parts[0] in _INFINITE else None
+        return None
 
     def _by_continuity(self, term: Term, limits: list[Term]) -> Term | None:
+        """A logarithm, or a power with a fixed exponent, must be smooth at the limit. The others always are."""
+        if term.op == "pow" and self.y.name in term.args[1].free:
+            return None
         if term.op in ("pow", "log"):
-            places = [fresh(Sort.REAL) if self.y.name in arg.free else arg for arg in term.args]
-            if term.op == "pow" and places[1] is not term.args[1]:
-                return None
-            smooth = substitute(differentiate(rebuild(term, places), places[0])[1], {places[0].name: limits[0]})
-            if self.region.term(smooth) is not TRUE:
+            _, smooth = differentiate(rebuild(term, [self.y, *term.args[1:]]), self.y)
+            if self.region.term(substitute(smooth, {self.y.name: limits[0]})) is not TRUE:
                 return None
         return self.region.term(rebuild(term, limits))
 
@@ -74,19 +78,17 @@ class _Tending:
         """The factors that tend to 0 or to infinity decide together. Those with no limit must be bounded."""
         if (simpler := mul(*map(self._equivalent, term.args))) is not term:
             return self.limit(self.region.term(simpler))
-        pairs = list(zip(term.args, parts, strict=True))
+        pairs, bounds = list(zip(term.args, parts, strict=True)), self.region.bounds
         wild = [factor for factor, part in pairs if part is ZERO or part in _INFINITE]
-        if not all(self.region.bounds(factor).bounded for factor, part in pairs if part is None):
+        if not all(bounds(factor).bounded for factor, part in pairs if part is None):
             return None
         together = self._together(wild, {part is ZERO for factor, part in pairs if factor in wild})
         if together is not INFINITY:
             return together
-        rest = self.region.bounds(
-            mul(*(factor if part is None else part for factor, part in pairs if factor not in wild))
-        )
-        sign = rest * self.region.bounds(mul(*wild))
-        if None in parts and not (rest.lo.at > 0 or rest.hi.at < 0):
+        rest = bounds(mul(*(part or factor for factor, part in pairs if factor not in wild)))
+        if None in parts and not (rest.lo.at > 0 or rest.hi.at < 0):  # a factor with no limit may come ever nearer 0
             return None
+        sign = rest * bounds(mul(*wild))
         return INFINITY if sign.positive else MINUS_INFINITY if sign.negative else None
 
     def _equivalent(self, factor: Term) -> Term:
@@ -98,7 +100,10 @@ class _Tending:
         return factor
 
     def _together(self, factors: list[Term], vanishing: set[bool]) -> Term | None:
-        """The limit of the product's absolute value, if it is 0 or infinity."""
+        """The limit of the size of the product p, if it is 0 or infinity.
+
+        If y*p'/p stays above some c > 0, then |p| grows at least as y^c does. Below -c, it falls at least as y^-c does.
+        """
         if len(vanishing) == 1:
             return ZERO if True in vanishing else INFINITY
         rates = [rate for factor in factors if (rate := self.region.products.growth(factor, self.y))]
@@ -106,7 +111,9 @@ class _Tending:
             return None
         growth = self.region.term(self.y * add(*rates))
         rate = _Tending(self.region, self.y, self.depth + 1).limit(growth)
-        if rate is None or rate in _INFINITE:
-            return rate and (INFINITY if rate is INFINITY else ZERO)
+        if rate is None:
+            return None
+        if rate in _INFINITE:
+            return INFINITY if rate is INFINITY else ZERO
         sign = self.region.sharp_bounds(rate)
         return INFINITY if sign.positive else ZERO if sign.negative else None

@@ -38,7 +38,10 @@ _TABLE: dict[str, tuple[Callable[[Term], Term], Callable[[Term], Term]]] = {
 
 
 def differentiate(term: Term, x: Term, order: int = 1) -> tuple[Term, Term]:
-    """A derivative in a real variable, and a condition: where it holds, the term is smooth and has that derivative."""
+    """A derivative in a real variable, and a condition: where it holds, the term is smooth and has that derivative.
+
+    Smooth is infinitely differentiable near the point, so the condition of the first derivative serves for them all.
+    """
     term, smooth = _first_derivative(term, x) if order else (term, TRUE)
     for _ in range(order - 1):  # in canonical form, or the product rule would double the size each time
         term, _smooth = _first_derivative(canonical(term), x)

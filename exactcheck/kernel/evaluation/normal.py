@@ -265,7 +265,7 @@ class Normaliser:
             return self.product([base] * int(k.p))
         if len(base) == 1:
             ((monomial, coefficient),) = base.items()
-            if k.q == 1 or (coefficient > 0 and all(self.bounds(each).nonnegative for each, _ in monomial)):
+            if k.q == 1 or all(self.bounds(each).nonnegative for each, _ in monomial):  # a root of a negative is 0
                 powers = (self._atom_power(each, j, k, self.bounds(each)) for each, j in monomial)
                 return self.product([self._number_power(coefficient, k), *powers])
         if factors := self._positive_factor(base):

@@ -1,4 +1,7 @@
-"""The bounds that a goal's facts and domains put on its variables."""
+"""The bounds that a goal's facts and domains put on its variables.
+
+A box is a product of intervals, so the way between two of its points stays in it, even where the facts fail.
+"""
 
 from functools import reduce
 

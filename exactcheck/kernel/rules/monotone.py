@@ -37,7 +37,7 @@ def check(goal: Goal, step: Step) -> list[Goal]:
         slope, smooth = differentiate(slack, x)
     except NotSmooth:
         raise Rejected(f"the slack has no derivative in {name}") from None
-    if {lo, hi}.isdisjoint((INFINITY, MINUS_INFINITY)):
+    if {lo, hi}.isdisjoint((INFINITY, MINUS_INFINITY)):  # the variable lies in the interval, which is thus not empty
         others = others.given(compare("<" if any(span.data) else "<=", lo, hi))
     if is_open or end in (INFINITY, MINUS_INFINITY):
         value = limit(slack, x, end, rising, region_of(others))

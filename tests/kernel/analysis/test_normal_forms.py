@@ -43,6 +43,8 @@ Phi(x); Phi(-x); Phi(x - 1); Phi(Phi_inv(x)); Phi_inv(Phi(x)); Phi_inv(x); Phi_i
 sin(-x); cos(-x); sin(x + pi); cos(x + pi/2); sin(x + pi/2); sin(x - 3*pi/2); cos(n*pi); sin(n*pi/2); sin(x*pi)
 sin(pi/6); cos(5*pi/6); sin(-pi/4); cos(pi/3); cos(pi/2); sin(pi/5); sin(pi/12); sin(x + pi/6); sin(pi^2); cos(pi/24)
 sqrt(9 + 1/((x - 2)^2 - 9/2)); (1/(x^2 + 1) + 2)/(2*x^2 + 3); (x - 1)^(-1/2); cos(11*pi/12); sin(x - x)
+(x*exp(y))^n; (x*exp(y))^(1/2); (-2)^(n + x); sqrt(x*exp(y)); sqrt(x*(y + 1) + x*y); log(x^(y + 1)); sqrt(-exp(x))
+sqrt(x*y*2); sqrt(x*y^2 + x*y^3); log(-x*exp(y) - x*exp(-y)); sqrt(x - x + x*y); sqrt(-x^3*exp(y) - x*exp(y))
 atan(-x); atan(x - x + 1); atan(1 - x); x - log(x); log(x)/x; x*log(x); x*exp(-x); x^2*exp(x); exp(x)/x; x^2 - x
 exp(x - x^2); exp(x^2 - x); exp(-x)*x^3; log(x)/sqrt(x); log(-x)/x; x*exp(1/x); x*sin(1/x); exp(x)*abs(x); x*y*exp(-x)
 exp(-x*y)*x; log(n)/n; 2^n/n; exp(n)/(2*n - 1); exp(-n)*(2*n - 5); exp(-x)*(x + floor(x)); atan(x)/x; Phi(x)*x
@@ -50,6 +52,29 @@ x < 0; x <= 0; x == 0; x != 0; 1 - x < 0; -2*x <= -1; x*y < 0; x/x == 1; x < x^2
 n < 1; 2*n == 1; sqrt(2 + sqrt(2))^2 < 2 + sqrt(2) + x; x if x > 0 else y; sqrt(3 + 2*sqrt(2)) <= 1 + sqrt(2)
 sqrt(3 + 2*sqrt(2)) < 1 + sqrt(2); sqrt(3 + 2*sqrt(2)) != 1 + sqrt(2); sqrt(3 + 2*sqrt(2)) == 1 + sqrt(2)
 """
+
+
+# A term, the span of each of its variables, and a term with the same normal form there.
+IDENTITIES = [
+    ("factorial(n - 2)*n*(n - 1)", "[2, inf)", "factorial(n)"),
+    ("binomial(n, n - 2)", "[0, inf)", "n*(n - 1)/2"),
+    ("binomial(n + m, n)", "[0, inf)", "factorial(n + m)/(factorial(n)*factorial(m))"),
+    ("Phi(x) + Phi(-x)", "(-inf, inf)", "1"),
+    ("Phi(x) + Phi(-x)", "[0, inf)", "1"),
+    ("Phi_inv(x) + Phi_inv(1 - x)", "[1/2, 1)", "0"),
+    ("cos(pi/3) + cos(5*pi/6) + sin(3*pi/4)", "", "(1 - sqrt(3) + sqrt(2))/2"),
+    ("sqrt(x + 1)^2", "[0, inf)", "x + 1"),
+    ("(x - 1)^-2*(1 - x)^3", "(1, inf)", "1 - x"),
+    ("log(2*x + 2) - log(x + 1)", "[0, inf)", "log(2)"),
+    ("log(x^y)", "(0, inf)", "y*log(x)"),
+    ("(-2)^(2*n)", "(-inf, inf)", "4^n"),
+]
+
+
+@pytest.mark.parametrize(("left", "each", "right"), IDENTITIES)
+def test_the_listed_identities_are_used(left, each, right):
+    region = Region({SCOPE[name]: span(each) for name in sorted(term(left).free)}, 64)
+    assert region.term(term(left)) is region.term(term(right))
 
 
 def assert_faithful(original, box):
