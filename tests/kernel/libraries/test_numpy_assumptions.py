@@ -127,11 +127,9 @@ def test_reach_bounds_every_step_at_the_edges_of_the_widths(monkeypatch):
     assert kinds == set(KINDS.values())
 
 
-@pytest.mark.parametrize("bits", [7, 26, 27, 31, 59, 70])
-def test_rows_of_wide_columns_are_told_apart(bits):
-    """The arrays compute each binomial's argument, and four of them together may not fit in a 64-bit key."""
-    scales = [2**bits, -(2**bits), 2**bits + 1, 2**bits]
-    term = " + ".join(f"binomial(abs({scale}*x[{i}]), 2)" for i, scale in enumerate(scales, 1))
-    rows = product(range(-1, 4), repeat=4)
-    total = sum(comb(abs(scale * x), 2) for row in rows for scale, x in zip(scales, row, strict=True))
-    assert value(f"sum({term} for x in (-1..3)^4)").text == str(total)
+@pytest.mark.parametrize("bits", [8, 16, 29, 32, 64])
+def test_rows_too_long_for_one_key_are_told_apart(bits):
+    """The arrays compute each binomial's argument. Ten of these, side by side, need more than 64 bits."""
+    most = 2**bits - 1
+    term = " + ".join(f"{i}*binomial({most}*x[{i}], 2)" for i in range(1, 11))
+    assert value(f"sum({term} for x in (0..1)^10)").text == str(2**9 * sum(range(1, 11)) * comb(most, 2))
