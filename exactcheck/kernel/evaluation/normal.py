@@ -169,6 +169,7 @@ class Normaliser:
 
     def quotient(self, polynomial: Polynomial, divisor: Monomial) -> Polynomial:
         """For a divisor whose atoms are not 0."""
+        limits.spend(6 * sum(map(len, polynomial)))
         inverse = [(base, -fmpq(k)) for base, k in divisor]  # not ints, so that whole powers of sums multiply out
         return combination((c, self._monomial([*monomial, *inverse])) for monomial, c in polynomial.items())
 
