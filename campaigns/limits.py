@@ -60,9 +60,12 @@ INPUTS: dict[str, list[str] | tuple[str, str] | str] = {
     "one degree too many": ["prove", "He(16384, 1) != 0"],
     "one moment too many": ["prove", "moment(gauss_hermite(3), 16384) > 0"],
     "one derivative too many": ["value", "sum(diff(exp(t), t, 1001) for t in {0})"],
+    "one matrix row too many": ["value", "correlation(normal(0, var=1), [[0 for j in 1..9] for i in 1..9])"],
     "one value too many": _swept('{ k = "0..100000" }'),
     "one row too many": ("hermite --check", "0.5 0.5\n" * 200_002),
     "60 MB in 30 million characters": _claims('statement = "1 < 2"  # ' + "ε" * 30_000_000),
+    "a key of 100,000 parts": ("run", "a" + ' . b."c"' * 50_000 + " = 1"),
+    "40 MB of definitions": _certificate("0 < 1", None, tuple(f"a{i} = {'1+' * 10_000}1" for i in range(2_000))),
     "200 full sweeps": _swept('{ k = "1..100000" }', 200),
     "a sweep of 500 full ranges": _swept(f"{{ k = [{_MANY}] }}"),
     "a sweep of huge numbers": _swept('{ k = "10^100000..10^100000 + 99999" }'),
@@ -105,7 +108,13 @@ INPUTS: dict[str, list[str] | tuple[str, str] | str] = {
     "a certificate of 60 MB": _certificate("0 < 1") + " " * 60_000_000,
 }
 # These take a few seconds.
-SLOW = {"200 full sweeps", "one row too many", "a certificate with 2^200 branches", "a certificate with a huge rule"}
+SLOW = {
+    "200 full sweeps",
+    "40 MB of definitions",
+    "one row too many",
+    "a certificate with 2^200 branches",
+    "a certificate with a huge rule",
+}
 
 
 def refusal(name: str) -> tuple[float, str]:

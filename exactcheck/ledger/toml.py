@@ -4,11 +4,12 @@ import re
 import tomllib
 from typing import Any
 
-from ..kernel import InputError
+from ..kernel import InputError, limits
 
 # Commands that start like an escape: between double quotes, \beta would silently be a backspace and "eta".
 # \n is usually meant, so \nu and its like count only before a closing $.
 _LATEX = re.compile(r"\\(?=[bfr][a-z]|t(au|ext|frac|heta|ilde|imes|op?\b)|n(abla|e[gq]?|ot|u)(?![a-z]).{0,200}\$)")
+_DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){9,}+""")
 _ADVICE = {  # for the library's message, followed by the line
     "^(Unescaped|Invalid hex|Escaped char)": "a backslash between double quotes starts an escape: "
     r"use single quotes, as in title = 'On $\alpha$', or double it",
@@ -26,6 +27,8 @@ _ADVICE = {  # for the library's message, followed by the line
 
 def read_toml(text: str) -> dict[str, Any]:
     """Decimals stay text, so that they are exact."""
+    for key in _DOTTED_KEY.findall(text):  # the library's time grows as the square of a key's parts
+        limits.NESTING.check(key.count("."))
     try:
         if _LATEX.search(text):
             tomllib.loads(_LATEX.sub(r"\\?", text) + "\n")  # \? is an error exactly where a backslash escapes
