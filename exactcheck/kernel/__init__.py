@@ -1,6 +1,6 @@
 """The trusted kernel. It imports nothing from the rest of the package.
 
-text → `language` → `terms` → `statement` → goals, which `driver` closes by `rules` → `verdict`
+text → `language` → `terms` → `goals`, which `driver` closes by `rules` → `verdict`
 """
 
 from .certificate import Certificate

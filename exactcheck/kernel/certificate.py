@@ -46,10 +46,10 @@ def read_certificate(text: str) -> Certificate:
     except (ValueError, RecursionError) as error:
         raise Rejected(f"not readable as JSON: {error}") from None
     require(isinstance(data, dict) and data.pop("format", None) == FORMAT, f'the format is not "{FORMAT}"')
-    for name in data.keys() - {field.name for field in fields(Certificate)}:
-        raise Rejected(f"unknown field {name!r}")
-    for field in fields(Certificate):
-        require(field.name in data or field.default is not MISSING, f"the field {field.name!r} is missing")
+    defaults = {field.name: field.default for field in fields(Certificate)}
+    for name, value in (defaults | data).items():
+        require(name in defaults, f"unknown field {name!r}")
+        require(value is not MISSING, f"the field {name!r} is missing")
     draft = Certificate(**data)
     require(isinstance(draft.statement, str), "the statement is not a text")
     require(are_texts(draft.definitions, list), "the definitions are not texts")

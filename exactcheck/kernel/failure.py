@@ -9,17 +9,19 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from . import limits
+from .certificate import Json
 from .errors import ExactcheckError
 from .evaluation.canonical import canonical
 from .evaluation.digits import certified
-from .evaluation.evaluator import decide
+from .evaluation.evaluator import Truth, decide
 from .goals.statement import Point, Statement
 from .language import comprehensions
 from .language.elaborate import Elaborator
 from .language.names import Definition, Scope
 from .language.syntax import Node, operands, parse, text_of
 from .language.values import kind_of
-from .terms.formulas import OPPOSITES, compare
+from .terms.binders import substitute
+from .terms.formulas import OPPOSITES, compare, conjoin
 from .terms.graph import Term, call
 from .terms.members import NotListable, members
 from .terms.printer import show
@@ -28,17 +30,20 @@ _MOST_SIDES, _MOST_MEMBERS, _LONGEST_EXACT = 6, 5000, 4096
 _DIGITS = (12, 30, 80, 250, 1000)
 
 
-def describe_failure(statement: Statement, point: Point) -> tuple[str | None, list[dict[str, str]] | None]:
-    """The undefined subterm, or else the comparisons that fail, as far as a small budget finds them."""
+def describe_failure(statement: Statement, point: Point) -> Json:
+    """The field `undefined` or `sides` of a certificate, or neither if a small budget does not find it."""
     body = _Place(Elaborator(), statement.body_tree, {**statement.definitions, **point})
     with suppress(ExactcheckError, NotListable), limits.budget(limits.WORK // 4):
         if len(point) < len(statement.binders):
-            return text_of(statement.binders[len(point)].tree or statement.tree), None
-        for place in (body.to(tree) for tree in (statement.where_tree, body.node) if tree is not None):
-            if not place.is_defined:
-                return place.undefined(), None
-        return None, list(islice(body.sides(False), _MOST_SIDES)) or None
-    return None, None
+            return {"undefined": text_of(statement.binders[len(point)].tree or statement.tree)}
+        if not decide(substitute(conjoin(statement.where.defined, statement.body.defined), point)):
+            for place in (body.to(tree) for tree in (statement.where_tree, body.node) if tree is not None):
+                if place.is_undefined:
+                    return {"undefined": place.undefined()}
+            if body.truth is not False:  # it may fail only by being undefined
+                return {}
+        return {"sides": list(islice(body.sides(False), _MOST_SIDES)) or None}
+    return {}
 
 
 def undefined_in(text: str, scope: Scope) -> str:
@@ -64,8 +69,12 @@ class _Place:
         return self.reader.value(self.node, self.scope).term
 
     @property
-    def is_defined(self) -> bool:
-        return decide(self.reader.value(self.node, self.scope).defined) is not False
+    def truth(self) -> Truth:
+        return decide(term) if kind_of(term := self.term) == "formula" else None
+
+    @property
+    def is_undefined(self) -> bool:
+        return decide(self.reader.value(self.node, self.scope).defined) is False
 
     @property
     def head(self) -> str:
@@ -77,9 +86,13 @@ class _Place:
         meaning = self.scope.get(self.head) if self.node.data in ("name", "call") else None
         return meaning if isinstance(meaning, Definition) else None
 
+    def links(self, count: int) -> "_Place":
+        """The first so many links of a chain of comparisons."""
+        return self.to(Node("comparison", self.node.children[: 2 * count + 1]))
+
     def undefined(self) -> str:
         """The innermost subterm that is undefined."""
-        inner = next((part for part in self.evaluated() if not part.is_defined), None)
+        inner = next((part for part in self.evaluated() if part.is_undefined), None)
         return inner.undefined() if inner else text_of(self.node) + (self.at and f" at {self.at}")
 
     def sides(self, truth: bool) -> Iterator[dict[str, str]]:
@@ -88,7 +101,8 @@ class _Place:
         if kind == "comparison":
             *before, left, right = parts
             relation = str(self.node.children[2 * len(before) + 1])
-            if kind_of(left.term) != "formula":
+            is_to_blame = self.links(len(before)).truth or self.truth is not None  # and not some earlier link
+            if is_to_blame and kind_of(left.term) != "formula":
                 text = f"{text_of(left.node)} {OPPOSITES[relation] if truth else relation} {text_of(right.node)}"
                 yield {"comparison": text, **({"at": self.at} if self.at else {}), **_values(left.term, right.term)}
             return
@@ -97,8 +111,7 @@ class _Place:
         elif kind == "call" and (inside := self.node.children[1]).data == "comprehension":
             parts = (part for part in parts if part.node is inside.children[0])  # the bodies, and not the filters
         for part in parts:
-            inner = decide(part.term) if kind_of(part.term) == "formula" else None
-            if inner is not None and (inner == truth or kind in ("not", "implies")):
+            if (inner := part.truth) is not None and (inner == truth or kind in ("not", "implies")):
                 yield from part.sides(inner)
                 if self.head in (("disjunction", "any") if truth else ("conjunction", "all")):  # one is enough
                     return
@@ -111,16 +124,16 @@ class _Place:
         match node.data:
             case "conditional":
                 yield parts[1]
-                yield parts[0 if decide(parts[1].term) else 2]
+                yield parts[0 if parts[1].truth else 2]
             case "conjunction" | "disjunction" | "implies":
                 for part in parts:
                     yield part
-                    if decide(part.term) is (node.data == "disjunction"):
+                    if part.truth is (node.data == "disjunction"):
                         return
             case "comparison":
                 for count, part in enumerate(parts):
                     yield part
-                    if count and decide(self.to(Node("comparison", node.children[: 2 * count + 1])).term) is False:
+                    if self.links(count).truth is False:
                         return
             case "call" | "build" if node.children[-1].data == "comprehension":
                 body, *clauses = node.children[-1].children
@@ -137,7 +150,7 @@ class _Place:
             yield self
         elif clauses[0].data == "filter":
             yield (condition := self.to(clauses[0].children[0]))
-            if decide(condition.term):
+            if condition.truth:
                 yield from self.at_members(clauses[1:])
         else:
             name, tree = clauses[0].children[0].children

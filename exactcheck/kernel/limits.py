@@ -53,7 +53,10 @@ def spend(units: int) -> None:
 
 
 def paced(items: Iterable[T], count: int) -> Iterator[T]:
-    """The items of a loop, which is refused as soon as its pace shows that it would run past the budget."""
+    """The items of a loop, which is refused as soon as its pace shows that it would run past the budget.
+
+    The pace is taken at each power of 2, from what the last half of the items done has cost.
+    """
     before = None
     for done, item in enumerate(items):
         if done & (done - 1) == 0 and done and _remaining is not None:

@@ -11,7 +11,7 @@ from .errors import InputError, Rejected, require
 from .evaluation.evaluator import decide
 from .failure import describe_failure
 from .goals.goal import Goal
-from .goals.statement import Claim, Point, Statement
+from .goals.statement import Claim, Statement
 from .language import read_term
 from .numeric.numbers import fmpz
 from .terms.formulas import conjoin, negate
@@ -29,7 +29,7 @@ def verify(text: str) -> Certificate:
         raise Rejected(str(error)) from None
     for field in fields(Certificate):
         stated, found = getattr(draft, field.name), getattr(checked, field.name)
-        if field.name != "evidence" and (stated != found or type(stated) is not type(found)):
+        if stated != found or type(stated) is not type(found):  # since 1 == True
             raise Rejected(f"the field {field.name!r} should be {str(found)[:300]}")
     return checked
 
@@ -76,7 +76,7 @@ def _holds(statement: Statement, draft: Certificate, evidence: Json, driver: Dri
 def _fails(statement: Statement, draft: Certificate, evidence: Json, driver: Driver) -> Json:
     point, defined = statement.read_point(draft.counterexample or {}, {})
     driver.close(Goal().given(negate(conjoin(defined, statement.fails_at(point)))), evidence.pop("proof", None))
-    return {"counterexample": draft.counterexample or None, **_described(statement, point)}
+    return {"counterexample": draft.counterexample or None, **describe_failure(statement, point)}
 
 
 def _holds_eventually(statement: Statement, draft: Certificate, evidence: Json, driver: Driver) -> Json:
@@ -86,7 +86,7 @@ def _holds_eventually(statement: Statement, draft: Certificate, evidence: Json, 
     if threshold > 1 and "before" in evidence:
         point = {statement.names[0]: number(threshold - 1)}
         driver.close(Goal().given(negate(statement.fails_at(point))), evidence.pop("before"))
-        shown |= {"counterexample": {statement.names[0]: str(threshold - 1)}, **_described(statement, point)}
+        shown |= {"counterexample": {statement.names[0]: str(threshold - 1)}, **describe_failure(statement, point)}
     return shown
 
 
@@ -96,10 +96,6 @@ def _fails_for_ever(statement: Statement, draft: Certificate, evidence: Json, dr
     start, term = _positive_integer(fails_at["from"], "`from`"), read_term(fails_at["term"], {"m": INDEX}, "number")
     driver.close(statement.recurring_failure_goal(INDEX, number(start), term), evidence.pop("proof", None))
     return {"fails_at": fails_at}
-
-
-def _described(statement: Statement, point: Point) -> Json:
-    return dict(zip(("undefined", "sides"), describe_failure(statement, point), strict=True))
 
 
 def _positive_integer(text: Any, what: str) -> fmpz:

@@ -9,6 +9,7 @@ from exactcheck.kernel.language import read_term
 from exactcheck.kernel.language.names import define
 from exactcheck.kernel.numeric.decimals import read_decimal, write_bounds, write_decimal
 from exactcheck.kernel.numeric.numbers import arb
+from exactcheck.kernel.terms.graph import ZERO
 
 LET = ["t = 2", "square = t^2", "twice(u) = 2*u*square", "z = [[1, 2], [3, 4]]", "small(u) = u < 1"]
 
@@ -121,7 +122,7 @@ def described(statement):
     ],
 )
 def test_the_undefined_subterm_is_named(statement, culprit):
-    assert described(statement) == (culprit, None)
+    assert described(statement) == {"undefined": culprit}
 
 
 @pytest.mark.parametrize(
@@ -137,11 +138,35 @@ def test_the_undefined_subterm_is_named(statement, culprit):
     ],
 )
 def test_the_comparisons_shown_are_those_that_fail(statement, comparisons):
-    assert [side["comparison"] for side in described(statement)[1]] == comparisons
+    assert [side["comparison"] for side in described(statement)["sides"]] == comparisons
+
+
+BIG = "sum(i for i in 1..10^12)"  # it is 5*10^23 + 5*10^11, but has too many members to be evaluated
+
+
+@pytest.mark.parametrize(
+    ("statement", "comparisons"),
+    [
+        (f"0 < {BIG} < 5*10^23", [f"{BIG} < 5*10^23"]),
+        (f"{BIG} < 5*10^23 < 1", ["5*10^23 < 1"]),
+        (f"{BIG} < 5*10^23 < 10^30", []),
+        (f"{BIG} > 5*10^23 implies {BIG} < 5*10^23", []),
+        (f"not {BIG} > 5*10^23", []),
+        (f"0*(1/(2*{BIG} - 10^24 - 10^12)) == 0", []),
+        (f"1 + 0*(1/(2*{BIG} - 10^24 - 10^12)) == 0", [f"1 + 0*(1/(2*{BIG} - 10^24 - 10^12)) == 0"]),
+    ],
+)
+def test_a_comparison_that_may_be_true_is_not_shown_as_failing(statement, comparisons):
+    assert [side["comparison"] for side in described(statement).get("sides") or ()] == comparisons
+
+
+def test_a_derivative_that_is_undefined_only_before_folding_is_not_shown_as_false():
+    statement = Claim("forall a in reals, s in reals: diff(a*sqrt(s), s, 1) >= 0").parsed
+    assert describe_failure(statement, {"a": ZERO, "s": ZERO}) == {}
 
 
 def test_a_long_rational_side_is_rounded():
-    assert described("10^2000 < 0")[1][0]["left"] == "≈1.00000000000e2000"
+    assert described("10^2000 < 0")["sides"][0]["left"] == "≈1.00000000000e2000"
 
 
 def test_a_value_needs_a_defined_term_and_a_digit():

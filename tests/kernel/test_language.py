@@ -53,6 +53,7 @@ from exactcheck.kernel.terms.printer import show
         ("sum(i^2/3 for i in 1..9000)", str(9000 * 9001 * 18001 // 18)),
         ("[[1, 2], [3, 4]][2, 1] + sum([10, 20, 30][[3, 1]])", "43"),
         ("[i^2 for i in 3..5][1]", "9"),
+        ("sum([i for i in (sum(1 for j in {1, 5})..3)])", "5"),
         ("[[i + j for j in 1..i] for i in 1..3][3, 2]", "5"),
         ("sum(diff(t^4 + exp(0*t), t, 2) for t in {2})", "48"),
         ("sum(i*sum(i for i in 1..i) for i in 1..3)", "25"),

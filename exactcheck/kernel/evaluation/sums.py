@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from ..evaluation.canonical import PLAIN
 from ..numeric.numbers import fmpq
 from ..terms import domains
 from ..terms.binders import bind, rewrite
 from ..terms.formulas import compare, conjoin
 from ..terms.graph import ZERO, Term, add, call, subterms
 from ..terms.polynomials import to_term
+from .canonical import PLAIN
 
 
 def over(binder: Term, lo: Term, hi: Term) -> Term:
@@ -17,6 +17,7 @@ def over(binder: Term, lo: Term, hi: Term) -> Term:
 
 
 def span(indices: Term) -> Term:
+    """b - a + 1. Unless it is negative, this is the number of members of a..b."""
     return indices.args[1] + (1 - indices.args[0])
 
 

@@ -61,7 +61,10 @@ class Goal:
         return [] if (rest := self.unsettled(condition)) is TRUE else [self.given(negate(rest))]
 
     def assume(self, formula: Term) -> "Goal":
-        """The goal with one more fact, and the others simplified by it and by what then follows at once."""
+        """The goal with one more fact, and the others simplified by it and by what then follows at once.
+
+        Each round keeps the facts that it simplifies by, so that the goal's points stay the same.
+        """
         facts, fresh = self.facts, _facts([formula])
         while fresh and FALSE not in fresh:
             known = {canonical(fact): True for fact in fresh} | {canonical(negate(fact)): False for fact in fresh}
@@ -73,6 +76,7 @@ class Goal:
     def replacing(self, terms: Mapping[Term, Term], *, unrolling: bool = False) -> "Goal":
         """The goal with other terms in place of these, however its facts spell them.
 
+        It keeps each point at which the new terms equal the old. Domains stay as they are, since the point does.
         With `unrolling`, the comprehensions whose size is then known are written out, and searched in turn.
         """
         table, ops = {canonical(old): new for old, new in terms.items()}, {old.op for old in terms}

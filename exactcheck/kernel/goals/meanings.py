@@ -104,9 +104,8 @@ def _congruence(a: Term, b: Term) -> Term:
 
 def _distinctness(a: Term, b: Term, variables: tuple[Variable, ...]) -> Term:
     """Two entries of a hyperedge are equal only at one index."""
-    if not (a.op == b.op == "at" and a.args[0] is b.args[0]):
+    edge = a.op == b.op == "at" and a.args[0] is b.args[0] and _place(a.args[0], variables)
+    if not edge or edge[1].op != "hyperedges":
         return TRUE
-    edge, first, second = (_place(term, variables) for term in (a.args[0], a, b))
-    if not (edge and first and second and edge[1].op == "hyperedges"):
-        return TRUE
-    return implies(conjoin(first[0], second[0], compare("==", a, b)), compare("==", a.args[1], b.args[1]))
+    i, j, indices = a.args[1], b.args[1], integers(ONE, edge[1].args[1])
+    return implies(conjoin(edge[0], member(i, indices), member(j, indices), compare("==", a, b)), compare("==", i, j))

@@ -16,7 +16,7 @@ BOUNDS = ("<", "<=")
 
 @lru_cache(maxsize=1 << 16)
 def bounds_form(formula: Term) -> Term:
-    """An equivalent formula, whose leaves are `number < polynomial`, `number <= polynomial` and open quantifiers."""
+    """An equivalent formula, whose leaves are `number < polynomial`, `number <= polynomial` and quantifiers."""
     op, args = formula.op, formula.args
     match op:
         case "<" | "<=":
@@ -66,9 +66,9 @@ class Consequences:
 
     def __init__(self, formulas: Iterable[Term]) -> None:
         self.true = {TRUE: None}
-        self._best: dict[Term, tuple[fmpq, bool]] = {}
+        self._best: dict[Term, tuple[fmpq, bool]] = {}  # the strength of the best bound on each polynomial
         self._open: list[Term] = []  # disjunctions of which no part is known yet
-        self._answers: dict[Term, bool] = {}
+        self._answers: dict[Term, bool] = {}  # of `holds`, until more is known
         for formula in formulas:
             self._add(bounds_form(formula))
         size = 0

@@ -25,9 +25,8 @@ def domain(reader: "Elaborator", node: Node, scope: Scope) -> Value:
     def numbers(nodes: Sequence[Node]) -> list[Value]:
         return [reader.value(each, scope, "number") for each in nodes]
 
+    node = _unbracketed(node)
     kind, parts = str(node.data), operands(node)
-    if kind == "group":
-        return domain(reader, parts[0], scope)
     if kind == "name" and node.children[0] == "reals":
         return Value(domains.reals())
     if (kind == "range" or kind in _OPEN_ENDS) and len(parts) == 2:
@@ -50,6 +49,10 @@ def domain(reader: "Elaborator", node: Node, scope: Scope) -> Value:
         return strict(make(*(size.term for size in sizes)), sizes, *(is_count(size.term) for size in sizes))
     kinds = "reals, [a, b], a..b, {a, b}, one of these ^n, hyperedges(n, k) or predicates(k)"
     return fail(node, f"expected a domain: {kinds}")
+
+
+def _unbracketed(node: Node) -> Node:
+    return _unbracketed(node.children[0]) if node.data == "group" else node
 
 
 def end(reader: "Elaborator", node: Node, scope: Scope, which: str) -> Value:
@@ -106,8 +109,8 @@ def over_items(node: Node, op: str, items: Sequence[Value]) -> Value:
     if extremum and len(items) > 1 and set(kinds) == {"number"}:
         return strict(call(str(node.children[0]), *(item.term for item in items)), items)
     if op in ("all", "any") or kinds != ["vector"]:
-        options = {"all": "", "any": ""}.get(op, "one vector, several numbers or " if extremum else "one vector or ")
-        fail(node, f"`{node.children[0]}` takes {options}a comprehension (BODY for i in DOMAIN)")
+        others = "one vector, several numbers or " if extremum else "one vector or " if op in ("sum", "prod") else ""
+        fail(node, f"`{node.children[0]}` takes {others}a comprehension (BODY for i in DOMAIN)")
     array, index = items[0].term, fresh(Sort.INT)
     total = bind(op, index, domains.integers(ONE, length(array)), at(array, index), *[TRUE] * extremum)
     return strict(total, items, compare(">=", length(array), 1) if extremum else TRUE)
@@ -118,7 +121,7 @@ def build(reader: "Elaborator", node: Node, scope: Scope) -> Value:
     body, *clauses = node.children[0].children
     binder = clauses[0].children[0]
     name, _, where = declare(reader, binder, scope, named=False)
-    if len(clauses) > 1 or where.term.op != "range" or "{" in text_of(binder.children[1]).partition("..")[0]:
+    if len(clauses) > 1 or _unbracketed(binder.children[1]).data != "range":  # a set, such as {3, 2}, has no order
         fail(node, "a vector is built as [BODY for i in a..b], with one range and no filter")
     (lo, hi), position = where.term.args, fresh(Sort.INT)
     positions = domains.integers(ONE, call("max", hi + (1 - lo), ZERO))

@@ -226,7 +226,10 @@ class Elaborator:
         return Value(chosen, inside)
 
     def _within(self, term: Term, domain: Term) -> Term:
-        """That the term is in the domain. A variable declared in just that domain is, and so is a defined entry."""
+        """That the term is in the domain, given that it is defined.
+
+        A variable declared in just that domain is. So is an entry of one with such entries, its index being in range.
+        """
         return TRUE if self._declared(term) is domain else member(term, domain)
 
     def _declared(self, term: Term) -> Term | None:

@@ -73,7 +73,7 @@ class Cases:
 
 
 def _finite(term: Term, domain: Term, bounds: Mapping[Term, Interval]) -> Term:
-    """A domain that holds the variable's values. A scalar's own stays among the facts, so a wider one will do."""
+    """A closed domain that holds the variable's values. A scalar's own is among the facts, so a wider one will do."""
     is_integer = term.sort == Sort.INT and not term.rank and domain.op != "set"
     if is_integer and (values := bounds.get(term, REALS).as_range()) is not None:
         return domains.integers(number(values.start), number(values.stop - 1))

@@ -2,6 +2,8 @@
 
 `at`:         one point. First its terms must meet the lemma's domains and its `where`; then the body is a fact.
 `instances`:  a list of points. For each, it is a fact that the body holds if the domains and the `where` are met.
+
+A lemma is defined wherever it admits a point, so it reads no vector outside its indices: any vector term may be put in.
 """
 
 from typing import Any

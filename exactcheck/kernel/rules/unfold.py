@@ -27,7 +27,7 @@ def _recursion(term: Term) -> tuple[Term, Term]:
         return TRUE, choose(compare("<=", lo, hi), whole, empty)
     require(term.op in ("pow", "factorial"), "`of` must be a sum or a product over a range, a power or a factorial")
     base, m = term.args[0], term.args[-1]
-    if term.op == "pow" and base is MINUS_ONE:
+    if base is MINUS_ONE:  # a power, since factorial(-1) folds to a number
         return is_integer(m), choose(compare("==", call("mod", m, number(2)), 0), ONE, MINUS_ONE)
     earlier = base ** (m - 1) if term.op == "pow" else call("factorial", m - 1)
     return is_count(m), choose(compare(">=", m, 1), base * earlier, ONE)

@@ -1,4 +1,7 @@
-"""witness: if `of`, a formula any(F(i) for i in D), is true, then F holds at a member of D, here called `name`."""
+"""witness: if `of`, a formula any(F(i) for i in D), is true, then F holds at a member of D, here called `name`.
+
+The new variable is not declared in D, which may be empty: the subgoal would then have no point at all.
+"""
 
 from ..goals.goal import Goal
 from ..goals.step import Step
