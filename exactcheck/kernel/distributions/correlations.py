@@ -11,9 +11,9 @@ from .. import limits
 from ..errors import InputError
 from ..terms.binders import at, length
 from ..terms.formulas import choose, conjoin, disjoin
-from ..terms.graph import HALF, ONE, PI, ZERO, Term, add, call, mul, number, subterms
+from ..terms.graph import HALF, ONE, PI, ZERO, Term, add, call, mul, number
 from .densities import has_density
-from .mixtures import Component, each_present, over_components, settled
+from .mixtures import Component, each_present, holds_a_uniform, over_components, settled
 
 Matrix = list[list[Term]]
 
@@ -57,7 +57,8 @@ def _of_pair(x: Component, y: Component, rho: Term) -> Term:
 
     A uniform part averages that over a or b. The gap is 0 for two plain uniforms at rho = ±1, where Y is rho·X.
     """
-    (_, a, g, p), (_, b, h, q) = x._replace(variance=x.variance - 1), y._replace(variance=y.variance - 1)
+    a, g, p = x.centre, x.radius, x.variance - 1
+    b, h, q = y.centre, y.radius, y.variance - 1
     gap = 1 - rho**2 * p * q
     aa, bb, ab = rho**2 * q / (2 * gap), rho**2 * p / (2 * gap), rho / gap
     spread = call("mean_exp_2d", aa * g**2, bb * h**2, ab * g * h, (2 * aa * a + ab * b) * g, (2 * bb * b + ab * a) * h)
@@ -80,7 +81,7 @@ def _in_several_dimensions(mixture: Term, matrix: Matrix) -> Term:
 
     sqrt(det K)·exp((S·a + 2t)ᵀ·K·a/2 + tᵀ·K·P·t/2).
     """
-    if any(part.op == "uniform" for part in subterms(mixture)):
+    if holds_a_uniform(mixture):
         raise InputError("the correlation at a matrix has no closed form for a mixture that holds a uniform")
     k = len(matrix)
 

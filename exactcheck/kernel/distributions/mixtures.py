@@ -7,7 +7,7 @@ from .. import limits
 from ..evaluation.canonical import canonical
 from ..terms.binders import bind, over_indices, substitute
 from ..terms.formulas import choose, compare, conjoin, disjoin
-from ..terms.graph import HALF, ONE, TRUE, ZERO, Sort, Term, add, call, fresh, mul
+from ..terms.graph import HALF, ONE, TRUE, ZERO, Sort, Term, add, call, fresh, mul, subterms
 
 
 class Component(NamedTuple):
@@ -73,6 +73,10 @@ def over_components(op: str, mixture: Term, visit: Callable[[Component], Term]) 
     return over_laws(op, mixture, within)
 
 
+def holds_a_uniform(mixture: Term) -> bool:
+    return any(part.op == "uniform" for part in subterms(mixture))
+
+
 def total_weight(mixture: Term) -> Term:
     return over_laws("sum", mixture, lambda weight, _: weight)
 
@@ -85,7 +89,10 @@ def has_no_negative_weight(mixture: Term) -> Term:
 
 
 def each_present(mixture: Term, condition: Callable[[Component], Term]) -> Term:
-    """That the condition holds for every component whose weight does not add up to 0."""
+    """That the condition holds for every component whose weight does not add up to 0.
+
+    The others need not be left out of a closed form. Its terms are total functions of the components, so they cancel.
+    """
     unsigned = _is_unsigned(mixture) is TRUE
 
     def holds_or_is_absent(c: Component) -> Term:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from ..terms.binders import bind
 from ..terms.domains import integers
 from ..terms.formulas import choose, compare, negate
-from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, call, floor, fresh, number, subterms
-from .mixtures import Component, each_present, over_laws
+from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, call, floor, fresh, number
+from .mixtures import Component, each_present, holds_a_uniform, over_laws
 
 _STANDARD = Component(ONE, ZERO, variance=ONE)
 
@@ -62,7 +62,7 @@ def matched_moments(mixture: Term) -> Term:
     if mixture.op == "smooth":
         return matched_moments(mixture.args[0])
     j, n = fresh(Sort.INT), _count(mixture)
-    latest = 4 * n if any(part.op == "uniform" for part in subterms(mixture)) else 2 * n
+    latest = 4 * n if holds_a_uniform(mixture) else 2 * n
     differs = compare("!=", moment(mixture, j), noise_moment(ONE, j))
     return bind("least", j, integers(ONE, latest), choose(differs, j, latest), TRUE) - 1
 

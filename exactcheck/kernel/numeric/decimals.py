@@ -17,7 +17,7 @@ def read_decimal(text: str) -> fmpq:
     sign, whole, fraction, exponent_sign, exponent = match.groups("")
     shift = fmpz(exponent or 0) * (-1 if exponent_sign == "-" else 1) - len(fraction)
     limits.NUMBER_BITS.check(4 * abs(shift))
-    return fmpz(whole + fraction) * fmpq(-10 if sign == "-" else 10, 10) * fmpq(10) ** int(shift)
+    return fmpz(whole + fraction) * (-1 if sign == "-" else 1) * fmpq(10) ** int(shift)
 
 
 def write_decimal(ball: arb, digits: int) -> str | None:
@@ -27,15 +27,13 @@ def write_decimal(ball: arb, digits: int) -> str | None:
     """
     if ball.is_zero():
         return "0"
-    if not ball.is_finite() or ball.rel_accuracy_bits() < digits * 3.33 + 4:
+    if not ball.is_finite():
         return None
     middle, radius, exponent = ball.mid_rad_10exp(digits + 2)  # the ball is within (middle ± radius)·10^exponent
     dropped = len(str(abs(middle))) - digits
-    unit = fmpz(10) ** max(dropped, 0)
-    rounded = (abs(middle) + unit // 2) // unit
-    if dropped < 1 or 2 * radius >= unit:
+    if dropped < 1 or 2 * radius >= (unit := fmpz(10) ** dropped):
         return None
-    text = str(rounded)
+    text = str((abs(middle) + unit // 2) // unit)  # within half a unit of the middle; a carry adds a 0, cut off below
     return ("-" if middle < 0 else "") + _place_point(text[:digits], exponent + dropped + len(text) - 1)
 
 

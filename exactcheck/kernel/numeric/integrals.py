@@ -17,8 +17,9 @@ def _above(x: arb) -> int:
 def mean_exp(*coefficients: Point) -> arb:
     """The mean of exp(a·s² + b·t² + c·s·t + d·s + e·t) over the square [-1, 1]².
 
-    Its factors in s, in t and in s·t are each cut to n terms of their series. By Cauchy's bound on a circle of radius
-    R >= 2, the product then changes by less than 16·exp(R²·span)/R^n, where span = |a| + ... + |e|.
+    Its factors in s, in t and in s·t are each cut to n terms of their series. For any R >= 1, the factor
+    exp(a·s² + d·s) and its cut series are at most B = exp(R²·(|a| + |d|)) in size, and differ by at most B/R^n; so too
+    the others. The product thus changes by less than 16·exp(R²·span)/R^n, where span = |a| + ... + |e|.
     """
     span = sum((abs(arb(x)) for x in coefficients), arb(0))
     if not working_bits() + 7 * span < _MOST_TERMS:
@@ -48,7 +49,7 @@ def _means(series: list[arb]) -> list[arb]:
 
 # rule_correlation(m, d, rho) is correlation(smooth(gauss_hermite(m), d), rho). It depends on s = (1 - d)·rho, and is 0
 # unless |s| < 1 and m is a positive integer. By Mehler's formula it is the sum of s^j·(E He_j)²/j! over j >= 1, in
-# which only even j count. So it increases with |s|.
+# which only even j count, and j = 2m does. So it increases strictly with |s|.
 
 
 def _rule_correlation(m: fmpq, s: Point) -> arb:

@@ -1,6 +1,11 @@
-"""Intervals whose ends may be open or infinite. Every operation returns a superset of the exact image."""
+"""Intervals whose ends may be open or infinite. Every operation returns a superset of the exact image.
 
-from collections.abc import Callable, Iterable
+FLINT's comparisons are false when they are undecided, as they can be between a rational and a ball of radius 0. So
+every branch here rests on a comparison that is true, and the last one holds in any case.
+"""
+
+from collections.abc import Callable
+from functools import reduce
 from typing import NamedTuple, TypeAlias
 
 from .numbers import arb, fmpq, size, working_bits
@@ -45,19 +50,17 @@ def above(value: Point, is_open: bool = False) -> End:
     return End(ball.upper(), is_open) if ball.is_finite() else TOP
 
 
-def _lowest(ends: Iterable[End]) -> End:
-    """A lower end that is valid for each of these. FLINT's comparisons are false when they are undecided."""
-    best, *others = ends
-    for end in others:
-        if end.at < best.at or (end.at <= best.at and best.open):
-            best = end
-        elif not (best.at < end.at or (best.at <= end.at and (end.open or not best.open))):
-            best = below(arb(best.at).min(arb(end.at)))
-    return best
+def _lowest(a: End, b: End) -> End:
+    """A lower end that is valid for both. Of two at the same place, a closed one is."""
+    if b.at <= a.at if a.open else b.at < a.at:
+        return b
+    if a.at < b.at if a.open else a.at <= b.at:
+        return a
+    return below(arb(a.at).min(arb(b.at)))
 
 
-def _highest(ends: Iterable[End]) -> End:
-    return -_lowest(-end for end in ends)
+def _highest(a: End, b: End) -> End:
+    return -_lowest(-a, -b)
 
 
 class Interval:
@@ -121,7 +124,7 @@ class Interval:
         return arb(self.lo.at).union(arb(self.hi.at)) if self.bounded else NAN
 
     def __or__(self, other: "Interval") -> "Interval":
-        return Interval(_lowest([self.lo, other.lo]), _highest([self.hi, other.hi]))
+        return Interval(_lowest(self.lo, other.lo), _highest(self.hi, other.hi))
 
     def __and__(self, other: "Interval") -> "Interval":
         """Either interval's end is valid for the intersection, so an undecided comparison does no harm."""
@@ -135,7 +138,7 @@ class Interval:
     def __abs__(self) -> "Interval":
         if self.nonnegative or self.nonpositive:
             return self if self.nonnegative else -self
-        return Interval(End(ZERO), _highest([self.hi, -self.lo]))
+        return Interval(End(ZERO), _highest(self.hi, -self.lo))
 
     def __add__(self, other: "Interval") -> "Interval":
         return Interval(
@@ -147,14 +150,15 @@ class Interval:
         return self + -other
 
     def __mul__(self, other: "Interval") -> "Interval":
+        """The hull of the four corners. Where each factor lies on one side of 0, two of them are enough."""
         if self.lo.at >= 0 and other.lo.at >= 0 and self.hi.at > 0 and other.hi.at > 0:
             return Interval(_corner(self.lo, other.lo)[0], _corner(self.hi, other.hi)[1])
         if self.lo.at >= 0 and other.hi.at <= 0 and self.hi.at > 0 and other.lo.at < 0:
             return Interval(_corner(self.hi, other.lo)[0], _corner(self.lo, other.hi)[1])
         if other.lo.at >= 0 and self.hi.at <= 0 and other.hi.at > 0 and self.lo.at < 0:
             return other * self
-        corners = [_corner(a, b) for a in (self.lo, self.hi) for b in (other.lo, other.hi)]
-        return Interval(_lowest(lo for lo, _ in corners), _highest(hi for _, hi in corners))
+        lows, highs = zip(*[_corner(a, b) for a in (self.lo, self.hi) for b in (other.lo, other.hi)], strict=True)
+        return Interval(reduce(_lowest, lows), reduce(_highest, highs))
 
     def reciprocal(self) -> "Interval":
         """The image under 1/x, where 1/0 is 0."""
@@ -181,8 +185,7 @@ class Interval:
 
     def floor(self) -> "Interval":
         lo, hi = (_whole_part(end) for end in (self.lo, self.hi))
-        reached = not (self.hi.finite and self.hi.open and hi.at == self.hi.at)
-        return Interval(lo, hi if reached else above(hi.at - 1))
+        return Interval(lo, above(hi.at - 1) if self.hi.open and hi.at == self.hi.at else hi)
 
     def integers(self) -> "Interval":
         """The least interval around the integers in this one."""
@@ -201,7 +204,10 @@ def truth_of_sign(op: str, difference: Interval) -> bool | None:
 
 
 def _corner(a: End, b: End) -> tuple[End, End]:
-    """The product of two ends, rounded down and up. 0 times infinity is 0: the other corners give the rest."""
+    """The product of two ends, rounded down and up. 0 times infinity is 0: the other corners give the rest.
+
+    A product of 0 is attained if a factor that is 0 is, and any other product if both factors are.
+    """
     if a.at == 0 or b.at == 0:
         zero = End(ZERO, all(end.open for end in (a, b) if end.at == 0))
         return zero, zero

@@ -6,7 +6,8 @@ x % 0 is x, and that factorial and binomial extend to non-negative reals through
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
+from math import isqrt
 from typing import TypeAlias
 
 from .. import limits
@@ -25,27 +26,38 @@ class Primitive:
     ball: Callable[..., arb]  # (*points): a ball around the value, or NaN
     enclose: Callable[..., Interval]  # (*intervals)
     integral: bool = False  # maps integers to integers
+    cost: int = 0  # of one ball, as so many exponentials
 
 
 def apply(op: str, args: Sequence[Real]) -> Real:
     """The sharpest value of a primitive that the working precision gives."""
-    primitive = PRIMITIVES[op]
-    kinds = set(map(type, args))
-    if kinds <= {fmpq} and (value := primitive.exact(exact_bits(), *args)) is not None:
-        return value
-    if Interval not in kinds and (ball := primitive.ball(*args)).is_finite():
-        return ball
-    return primitive.enclose(*map(interval, args))
+    if Interval not in map(type, args):
+        value = _at_point(op, *args)
+        if isinstance(value, fmpq) or value.is_finite():
+            return value
+    return PRIMITIVES[op].enclose(*map(interval, args))
 
 
 def _at_point(op: str, *args: Point) -> Point:
-    """A primitive at an interval's end; NaN where it has no finite ball."""
-    exact = PRIMITIVES[op].exact(exact_bits(), *args) if all(isinstance(arg, fmpq) for arg in args) else None
-    return PRIMITIVES[op].ball(*args) if exact is None else exact
+    """The exact value, or else a ball, which need not be finite."""
+    primitive = PRIMITIVES[op]
+    if set(map(type, args)) <= {fmpq} and (value := primitive.exact(exact_bits(), *args)) is not None:
+        return value
+    _spend_exponentials(primitive.cost)
+    return primitive.ball(*args)
 
 
-def _only(values: dict[fmpq, fmpq]) -> Callable[[int, fmpq], fmpq | None]:
-    return lambda _, x: next((value for at, value in values.items() if at == x), None)
+def _spend_exponentials(count: int) -> None:
+    limits.spend(count * isqrt(working_bits() ** 3) // 5000)
+
+
+def _rising(op: str, x: Interval, values: Interval) -> Interval:
+    """The image under a primitive that increases strictly on the closure of x, and has its values in `values`."""
+    return x.increasing(partial(_at_point, op), values)
+
+
+def _at_zero(value: fmpq) -> Callable[[int, fmpq], fmpq | None]:
+    return lambda _, x: value if x == 0 else None
 
 
 def _is_count(x: Point, least: int = 0) -> bool:
@@ -62,6 +74,7 @@ def _power(room: int, base: fmpq, exponent: fmpq) -> fmpq | None:
         return ZERO
     if base == -1:
         return -ONE if exponent.p % 2 else ONE
+    # With base = p/q in lowest terms, a root of degree n is rational only if p and q are n-th powers.
     if exponent.q > size(base) or (abs(exponent) > 1 and size(base) * abs(exponent) > room):
         return None
     degree = int(exponent.q)
@@ -72,6 +85,8 @@ def _power(room: int, base: fmpq, exponent: fmpq) -> fmpq | None:
 def _power_ball(base: Point, exponent: Point) -> arb:
     if isinstance(exponent, fmpq) and exponent.q == 1 and base < 0:
         return (-1 if exponent.p % 2 else 1) * _power_ball(-base, exponent)
+    if not (isinstance(exponent, fmpq) and exponent.q <= 2 and size(exponent) < 8):  # else a few products and a root
+        _spend_exponentials(2)
     return arb(base) ** arb(exponent) if base > 0 else NAN
 
 
@@ -85,17 +100,14 @@ def _power_interval(base: Interval, exponent: Interval) -> Interval:
         base = abs(base) if k.q == 1 else base.maximum(interval(ZERO))
         return base.increasing(lambda x: _at_point("pow", x, k), POSITIVE if base.positive else NONNEGATIVE)
     if base.positive:
-        return _exp_interval(exponent * _log_interval("log", base))
+        return _rising("exp", exponent * _log_interval("log", base), POSITIVE)
+    # Any power is ±|base|^exponent, or 0, or 0^0.
     away_from_zero = _power_interval(Interval(End(ZERO, True), abs(base).hi), exponent)
     hull = away_from_zero | interval(ZERO) | interval(ZERO if exponent.nonzero else ONE)
     return hull if base.nonnegative else hull | -hull
 
 
-# Exponentials and logarithms
-
-
-def _exp_interval(x: Interval) -> Interval:
-    return x.increasing(lambda at: _at_point("exp", at), POSITIVE)
+# Logarithms
 
 
 def _log(_: int, x: fmpq) -> fmpq | None:
@@ -119,7 +131,11 @@ def _normal_cdf(x: Point) -> arb:
     return (-arb(x) / arb(2).sqrt()).erfc() / 2
 
 
-def _quantile(p: Point) -> arb:
+def _quantile(_: int, p: fmpq) -> fmpq | None:
+    return None if 0 < p < 1 and 2 * p != 1 else ZERO
+
+
+def _quantile_ball(p: Point) -> arb:
     return -arb(2).sqrt() * arb(2 * p).erfcinv() if 0 < p < 1 else NAN
 
 
@@ -143,9 +159,13 @@ def _factorial(room: int, n: fmpq) -> fmpq | None:
     return fmpq(fmpz.fac_ui(int(n.p))) if n.q == 1 and n * size(n) <= room else None
 
 
+def _factorial_ball(n: Point) -> arb:
+    return arb(n + 1).gamma() if n >= 0 else NAN
+
+
 def _factorial_interval(n: Interval) -> Interval:
-    """Gamma(n + 1) increases from n = 1 on, and lies in [0, 1] before that."""
-    image = n.maximum(interval(ONE)).increasing(lambda at: _at_point("factorial", at), Interval(End(ONE), TOP))
+    """Gamma(n + 1) increases from n = 1 on, and lies in [7/8, 1] from 0 to 1."""
+    image = _rising("factorial", n.maximum(interval(ONE)), Interval(End(ONE), TOP))
     if n.lo.at >= 1:
         return image
     return image | interval(ONE) | interval(fmpq(7, 8) if n.nonnegative else ZERO)
@@ -157,6 +177,8 @@ def _binomial(room: int, n: fmpq, k: fmpq) -> fmpq | None:
     k = min(k, n - k)
     if n.q != 1 or k.q != 1 or min(n, k * size(n)) > room:
         return None
+    if n < 8 * k:  # the quotient below would pass through numbers much longer than the answer
+        return fmpq(fmpz.bin_uiui(int(n.p), int(k.p)))
     return fmpq((n - k + 1).p.rising(int(k.p)) // fmpz.fac_ui(int(k.p)))
 
 
@@ -203,8 +225,8 @@ def _rule_entry(column: int, exact: Callable[[int, int], fmpq | None], values: I
 
 
 def _rule_moment(room: int, m: fmpq, j: fmpq) -> fmpq | None:
-    if m.q != 1 or j.q != 1 or m < 1 or j < 0 or j.p % 2:
-        return fmpq(0)
+    if not (_is_count(m, 1) and _is_count(j / 2)):
+        return ZERO
     return hermite.moment(int(m.p), int(j.p)) if j * (size(m) + 2) <= 2 * room else None
 
 
@@ -221,13 +243,13 @@ def _wave(op: str, function: Callable[[arb], arb], at_zero: fmpq, peak: fmpq) ->
         if not (isinstance(first, fmpq) and isinstance(last, fmpq) and last - first <= 1):
             return values
         if first == last and first.p % 2:
-            return x.increasing(lambda at: _at_point(op, at), values)
+            return _rising(op, x, values)
         if first == last:
             return -x.increasing(lambda at: -_at_point(op, at), values)
         ends = interval(_at_point(op, x.lo.at)) | interval(_at_point(op, x.hi.at))
         return (ends | interval(-ONE if last.p % 2 else ONE)) & values
 
-    return Primitive(_only({ZERO: at_zero}), lambda x: function(arb(x)), enclose)
+    return Primitive(_at_zero(at_zero), lambda x: function(arb(x)), enclose, cost=1)
 
 
 def _extremum(exact: Callable[..., fmpq], ball: Callable[..., arb], enclose: Callable[..., Interval]) -> Primitive:
@@ -238,7 +260,7 @@ def _extremum(exact: Callable[..., fmpq], ball: Callable[..., arb], enclose: Cal
 
 def _atan_interval(x: Interval) -> Interval:
     right_angle = End((arb.pi() / 2).upper(), True)
-    return x.increasing(lambda at: _at_point("atan", at), Interval(-right_angle, right_angle))
+    return _rising("atan", x, Interval(-right_angle, right_angle))
 
 
 PRIMITIVES: dict[str, Primitive] = {
@@ -251,20 +273,16 @@ PRIMITIVES: dict[str, Primitive] = {
     "mod": Primitive(
         lambda _, x, y: x - y * (x / y).floor() if y != 0 else x, lambda x, y: NAN, _remainder_interval, integral=True
     ),
-    "exp": Primitive(_only({ZERO: ONE}), lambda x: arb(x).exp(), _exp_interval),
-    "log": Primitive(_log, lambda x: arb(x).log(), lambda x: _log_interval("log", x)),
-    "log2": Primitive(_log2, lambda x: arb(x).log() / arb.const_log2(), lambda x: _log_interval("log2", x)),
+    "exp": Primitive(_at_zero(ONE), lambda x: arb(x).exp(), partial(_rising, "exp", values=POSITIVE), cost=1),
+    "log": Primitive(_log, lambda x: arb(x).log(), partial(_log_interval, "log"), cost=1),
+    "log2": Primitive(_log2, lambda x: arb(x).log() / arb.const_log2(), partial(_log_interval, "log2"), cost=1),
     "sin": _wave("sin", arb.sin, ZERO, ONE / 2),
     "cos": _wave("cos", arb.cos, ONE, ZERO),
-    "atan": Primitive(_only({ZERO: ZERO}), lambda x: arb(x).atan(), _atan_interval),
-    "Phi": Primitive(
-        _only({ZERO: ONE / 2}), _normal_cdf, lambda x: x.increasing(lambda at: _at_point("Phi", at), UNIT)
-    ),
-    "Phi_inv": Primitive(lambda _, p: None if 0 < p < 1 and 2 * p != 1 else ZERO, _quantile, _quantile_interval),
-    "factorial": Primitive(
-        _factorial, lambda n: arb(n + 1).gamma() if n >= 0 else NAN, _factorial_interval, integral=True
-    ),
-    "binomial": Primitive(_binomial, _binomial_ball, _binomial_interval, integral=True),
+    "atan": Primitive(_at_zero(ZERO), lambda x: arb(x).atan(), _atan_interval, cost=1),
+    "Phi": Primitive(_at_zero(ONE / 2), _normal_cdf, partial(_rising, "Phi", values=UNIT), cost=40),
+    "Phi_inv": Primitive(_quantile, _quantile_ball, _quantile_interval, cost=50),
+    "factorial": Primitive(_factorial, _factorial_ball, _factorial_interval, integral=True, cost=100),
+    "binomial": Primitive(_binomial, _binomial_ball, _binomial_interval, integral=True, cost=300),
     "He": Primitive(_hermite, _hermite_ball, lambda m, t: interval(_hermite_ball(m.single, t.ball())), integral=True),
     "node": _rule_entry(0, hermite.exact_node, REALS),
     "weight": _rule_entry(1, hermite.exact_weight, Interval(End(ZERO), End(ONE))),
