@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, TypeVar
 
+from ...kernel.goals.facts import classical_fact
 from ...kernel.goals.goal import Goal, Variable
 from ...kernel.goals.step import Step
 from ...kernel.rules import rule_named
@@ -46,7 +47,7 @@ class Move:
 
 def move(rule: str, fields: dict[str, Any]) -> Move:
     """It assumes nothing of the goal, so that its facts hold in any."""
-    subgoals = rule_named(rule)(Goal(), _Unwritten(fields))
+    subgoals = rule_named(rule)(Goal(), _Unwritten(fields, Goal(), classical_fact))
     return Move(rule, fields, [Branch(subgoal.variables, conjoin(*subgoal.facts)) for subgoal in subgoals])
 
 
@@ -56,9 +57,6 @@ def with_exceptions(made: Move, exceptions: list[Term]) -> Move:
 
 class _Unwritten(Step):
     """A step that holds terms in place of their texts."""
-
-    def __init__(self, fields: dict[str, Any]) -> None:
-        self.unread = dict(fields)
 
     def take(self, key: str, kind: type[T], default: T | None = None) -> T:
         return self.unread.pop(key, default)
