@@ -20,6 +20,7 @@ class Limit(NamedTuple):
 
 FILE_BYTES = Limit(50_000_000, "bytes in a file")
 TEXT_LENGTH = Limit(2_000_000, "characters in a statement, a definition or a term")
+WORDS = Limit(1_500_000, "words and signs in a claim with its definitions")
 NESTING = Limit(200, "levels of nesting")
 TERM_DEPTH = Limit(1_500, "levels in a term, with its definitions written out")
 VARIABLES = Limit(1_000, "variables in one list")
@@ -34,7 +35,6 @@ HERMITE_DEGREE = Limit((1 << 14) - 1, "in the degree of a Hermite polynomial or 
 DERIVATIVE = Limit(1_000, "in the order of a derivative")
 MATRIX_ROWS = Limit(8, "rows in the matrix of a correlation")
 WORK = 60_000_000  # units for one claim; a unit is about a microsecond
-PARSING_WORK = 12_000_000  # for the texts of one claim
 READING_WORK = 2_500_000  # for expanding one statement's definitions
 
 T = TypeVar("T")
@@ -59,7 +59,7 @@ def paced(items: Iterable[T], count: int) -> Iterator[T]:
     """
     before = None
     for done, item in enumerate(items):
-        if done & (done - 1) == 0 and done and _remaining is not None:
+        if done.bit_count() == 1 and _remaining is not None:
             margin = 8 * WORK // done  # a few items say little about the pace
             if before is not None and (before - _remaining) * (count - done) > (done // 2) * (_remaining + margin):
                 raise OutOfWork("past the limit on work for one claim")

@@ -181,6 +181,12 @@ def test_a_flawed_step_is_rejected(false, proof, reason):
         close(false, proof)
 
 
+def test_only_an_inequality_is_taken_from_interval_evaluation():
+    close(f"{X}: exp(x) != 0", combine(about=["exp(x) > 0"]))
+    with pytest.raises(Rejected, match="do not contradict"):
+        close(f"{X}: exp(x) != 0", combine(about=["exp(x) != 0"]))
+
+
 def test_too_many_values_are_refused():
     with pytest.raises(LimitExceeded):
         close("forall n in 0..10^30: n^2 > n", {"rule": "cases", "value": "n"})

@@ -9,7 +9,7 @@ from exactcheck.kernel.language import read_term
 from exactcheck.kernel.language.names import define
 from exactcheck.kernel.numeric.decimals import read_decimal, write_bounds, write_decimal
 from exactcheck.kernel.numeric.numbers import arb
-from exactcheck.kernel.terms.graph import ZERO
+from exactcheck.kernel.terms.graph import TRUE, ZERO
 
 LET = ["t = 2", "square = t^2", "twice(u) = 2*u*square", "z = [[1, 2], [3, 4]]", "small(u) = u < 1"]
 
@@ -132,6 +132,7 @@ def test_the_undefined_subterm_is_named(statement, culprit):
         ("0 < 1 and 2 < 1 and 3 < 1", ["2 < 1"]),
         ("2 < 1 or 3 < 1", ["2 < 1", "3 < 1"]),
         ("not 0 < 1", ["0 >= 1"]),
+        ("(0 < 1) == (1 < 0) or 2 < 1", ["2 < 1"]),
         ("0 < 1 implies small(2)", ["u < 1"]),
         ("any(i > 5 for i in 1..2 if i > 1)", ["i > 5"]),
         ("small(3) or (2 < 1 if 0 < 1 else 3 < 1)", ["u < 1", "2 < 1"]),
@@ -167,6 +168,22 @@ def test_a_derivative_that_is_undefined_only_before_folding_is_not_shown_as_fals
 
 def test_a_long_rational_side_is_rounded():
     assert described("10^2000 < 0")["sides"][0]["left"] == "≈1.00000000000e2000"
+
+
+def test_sides_that_differ_in_the_thirteenth_digit_are_told_apart():
+    assert described("1 + pi/10^13 <= 1")["sides"][0]["left"].startswith("≈1.000000000000314159")
+
+
+def test_an_entry_of_a_hyperedge_is_plainly_an_index():
+    statement = Claim("forall n in 1..9, k in 1..n, S in hyperedges(n, k), j in 1..k, x in reals^n: x[S[j]] > 0")
+    assert statement.parsed.body.defined is TRUE
+
+
+def test_a_message_quotes_at_most_80_characters():
+    for digits, quoted in ((80, "1" * 80), (81, "1" * 77 + "...")):
+        with pytest.raises(InputError) as error:
+            Claim("1" * digits)
+        assert str(error.value).endswith(f"`{quoted}`")
 
 
 def test_a_value_needs_a_defined_term_and_a_digit():

@@ -118,6 +118,7 @@ def test_an_enumeration_says_why_it_fails(statement, over, reason):
     ("statement", "firsts", "cases"),
     [
         ("forall n in {0, 1, 2, 9}, x in reals: n == 1 or x > 1 or pi*n > 9", [0, 2, 9], 4),
+        ("forall n in {0, 9}, x in reals where 0 <= n <= 9: x > n", [0, 9], 2),
         ("forall n in 1..3, x in reals: x > factorial(n - 1)", [1, 3], 3),
         ("forall n in 1..3, x in reals: x > 0 or factorial(n) < 6", [3], 3),
     ],

@@ -125,6 +125,14 @@ def test_a_threshold_is_least_only_with_a_failure_just_before():
         replay("eventually n: 0 < 1", EVALUATE, threshold="7", least=True, evidence={"before": EVALUATE})
 
 
+def test_a_least_threshold_shows_the_failure_just_before():
+    proof, sides = {"rule": "combine"}, [{"comparison": "n >= 5", "left": "4", "right": "5"}]
+    shown = {"threshold": "5", "least": True, "sides": sides, "evidence": {"before": EVALUATE}}
+    assert replay("eventually n: n >= 5", proof, counterexample={"n": "4"}, **shown).least
+    with pytest.raises(Rejected, match="counterexample"):
+        replay("eventually n: n >= 5", proof, counterexample={"n": "3"}, **shown)
+
+
 @pytest.mark.parametrize("threshold", ["0", "-1", "01", "1 2", "1.0", "٣", "", 1, None])
 def test_a_threshold_is_a_positive_integer_in_digits(threshold):
     with pytest.raises(Rejected, match="positive integer"):

@@ -11,7 +11,7 @@ from ..language import read_term
 from ..language.comprehensions import declare
 from ..language.elaborate import Elaborator
 from ..language.names import Scope, define, needed, new_name
-from ..language.syntax import Node, free_names, parse, text_of
+from ..language.syntax import Node, count_words, free_names, parse, text_of
 from ..language.values import Value
 from ..terms import domains
 from ..terms.binders import substitute
@@ -123,8 +123,10 @@ class Claim:
     """A statement, with the definitions and the values of sweep parameters that it may use."""
 
     def __init__(self, statement: str, definitions: Sequence[str] = (), sweep: Mapping[str, str] | None = None) -> None:
-        with limits.budget(limits.PARSING_WORK):
-            self.sweep = {name: text_of(parse(text, "term")) for name, text in (sweep or {}).items()}
+        sweep = sweep or {}
+        limits.WORDS.check(count_words(" ".join([statement, *definitions, *sweep, *sweep.values()])))
+        with limits.budget():
+            self.sweep = {name: text_of(parse(text, "term")) for name, text in sweep.items()}
             self.scope = define([*(f"{name} = {text}" for name, text in self.sweep.items()), *definitions])
             if list(self.scope)[: len(self.sweep)] != list(self.sweep):
                 raise InputError("a sweep parameter must be a plain name")

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import islice
 from typing import Any, Literal, NoReturn
 
 from lark import Lark, Token, Tree, UnexpectedInput
@@ -55,10 +56,15 @@ def _parser() -> Lark:
     )
 
 
+def count_words(text: str) -> int:
+    """The number of words and signs, counted only until it is past their limit."""
+    return sum(1 for _ in islice(re.finditer(r"\w+|\S", text), limits.WORDS.most + 1))
+
+
 @lru_cache(maxsize=4096)
 def parse(text: str, kind: Literal["statement", "definition", "term"]) -> Node:
     limits.TEXT_LENGTH.check(len(text))
-    limits.spend(8 * len(re.findall(r"\w+|\S", text)))
+    limits.spend(8 * count_words(text))
     if grouped := re.search(r"[0-9],0[0-9][0-9](?![0-9.])", text):  # max(1,000) would be max(1, 0)
         raise InputError(f"cannot read the {kind}: write a number without commas, in `{grouped[0]}`")
     text = text.translate(_TYPESET)

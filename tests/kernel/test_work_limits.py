@@ -1,0 +1,61 @@
+"""The stated limits and the work budget: what is within them is done, and what is past them is refused."""
+
+import pytest
+from support import close
+
+from exactcheck.kernel import Claim, LimitExceeded, limits, value
+from exactcheck.kernel.driver import Driver
+
+
+def test_a_limit_itself_is_allowed():
+    limit = limits.Limit(3, "things")
+    limit.check(3)
+    with pytest.raises(LimitExceeded, match="limit of 3 things"):
+        limit.check(4)
+
+
+def test_a_claims_words_are_counted_together_before_any_is_parsed(monkeypatch):
+    monkeypatch.setattr(limits, "WORDS", limits.WORDS._replace(most=8))
+    assert Claim("ab > k", ["ab = 10"], {"k": "2"}).definitions == ["ab = 10"]
+    with pytest.raises(LimitExceeded, match="words and signs"):
+        Claim("ab > k", ["ab = 10", "("], {"k": "2"})
+
+
+def test_deep_brackets_are_refused():
+    assert value("(" * 150 + "7" + ")" * 150).text == "7"
+    with pytest.raises(LimitExceeded, match="nesting"):
+        value("(" * 250 + "7" + ")" * 250)
+
+
+def test_a_long_list_of_clauses_is_refused_beside_a_short_one():
+    with pytest.raises(LimitExceeded, match="variables"):
+        value(f"sum(1 for i in 1..1) + sum(1 for i in 1..1{' if 0 < 1' * limits.VARIABLES.most})")
+
+
+def test_a_long_chain_of_definitions_has_stack_enough():
+    assert value("a600", ["a0 = 0", *(f"a{i + 1} = a{i} + 1" for i in range(600))]).text == "600"
+
+
+def test_an_outer_budget_pays_for_an_inner_one():
+    with limits.budget(100):
+        with limits.budget(1000):
+            limits.spend(60)
+        limits.spend(40)
+        with pytest.raises(LimitExceeded):
+            limits.spend(1)
+
+
+def test_a_loop_that_just_fits_is_not_refused_for_its_pace():
+    with limits.budget():
+        assert len([limits.spend(limits.WORK // 1024) for _ in limits.paced(range(1024), 1024)]) == 1024
+
+
+def test_a_step_is_charged_by_its_length_even_when_its_result_is_remembered():
+    driver, goal, step = Driver(), Claim("0 < 1").parsed.goal(), {"rule": "cases", "first": ["0 < 1"] * 50}
+    driver.apply(goal, step)
+    with pytest.raises(LimitExceeded), limits.budget(200):
+        driver.apply(goal, step)
+
+
+def test_a_split_by_value_counts_the_values_and_not_their_size():
+    close("forall n in 10^9..10^9 + 2: n^2 > n", {"rule": "cases", "value": "n"})
