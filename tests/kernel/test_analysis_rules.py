@@ -25,6 +25,7 @@ def boxes(count):
     return {"rule": "enclose", "boxes": count}
 
 
+DEEP = "sin(sin(sin(sin(sin(x)))))"
 TWO, THREE = [ENCLOSE, EVALUATE], [ENCLOSE, ENCLOSE, EVALUATE]
 
 ACCEPTED = [
@@ -35,6 +36,10 @@ ACCEPTED = [
     ("forall x in (0, 1/3): x*log(x) <= 0", monotone("x*log(x) <= 0", "(0, 1/3)", TWO)),
     ("forall x in [3, inf): log(x)/x <= 0.37", ENCLOSE),
     ("forall x in [0, 3]: x*exp(-x) <= 0.368", boxes(100)),
+    ("forall x in [0, 2]: max(x, 2 - x) >= 1", boxes(2)),
+    ("forall x in [0, inf): x - log(1 + x)/2 >= 0", boxes(40)),
+    ("forall x in [10^60 + 1, inf): log(x) > log(10^60)", ENCLOSE),
+    (f"forall x in reals where {DEEP} <= 0 and {DEEP} >= 0: {DEEP} == 0", ENCLOSE),
     ("forall n in 1..9: (n - 5/2)^2 >= 1/4 + log(n)/100 - 1/50", boxes(20)),
     ("forall x in [1, inf): x^x >= 1", {"rule": "scale", "shows": "x^x >= 1", "logs": True, "then": [ENCLOSE] * 2}),
     ("forall x in (0, 1): log(1 + x) <= x", taylor("log(1 + x)", "1", 2, "[-1/2, -1/8]")),
@@ -153,8 +158,14 @@ REJECTED = {
     "a sum of the sides taken for their difference": ("forall x in [-1, 1]: sin(x) >= sin(-x)", ENCLOSE),
     "a slack that is the sum of the sides": (
         "forall x in [1, 2]: x + 1 <= 0",
-        {"rule": "enclose", "shows": "-x <= 1"},
+        {"rule": "enclose", "shows": "-x <= -1"},
     ),
+    "a scaled sum of the sides": (
+        "forall x in [1, 2]: x <= 1/2",
+        {"rule": "scale", "shows": "x <= 1/2", "by": "2", "then": [ENCLOSE]},
+    ),
+    "a box that bounds nothing taken for empty": ("forall x in reals: x^2 > 1", ENCLOSE),
+    "an open end taken from the wrong side": ("forall y in [0, 1), x in [y, 2]: exp(x) > 1", ENCLOSE),
 }
 
 # Each fails at x = 10 and the index 1. The bound on the entry holds where the facts do, and not at the least x.

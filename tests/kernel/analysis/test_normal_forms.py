@@ -43,9 +43,7 @@ Phi(x); Phi(-x); Phi(x - 1); Phi(Phi_inv(x)); Phi_inv(Phi(x)); Phi_inv(x); Phi_i
 sin(-x); cos(-x); sin(x + pi); cos(x + pi/2); sin(x + pi/2); sin(x - 3*pi/2); cos(n*pi); sin(n*pi/2); sin(x*pi)
 sin(pi/6); cos(5*pi/6); sin(-pi/4); cos(pi/3); cos(pi/2); sin(pi/5); sin(pi/12); sin(x + pi/6); sin(pi^2); cos(pi/24)
 sqrt(9 + 1/((x - 2)^2 - 9/2)); (1/(x^2 + 1) + 2)/(2*x^2 + 3); (x - 1)^(-1/2); cos(11*pi/12); sin(x - x)
-(x*exp(y))^n; (x*exp(y))^(1/2); (-2)^(n + x); sqrt(x*exp(y)); sqrt(x*(y + 1) + x*y); log(x^(y + 1)); sqrt(-exp(x))
-sqrt(x*y*2); sqrt(x*y^2 + x*y^3); log(-x*exp(y) - x*exp(-y)); sqrt(x - x + x*y); sqrt(-x^3*exp(y) - x*exp(y))
-atan(-x); atan(x - x + 1); atan(1 - x); x - log(x); log(x)/x; x*log(x); x*exp(-x); x^2*exp(x); exp(x)/x; x^2 - x
+sqrt(-exp(x)); atan(-x); atan(x - x + 1); atan(1 - x); x - log(x); log(x)/x; x*log(x); x*exp(-x); x^2*exp(x); exp(x)/x; x^2 - x
 exp(x - x^2); exp(x^2 - x); exp(-x)*x^3; log(x)/sqrt(x); log(-x)/x; x*exp(1/x); x*sin(1/x); exp(x)*abs(x); x*y*exp(-x)
 exp(-x*y)*x; log(n)/n; 2^n/n; exp(n)/(2*n - 1); exp(-n)*(2*n - 5); exp(-x)*(x + floor(x)); atan(x)/x; Phi(x)*x
 x < 0; x <= 0; x == 0; x != 0; 1 - x < 0; -2*x <= -1; x*y < 0; x/x == 1; x < x^2; x > 0 and y > 0; x > 0 or y >= 0
@@ -138,6 +136,15 @@ def test_a_coefficient_cannot_grow_past_the_limit_on_numbers():
 def test_products_of_sums_at_one_point(text, at):
     form = Region({SCOPE["x"]: span(f"[{at}, inf)")}, 64).term(term(text))
     point = (("x", Fraction(at)),)
+    assert order(value(form, point), value(term(text), point)) == 0
+
+
+@pytest.mark.parametrize(
+    "text", ["sqrt(2*x*y)", "sqrt(x*y*exp(x) + x - x)", "log(x*y*exp(x))", "log(1 - x*exp(-x))", "(-2)^(n + 2*x)"]
+)
+def test_a_condition_that_one_part_meets_is_not_met_by_all(text):
+    form = Region(dict.fromkeys(map(SCOPE.get, "nxy"), span("(-inf, -1]")), 64).term(term(text))
+    point = (("n", Fraction(-2)), ("x", Fraction(-3, 2)), ("y", Fraction(-2)))
     assert order(value(form, point), value(term(text), point)) == 0
 
 

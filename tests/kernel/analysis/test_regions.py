@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 
 import pytest
-from total_values import SCOPE, TooClose, holds, points, span, term, value
+from total_values import SCOPE, TooClose, exact, holds, points, span, term, value
 
 from exactcheck.kernel import Claim, limits
 from exactcheck.kernel.analysis.cover import open_box
@@ -127,6 +127,16 @@ def random_goal(rng):
 def test_a_tie_at_one_point_is_never_lost(seed):
     goal = random_goal(random.Random(seed))
     assert_kept(goal, solutions(goal))
+
+
+MIDDLES = {"[1, 2]": 1.5, "[-1, 3]": 1, "[-50, 12]": -19, "[-60, 4]": 0, "[-8, 0]": -4, "[0, 100]": 10, "[4, 400]": 40}
+MIDDLES |= {"[4, 64]": 34, "[3, inf)": 11, "(-inf, 0]": -2, "[-1, inf)": 0}
+
+
+@pytest.mark.parametrize("text", MIDDLES)
+def test_where_an_interval_is_halved(text):
+    """A certificate's number of boxes counts on these cuts."""
+    assert exact(middle(SCOPE["x"], span(text))) == MIDDLES[text]
 
 
 @pytest.mark.parametrize("text", ["(-inf, inf)", "(-inf, -3]", "[0, inf)", "[-100, 1]", "[2, 2]", "[1, 2]", "[1, 999]"])
