@@ -36,7 +36,7 @@ class Driver:
         require(isinstance(step, dict) and isinstance(step.get("rule"), str), "a step must name its rule")
         fields = {key: value for key, value in step.items() if key not in ("then", "each")}
         key = goal, json.dumps(fields)
-        limits.spend(20 + len(key[1]))
+        limits.spend(20 + len(key[1]) + len(goal.facts) // 32 + len(goal.names) // 8)
         if key not in self._results or step["rule"] == "lemma":  # only this rule depends on more than its step
             try:
                 self._results[key] = self._run(goal, fields)
@@ -49,8 +49,7 @@ class Driver:
     def _run(self, goal: Goal, fields: Json) -> tuple[list[Goal], int]:
         rule, lets = rule_named(fields.pop("rule")), fields.pop("let", [])
         require(are_texts(lets, list), "`let` is a list of texts")
-        for text in lets:
-            goal = _naming(goal, text)
+        goal = _naming(goal, lets)
         step = Step(fields, goal, self._lemma)
         subgoals = rule(goal, step)
         require(not step.unread, f"unknown fields {list(step.unread)}")
@@ -100,8 +99,12 @@ def _paired(goals: list[Goal], steps: Any, what: str) -> list[tuple[Goal, Any]]:
     return list(zip(goals, steps, strict=True))
 
 
-def _naming(goal: Goal, text: str) -> Goal:
-    tree, scope = parse(text, "definition"), goal.scope
-    require(tree.data == "definition", "`let` names a term, and takes no parameters")
-    name, term = new_name(tree.children[0], scope), Elaborator().value(tree.children[1], scope).term
-    return replace(goal, names=(*goal.names, (name, term)))
+def _naming(goal: Goal, texts: list[str]) -> Goal:
+    names, scope = list(goal.names), goal.scope
+    for text in texts:
+        tree = parse(text, "definition")
+        require(tree.data == "definition", "`let` names a term, and takes no parameters")
+        name = new_name(tree.children[0], scope)
+        scope[name] = Elaborator().value(tree.children[1], scope).term
+        names.append((name, scope[name]))
+    return replace(goal, names=tuple(names))

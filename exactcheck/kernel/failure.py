@@ -17,7 +17,7 @@ from .evaluation.evaluator import Truth, decide
 from .goals.statement import Point, Statement
 from .language import comprehensions
 from .language.elaborate import Elaborator
-from .language.names import Definition, Scope
+from .language.names import Definition, Scope, extended
 from .language.syntax import Node, operands, parse, text_of
 from .language.values import kind_of
 from .terms.binders import substitute
@@ -157,7 +157,7 @@ class _Place:
             domain, defined = comprehensions.domain(self.reader, tree, self.scope)
             for value, _ in members(canonical(domain)) if decide(defined) else ():
                 at = f"{self.at}{self.at and ', '}{name} = {show(value)}"
-                yield from replace(self, scope={**self.scope, str(name): value}, at=at).at_members(clauses[1:])
+                yield from replace(self, scope=extended(self.scope, {str(name): value}), at=at).at_members(clauses[1:])
 
 
 def _values(left: Term, right: Term) -> dict[str, str]:

@@ -204,6 +204,8 @@ def test_text_pasted_from_a_pdf_reads_as_typed():
         ("sum(x for x in [0, 1]) > 0", [], r"finite domain"),
         ("sum(1/i^2 for i in 1..inf) > 0", [], r"finite domain"),
         ("forall x in [inf, 0]: x > 0", [], r"lower end"),
+        ("forall x in [0, -inf): x > 0", [], r"lower end"),
+        ("forall x in (+inf, 0): x > 0", [], r"lower end"),
         ("forall x in 3: x > 0", [], r"expected a domain"),
         ("inf > 1", [], r"end of a domain"),
         ("[1, 2] < [2, 3]", [], r"only be compared"),

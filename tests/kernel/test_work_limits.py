@@ -5,6 +5,9 @@ from support import close
 
 from exactcheck.kernel import Claim, LimitExceeded, limits, value
 from exactcheck.kernel.driver import Driver
+from exactcheck.kernel.goals.goal import Goal
+from exactcheck.kernel.language import read_term
+from exactcheck.kernel.terms.graph import TRUE
 
 
 def test_a_limit_itself_is_allowed():
@@ -59,3 +62,16 @@ def test_a_step_is_charged_by_its_length_even_when_its_result_is_remembered():
 
 def test_a_split_by_value_counts_the_values_and_not_their_size():
     close("forall n in 10^9..10^9 + 2: n^2 > n", {"rule": "cases", "value": "n"})
+
+
+@pytest.mark.parametrize("what", ["facts", "names"])
+def test_a_step_is_charged_by_the_size_of_its_goal(what):
+    goal = Goal(**{what: (TRUE if what == "facts" else ("a", TRUE),) * 10_000})
+    with pytest.raises(LimitExceeded), limits.budget(200):
+        Driver().apply(goal, {"rule": "evaluate"})
+
+
+def test_a_comprehension_is_charged_for_the_names_that_it_sees():
+    scope = {f"a{i}": TRUE for i in range(100_000)}
+    with pytest.raises(LimitExceeded), limits.budget(1000):
+        read_term("sum(i for i in 1..2)", scope)

@@ -10,7 +10,7 @@ from ..errors import InputError, require
 from ..language import read_term
 from ..language.comprehensions import declare
 from ..language.elaborate import Elaborator
-from ..language.names import Scope, define, needed, new_name
+from ..language.names import Scope, define, extended, needed, new_name
 from ..language.syntax import Node, count_words, free_names, parse, text_of
 from ..language.values import Value
 from ..terms import domains
@@ -51,10 +51,10 @@ class Statement:
             bound[name] = variable(name, Sort.INT)
             self.binders.append(Binder(bound[name], Value(domains.integers(ONE, domains.INFINITY)), None))
         for binder in self.tree.children[0].children if self.kind == "forall" else ():
-            name, term, domain = declare(reader, binder, {**self.definitions, **bound}, named=True)
+            name, term, domain = declare(reader, binder, extended(self.definitions, bound), named=True)
             bound[new_name(name, bound)] = term
             self.binders.append(Binder(term, domain, binder.children[1]))
-        scope = {**self.definitions, **bound}
+        scope = extended(self.definitions, bound)
         where = Value(TRUE) if self.where_tree is None else reader.value(self.where_tree, scope, "formula")
         return where, reader.value(self.body_tree, scope, "formula")
 

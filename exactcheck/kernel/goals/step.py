@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from .. import limits
 from ..errors import Rejected, require
 from ..language import comprehensions, read_term
 from ..language.elaborate import Elaborator
@@ -38,6 +39,7 @@ class Step:
     def read(self, text: Any, kinds: str = "number") -> Term:
         """A text as a total term in the goal's variables. Evidence need not be defined: the rules hold for any term."""
         require(isinstance(text, str), "a term is written as text")
+        limits.spend(len(self.scope) // 32)
         return _total_term(text, tuple(self.scope.items()), kinds)
 
     def term(self, key: str, kinds: str = "number") -> Term:

@@ -9,7 +9,7 @@ from ..terms.domains import INFINITY, MINUS_INFINITY
 from ..terms.formulas import compare, conjoin, implies, is_count
 from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, call, fresh, subterms, variable
 from ..terms.members import fold
-from .names import Scope, new_name
+from .names import Scope, extended, new_name
 from .syntax import Node, fail, operands, text_of
 from .values import Value, conjunction, kind_of, strict
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from .elaborate import Elaborator
 
 _OPEN_ENDS = {"list": (False, False), "open": (True, True), "left_open": (True, False), "right_open": (False, True)}
-_INFINITIES = {"inf": INFINITY, "+inf": INFINITY, "-inf": MINUS_INFINITY}
 _BODIES = {"all": "formula", "any": "formula", "sum": "number or distribution"}
 
 
@@ -57,14 +56,16 @@ def _unbracketed(node: Node) -> Node:
 
 def end(reader: "Elaborator", node: Node, scope: Scope, which: str) -> Value:
     """The "lower end" or the "upper end" of an interval, which may be infinite."""
-    infinity = MINUS_INFINITY if which == "lower end" else INFINITY
-    if _INFINITIES.get(text_of(node), infinity) is not infinity:
+    if not is_infinite(node):
+        return reader.value(node, scope, "number")
+    if text_of(node).startswith("-") != (which == "lower end"):
         fail(node, "the lower end comes first, and only it can be -inf")
-    return Value(infinity) if is_infinite(node) else reader.value(node, scope, "number")
+    return Value(MINUS_INFINITY if which == "lower end" else INFINITY)
 
 
 def is_infinite(node: Node) -> bool:
-    return text_of(node) in _INFINITIES
+    """Whether this is inf, +inf or -inf."""
+    return (node.children[1] if node.data == "signed" else node) == Node("name", ["inf"])
 
 
 def declare(reader: "Elaborator", binder: Node, scope: Scope, *, named: bool) -> tuple[str, Term, Value]:
@@ -85,7 +86,7 @@ def over_clauses(reader: "Elaborator", op: str, comprehension: Node, scope: Scop
     for clause in clauses:
         if clause.data == "for":
             name, bound, where = declare(reader, clause.children[0], scope, named=False)
-            scope = {**scope, name: bound}
+            scope = extended(scope, {name: bound})
             levels.append((bound, where, []))
         else:
             levels[-1][2].append(reader.value(clause.children[0], scope, "formula"))
@@ -126,6 +127,6 @@ def build(reader: "Elaborator", node: Node, scope: Scope) -> Value:
     (lo, hi), position = where.term.args, fresh(Sort.INT)
     positions = domains.integers(ONE, call("max", hi + (1 - lo), ZERO))
     reader.domains[position] = positions
-    entry = reader.value(body, {**scope, name: position + (lo - 1)}, "number or vector or matrix")
+    entry = reader.value(body, extended(scope, {name: position + (lo - 1)}), "number or vector or matrix")
     defined = conjoin(where.defined, bind("all", position, positions, entry.defined))
     return Value(bind("build", position, positions, entry.term), defined)

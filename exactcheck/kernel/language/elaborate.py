@@ -15,7 +15,7 @@ from ..terms.graph import ONE, TRUE, Sort, Term, add, mul, number, placeholder
 from ..terms.members import member
 from . import advice, comprehensions
 from .functions import power, remainder
-from .names import BUILT_IN, CONSTANTS, REDUCTIONS, RESERVED, SYNONYMS, Definition, Scope, needed
+from .names import BUILT_IN, CONSTANTS, REDUCTIONS, RESERVED, SYNONYMS, Definition, Scope, extended, needed
 from .syntax import Node, fail, free_names
 from .values import Value, conjunction, kind_of, negation, strict
 
@@ -116,7 +116,7 @@ class Elaborator:
         variable = placeholder(*(meaning for meaning in scope.values() if isinstance(meaning, Term)))
         if any(scope[name] in used.scope.values() for used in needed(free_names(items[0]), scope)):
             fail(node, f"a definition in this term uses `{name}` and would count as a constant; make it a parameter")
-        term, defined = self.value(items[0], {**scope, name: variable}, "number")
+        term, defined = self.value(items[0], extended(scope, {name: variable}), "number")
         try:
             term, smooth = differentiate(term, variable, int(order.term.data.p))
         except NotSmooth:

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from .. import limits
 from ..errors import InputError
 from ..terms.graph import PI, E, Term
 from .distributions import DISTRIBUTION_FUNCTIONS
@@ -36,6 +37,12 @@ def new_name(name: object, taken: Container[object] = ()) -> str:
     if name in taken:
         raise InputError(f"`{name}` is introduced twice")
     return str(name)
+
+
+def extended(scope: Scope, more: Scope) -> Scope:
+    """The scope with more names, which hide its own."""
+    limits.spend(len(scope) // 64)
+    return {**scope, **more}
 
 
 def define(texts: Sequence[str]) -> dict[str, Definition]:
