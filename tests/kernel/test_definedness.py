@@ -90,9 +90,8 @@ def test_a_bound_variable_is_not_the_definition_that_it_hides():
     assert value("sum(diff(t*square, t, 1) for t in {7})", LET).text == "4"
 
 
-def test_definitions_that_share_their_parts_are_traced_once():
-    texts = ["a0 = 1", "a1 = 1", *(f"a{i + 2} = a{i + 1} + a{i}" for i in range(60))]
-    assert Claim("a61 > 0", texts).definitions == texts
+def test_a_defined_vector_can_be_applied_as_a_predicate():
+    assert decide(read_term("P([1]) == 7", define(["P = [0, 7]"])).holds)
 
 
 def test_a_sweep_parameter_is_a_plain_name():

@@ -1,5 +1,7 @@
 """The stated limits and the work budget: what is within them is done, and what is past them is refused."""
 
+import sys
+
 import pytest
 from support import close
 
@@ -7,6 +9,8 @@ from exactcheck.kernel import Claim, LimitExceeded, limits, value
 from exactcheck.kernel.driver import Driver
 from exactcheck.kernel.goals.goal import Goal
 from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.names import Definition, needed
+from exactcheck.kernel.language.syntax import parse
 from exactcheck.kernel.terms.graph import TRUE
 
 
@@ -24,15 +28,28 @@ def test_a_claims_words_are_counted_together_before_any_is_parsed(monkeypatch):
         Claim("ab > k", ["ab = 10", "("], {"k": "2"})
 
 
-def test_deep_brackets_are_refused():
-    assert value("(" * 150 + "7" + ")" * 150).text == "7"
-    with pytest.raises(LimitExceeded, match="nesting"):
-        value("(" * 250 + "7" + ")" * 250)
+@pytest.mark.parametrize(
+    ("limit", "text"),
+    [("NESTING", "((((917))))"), ("VARIABLES", "f(1 for i in D) + f(1 for i in D if a if b)")],
+)
+def test_a_text_is_refused_for_its_deepest_or_widest_part(monkeypatch, limit, text):
+    monkeypatch.setattr(limits, limit, limits.Limit(3, "of these"))
+    with pytest.raises(LimitExceeded, match="of these"):
+        parse(text, "term")
 
 
-def test_a_long_list_of_clauses_is_refused_beside_a_short_one():
-    with pytest.raises(LimitExceeded, match="variables"):
-        value(f"sum(1 for i in 1..1) + sum(1 for i in 1..1{' if 0 < 1' * limits.VARIABLES.most})")
+def test_definitions_that_share_their_parts_are_traced_once():
+    scope = {}
+    for _ in range(60):
+        scope = dict.fromkeys("ab", Definition(None, (), scope))
+    assert len(needed("a", scope)) == 60
+
+
+def test_the_stack_is_deep_enough_within_a_budget_and_as_before_after_it():
+    before = sys.getrecursionlimit()
+    with limits.budget():
+        assert sys.getrecursionlimit() > 2 * limits.TERM_DEPTH.most
+    assert sys.getrecursionlimit() == before
 
 
 def test_a_long_chain_of_definitions_has_stack_enough():
