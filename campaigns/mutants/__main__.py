@@ -34,7 +34,8 @@ ROOT = KERNEL.parents[1]
 TESTS = ["tests/kernel"]
 SOURCES = sorted(KERNEL.rglob("*.py"))
 REACH = ROOT / "build" / f"reach-{crc32(b''.join(map(Path.read_bytes, SOURCES)))}.pickle"  # new tests are added to it
-SECONDS_OF_TESTS, SECONDS_TO_HANG = 2, 30  # for one mutant; the first is measured under coverage
+SECONDS_OF_TESTS, SECONDS_IF_EXCUSED = 15, 2  # for one mutant, as measured under coverage
+SECONDS_TO_HANG = 30
 Reach = dict[str, tuple[float, set[tuple[str, int]]]]  # for each test, its processor time and the lines that it runs
 
 
@@ -94,11 +95,11 @@ def _harmless() -> set[str]:
     return {name for reasons in files for names in reasons.values() for name in names}
 
 
-def _reaching(mutant: Mutant, tests: list[pytest.Item], reach: Reach) -> list[pytest.Item]:
-    """The first tests that run the mutant's lines, for as long as its time allows."""
+def _reaching(mutant: Mutant, tests: list[pytest.Item], reach: Reach, allowed: float) -> list[pytest.Item]:
+    """The first tests that run the mutant's lines, for so many seconds."""
     lines, chosen, seconds = {(str(mutant.path), line) for line in mutant.lines}, [], 0.0
     for test in tests:
-        if seconds < SECONDS_OF_TESTS and not lines.isdisjoint(reach[test.nodeid][1]):
+        if seconds < allowed and not lines.isdisjoint(reach[test.nodeid][1]):
             chosen.append(test)
             seconds += reach[test.nodeid][0]
     return chosen
@@ -122,7 +123,8 @@ class Campaign:
         harmless, survivors = set(filter(_is_wanted, _harmless())), set()
         outcomes: Counter[str] = Counter()
         for mutant in (mutant for path in SOURCES for mutant in mutants(KERNEL, path) if _is_wanted(mutant.name)):
-            if _in_a_fork(_try, mutant, functions, _reaching(mutant, tests, reach)):
+            allowed = SECONDS_IF_EXCUSED if mutant.name in harmless else SECONDS_OF_TESTS
+            if _in_a_fork(_try, mutant, functions, _reaching(mutant, tests, reach, allowed)):
                 outcomes["killed"] += 1
                 continue
             survivors.add(mutant.name)
