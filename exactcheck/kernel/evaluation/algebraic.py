@@ -1,12 +1,13 @@
 """Whether an algebraic term is 0: one made of rationals, roots, and the positive nodes of rules with their weights.
 
 Liouville's inequality: an algebraic number of degree D or less that is not 0 has size at least H^-D, if it is a
-quotient of algebraic integers whose conjugates all have size H or less. So an enclosure narrower than that decides.
+quotient of algebraic integers whose conjugates all have size H or less, since H then bounds its Weil height.
+So an enclosure narrower than that decides.
 """
 
-import operator
 from collections.abc import Callable, Iterator
-from functools import reduce
+from contextlib import suppress
+from itertools import accumulate
 from math import comb, lcm, prod
 from typing import NamedTuple
 
@@ -53,7 +54,7 @@ def _sorted(term: Term) -> Term:
 
 
 def _is_multiple_of_hermite(polynomial: Polynomial, m: int) -> bool:
-    """For a polynomial in one node x != 0 and its weight, which is m!/He_m'(x)²."""
+    """For a polynomial in one node x != 0 and its weight, which is m!/He_m'(x)². It is first multiplied by x."""
     modulus, x = fmpq_poly(hermite.polynomial(m)), fmpq_poly([0, 1])
     by_weight: dict[int, fmpq_poly] = {}
     for monomial, coefficient in polynomial.items():
@@ -68,30 +69,43 @@ def _is_multiple_of_hermite(polynomial: Polynomial, m: int) -> bool:
 
 
 def _is_too_small(term: Term, form: Form) -> bool:
-    sizes: dict[Term, _Size] = {}
-    if len(parts := sorted(subterms(term), key=lambda part: part.depth)) > _MOST_SUBTERMS:
-        return False
-    for part in parts:
-        if part.op == "pow" and abs(part.args[1].data.p) * sizes[part.args[0]].height > _MOST_BITS:
-            return False
-        if part.op == "mul" and sum(sizes[arg].height for arg in part.args) > _MOST_BITS:
-            return False
-        sizes[part] = _size(part, [sizes[arg] for arg in part.args])
-    height, degree = sizes[term].height, 1
-    for factor in degree_factors(term, form):
-        if ((degree := degree * factor) + 2) * height > _MOST_BITS:
-            return False
-    with precision(1 << ((degree + 2) * height + 64).bit_length()):
-        return abs(Evaluator().bounds(term).ball()) < arb(2) ** (-degree * height)
+    with suppress(_TooHigh):
+        bits, degree = height(term), 1
+        for factor in degree_factors(term, form):
+            degree *= factor
+            _afford((degree + 2) * bits)
+        with precision(1 << ((degree + 2) * bits + 64).bit_length()):
+            return abs(Evaluator().bounds(term).ball()) < arb(2) ** (-degree * bits)
+    return False
+
+
+class _TooHigh(Exception):
+    """The bound asks for more precision than is worth trying."""
+
+
+def _afford(bits: int) -> None:
+    if bits > _MOST_BITS:
+        raise _TooHigh
 
 
 # The height
+
+
+def height(term: Term) -> int:
+    """log2 of H."""
+    sizes: dict[Term, _Size] = {}
+    if len(parts := sorted(subterms(term), key=lambda part: part.depth)) > _MOST_SUBTERMS:
+        raise _TooHigh
+    for part in parts:
+        sizes[part] = _size(part, [sizes[arg] for arg in part.args])
+    return sizes[term].height
 
 
 class _Size(NamedTuple):
     """The number is U/(denominator·L) for algebraic integers U and L.
 
     The conjugates of U/denominator have size 2^above or less, and those of L have size 2^below or less.
+    Neither exponent is negative, so every size holds for 0 = 0/1, the value of 1/0 and of a root of a negative number.
     """
 
     denominator: fmpz
@@ -100,7 +114,6 @@ class _Size(NamedTuple):
 
     @property
     def height(self) -> int:
-        """log2 of H."""
         return self.denominator.bit_length() + max(self.above, self.below)
 
 
@@ -113,17 +126,21 @@ def _size(term: Term, parts: list[_Size]) -> _Size:
             return _Size(fmpz(1), _place(term)[0].bit_length() // 2 + 2)
         case "weight":  # Q_m(node)²/m!, with Q_m as in hermite.exact
             return _Size(fmpz.fac_ui(_place(term)[0]), 0)
-        case "add":
+        case "add":  # over the least common denominator and the product of the Ls
+            for common in accumulate(denominators, fmpz.lcm):
+                _afford(common.bit_length())
             above = max(part.above - part.below for part in parts) + below + len(parts).bit_length()
-            return _Size(reduce(fmpz.lcm, denominators), above, below)
+            return _Size(common, above, below)
         case "mul":
-            return _Size(reduce(operator.mul, denominators), sum(part.above for part in parts), below)
+            _afford(sum(part.height for part in parts))
+            return _Size(prod(denominators), sum(part.above for part in parts), below)
     (denominator, above, below), k = parts[0], term.args[1].data
+    times = abs(int(k.p))
+    _afford(times * parts[0].height)
     if k < 0:
         denominator, above, below = fmpz(1), denominator.bit_length() + below, denominator.bit_length() + above
     if k.q > 1:  # the q-th root of U/V is that of U·V^(q - 1), over V
         above = max(above, below)
-    times = abs(int(k.p))
     return _Size(denominator**times, times * above, times * below)
 
 

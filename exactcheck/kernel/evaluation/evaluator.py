@@ -92,7 +92,9 @@ class Evaluator:
         if isinstance(a, fmpq) and isinstance(b, fmpq):
             return _RELATIONS[op](a, b)
         truth = truth_of_sign(op, interval(_accumulate("add", [a, -b])))
-        return op in ("<=", "==") if truth is None and self._vanishes(left - right) else truth
+        if truth is None and self._vanishes(left - right):
+            return op in ("<=", "==")
+        return truth
 
     def _choose(self, condition: Term, then: Term, otherwise: Term) -> Any:
         if (truth := self(condition)) is not None:
@@ -177,7 +179,7 @@ class Evaluator:
         return ZERO if best is None else best
 
     def _without_listing(self, term: Term) -> Any:
-        """What follows from the body's bounds over the whole domain."""
+        """What follows from the body's bounds over the whole domain, which may be empty."""
         bound, domain, body, *_ = term.args
         span = REALS
         if domain.op == "range":

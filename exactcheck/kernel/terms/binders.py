@@ -38,6 +38,7 @@ def vector(*entries: Term, rank: int = 1) -> Term:
 
 
 def at(array: Term, index: Term) -> Term:
+    """An entry or a row. Only variables and lists of scalars stay inside a scalar, so no scalar holds a "build"."""
     limits.spend(4)  # the branches of a conditional may share their parts, and are not remembered
     index = floor(index)
     if array.op == "build":
@@ -159,6 +160,7 @@ class _Substitution:
         return self.done[term]
 
     def _under_binder(self, term: Term) -> Term:
+        """A bound name starts with _, so only a value that holds such a name can meet it."""
         bound, domain, *parts = term.args
         values = {name: self.values[name] for name in term.free & self.names}
         dimensions = [self(size) for size in bound.args]

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import accumulate
 from math import lcm, prod
 
 import numpy as np
 
+from ... import limits
 from ...numeric.numbers import size
 from ...terms.formulas import choose, compare
 from ...terms.graph import COMPARISONS, ZERO, Term, floor
@@ -26,6 +28,15 @@ class Column:
     lo: int
     hi: int
     reach: int  # bounds the size of the arguments, the value, and everything computed on the way
+
+    @property
+    def fixed(self) -> int | None:
+        """The value, if the range holds only one."""
+        return self.lo if self.lo == self.hi else None
+
+    @property
+    def span(self) -> int:
+        return self.hi - self.lo + 1
 
     @property
     def dtype(self) -> type:
@@ -76,7 +87,7 @@ def _step(op: str, args: Sequence[Column], lo: int, hi: int, reach: int = 0) -> 
 
 
 def _without(neutral: int, args: Sequence[Column]) -> list[Column]:
-    return [arg for arg in args if not arg.lo == arg.hi == neutral] or [constant(neutral)]
+    return [arg for arg in args if arg.fixed != neutral] or [constant(neutral)]
 
 
 def _add(*args: Column) -> Column:
@@ -86,6 +97,7 @@ def _add(*args: Column) -> Column:
 
 
 def _mul(*args: Column) -> Column:
+    limits.spend(2 * len(args))  # n fractions over one denominator take n products of n factors
     first, *others = kept = _without(1, args)
     if sum(_size(arg).bit_length() - 1 for arg in kept) > _MOST_BITS:
         raise NotIntegral
@@ -115,9 +127,9 @@ def _compare(op: str, a: Column, b: Column) -> Column:
 
 
 def _choose(condition: Column, then: Column, otherwise: Column) -> Column:
-    if condition.lo == condition.hi:
-        return then if condition.lo else otherwise
-    if otherwise.lo == otherwise.hi == 0:  # a filtered term of a sum
+    if condition.fixed is not None:
+        return then if condition.fixed else otherwise
+    if otherwise.fixed == 0:  # a filtered term of a sum
         return _mul(condition, then)
     lo, hi = min(then.lo, otherwise.lo), max(then.hi, otherwise.hi)
     return _step("if", (condition, then, otherwise), lo, hi, hi - lo)
@@ -128,6 +140,7 @@ def _abs(a: Column) -> Column:
 
 
 def _quotient(a: Column, divisor: Column) -> Column:
+    """By a positive divisor it is monotone in each argument, so its extremes are at the corners."""
     corners = [x // y for x in (a.lo, a.hi) for y in (divisor.lo, divisor.hi)]
     return _step("quotient", (a, divisor), min(corners), max(corners))
 
@@ -138,9 +151,15 @@ _ONE = constant(1)
 
 def _common(fractions: Sequence[Fraction]) -> tuple[list[Column], Column]:
     """The numerators over one denominator."""
-    if all(below.lo == below.hi for _, below in fractions):
-        shared = lcm(*(below.lo for _, below in fractions))
-        return [_mul(constant(shared // below.lo), above) for above, below in fractions], constant(shared)
+    constants = [value for _, below in fractions if (value := below.fixed)]
+    if len(constants) == len(fractions):
+        for shared in accumulate(constants, lcm):
+            if shared.bit_length() > 2 * _MOST_BITS:  # a numerator would be too long
+                raise NotIntegral
+        aboves = [
+            _mul(constant(shared // below), above) for (above, _), below in zip(fractions, constants, strict=True)
+        ]
+        return aboves, constant(shared)
     belows = list(dict.fromkeys(below for _, below in fractions))
     product = _mul(*belows)
     return [_mul(above, *(other for other in belows if other is not below)) for above, below in fractions], product
@@ -152,7 +171,7 @@ def _reciprocal(above: Column, below: Column) -> Fraction:
 
 
 class Compiler:
-    """Turns terms in the counters into fractions of columns. A formula's denominator is 1."""
+    """Turns terms in the counters into fractions of columns. The denominator of a formula, or of an integer, is 1."""
 
     def __init__(self, counters: Mapping[Term, range]) -> None:
         self.names = {counter.name for counter in counters}
@@ -169,7 +188,7 @@ class Compiler:
                 self.done[term] = None
         return self.done[term]
 
-    def _needed(self, term: Term) -> Fraction:
+    def needed(self, term: Term) -> Fraction:
         if (fraction := self(term)) is None:
             raise NotIntegral
         return fraction
@@ -181,12 +200,12 @@ class Compiler:
         if op in ("true", "false"):
             return constant(int(op == "true")), _ONE
         if op == "at" and args[0].op == "list" and len(args[0].args) <= _LONGEST_LOOKUP:
-            return self._needed(self._lookup(args[0].args, args[1]))
+            return self.needed(self._lookup(args[0].args, args[1]))
         if op == "mod":
-            return self._needed(args[0] - args[1] * floor(args[0] / args[1]))
+            return self.needed(args[0] - args[1] * floor(args[0] / args[1]))
         if op not in (*_ASSOCIATIVE, *COMPARISONS, "if", "abs", "floor", "pow"):
             raise NotIntegral
-        fractions = [self._needed(arg) for arg in args]
+        fractions = [self.needed(arg) for arg in args]
         match op:
             case "mul":
                 return _mul(*(above for above, _ in fractions)), _mul(*(below for _, below in fractions))
@@ -210,7 +229,7 @@ class Compiler:
 
     def _lookup(self, entries: Sequence[Term], index: Term) -> Term:
         """entries[index] as a chain of conditionals."""
-        column, _ = self._needed(index)
+        column, _ = self.needed(index)
         positions = list(range(max(column.lo, 1), min(column.hi, len(entries)) + 1))
         chain = entries[positions.pop() - 1] if column.lo >= 1 and column.hi <= len(entries) else ZERO
         for position in reversed(positions):

@@ -10,8 +10,10 @@ from ...terms.formulas import compare, conjoin, conjuncts
 from ...terms.graph import FALSE, TRUE, ZERO, Sort, Term, bundle, fresh, number
 from ...terms.members import Listing, fold
 from ..canonical import unroll
-from .columns import Column, Compiler, constant
+from .columns import Column, Compiler
 from .programs import Program, Row, add_up, tally_rows
+
+_MOST_VALUES = 1001  # of one hole; over a range, a plain loop is then quicker
 
 
 class Enumeration:
@@ -56,24 +58,22 @@ class Enumeration:
         return list(term.args)
 
     def _hole(self, column: Column) -> Term:
-        if column.lo == column.hi:
-            return number(column.lo)
+        if column.fixed is not None:
+            return number(column.fixed)
         hole = fresh(Sort.INT)
         self.holes[hole] = column
         return hole
 
-    def _column(self, term: Term) -> Column:
-        return (self._compile(term) or (constant(1),))[0]
-
     def _program(self, *outputs: Column) -> Program:
-        return Program([self._column(counter) for counter in self.counters], self._column(self._mask), outputs)
+        *counters, mask = (self._compile.needed(term)[0] for term in (*self.counters, self._mask))
+        return Program(counters, mask, outputs)
 
     def total(self, term: Term) -> fmpq | None:
         """The sum of the term over the cases that meet the condition, if the arrays can compute all of that."""
-        above, below = self._compile(term) or (None, None)
-        if above is None or below is None or below.lo != below.hi or self.skeleton.args[0] is not TRUE:
-            return None
-        return fmpq(sum(self._program(above).run(add_up)), below.lo)
+        fraction = self._compile(term)
+        if fraction and (below := fraction[1].fixed) and self.skeleton.args[0] is TRUE:
+            return fmpq(sum(self._program(fraction[0]).run(add_up)), below)
+        return None
 
     def rows(self) -> Iterator[tuple[Row, int, int]]:
         """Rows in the order of their first cases, each with that case and a number of cases. A row may recur."""
@@ -109,10 +109,10 @@ def tallied(binder: Term, domain: Term, point: Mapping[str, Term]) -> Term | Non
     if domain.op == "range" and body.height:
         return None
     cases = Enumeration(listing, conjoin(*condition), body)
-    copies = listing.count() // cases.cases
+    copies = listing.count() // cases.cases  # of each case, by the counters that occur nowhere
     if binder.op == "sum" and (total := cases.total(unroll(body))) is not None:
         return number(total * copies)
-    if domain.op == "range" and any(column.hi - column.lo > 1000 for column in cases.holes.values()):
+    if domain.op == "range" and any(column.span > _MOST_VALUES for column in cases.holes.values()):
         return None
     rows = []
     for row, _, count in cases.rows():

@@ -28,7 +28,7 @@ class Program:
 
     def run(self, work: "Callable[[Job], T]") -> Iterable[T]:
         """The result of each job, in order. All the work is charged first, so that too much is refused at once."""
-        cases = prod(map(_span, self.counters))
+        cases = prod(counter.span for counter in self.counters)
         steps = _steps([self.mask, *self.outputs, *self.counters])
         case_bytes = sum(_bytes(step) for step in steps)
         limits.spend(cases * sum(_bytes(step) * max(len(step.args), 1) for step in steps) // 25_000)
@@ -43,17 +43,13 @@ class Program:
         """A number of cases after which the last counters repeat, unless that would be few."""
         period = 1
         for counter in reversed(self.counters):
-            if period * _span(counter) > most:
+            if period * counter.span > most:
                 return period if 4 * period >= most else most // period * period
-            period *= _span(counter)
+            period *= counter.span
         return period
 
 
 Job = tuple[Program, range, int]  # with the first case of each chunk, and the number of cases in all
-
-
-def _span(column: Column) -> int:
-    return column.hi - column.lo + 1
 
 
 def _bytes(column: Column) -> int:
@@ -83,12 +79,12 @@ class _Chunks:
         self.length, self.periods, period = length, {}, 1
         for counter in reversed(program.counters):
             self.periods[counter] = period
-            period *= _span(counter)
+            period *= counter.span
         self.dtypes, self.repeats = {}, {}
         for step in _steps([program.mask, *program.outputs]):
             self.dtypes[step] = step.dtype
             if step.op == "counter":
-                self.repeats[step] = length % (self.periods[step] * _span(step)) == 0
+                self.repeats[step] = length % (self.periods[step] * step.span) == 0
             else:
                 self.repeats[step] = all(self.repeats[arg] for arg in step.args)
         self.start = 0
@@ -110,7 +106,7 @@ class _Chunks:
         if column.op == "counter":
             period, last = self.periods[column], self.start + self.length - 1
             cases = np.arange(self.start, (self.start if self.start // period == last // period else last) + 1)
-            offsets = cases // period % _span(column)
+            offsets = cases // period % column.span
             return (offsets.astype(object if dtype is object else np.int64) + column.lo).astype(dtype)
         arrays = []
         for arg in column.args:
@@ -158,7 +154,7 @@ def _row_keys(columns: Sequence[Column], arrays: Sequence[Array], length: int) -
     """One integer for each case, equal exactly where the rows are equal."""
     keys, distinct = np.zeros(length, np.int64), 1
     for column, array in zip(columns, arrays, strict=True):
-        lo, span = column.lo, _span(column)
+        lo, span = column.lo, column.span
         if column.reach >= 1 << 30:
             array, lo, span = np.unique(array, return_inverse=True)[1], 0, length
         if distinct * span >= 1 << 61:
