@@ -1,6 +1,9 @@
 """Each step of the test for exact equality, called directly, so that no enclosure can decide in its place."""
 
+from math import log2
+
 import pytest
+import sympy
 
 from exactcheck.kernel import limits
 from exactcheck.kernel.errors import LimitExceeded
@@ -35,6 +38,11 @@ def term_of(text):
         ("sqrt(node(3, 3)) - 1", False),
         ("3^100000 - 1", False),
         ("node(4, 3) - node(4, 4)", False),
+        ("12*weight(4, 4) + node(4, 4)^2 - 6", True),  # the node is sqrt(3 + sqrt(6)), the weight (3 - sqrt(6))/12
+        ("12*weight(4, 4) - node(4, 4)^2 + 6", False),
+        ("144*weight(4, 4)^2 - 72*weight(4, 4) + 3", True),
+        ("weight(4, 4) + node(4, 4)^4 - 6*node(4, 4)^2 + 3", False),
+        ("node(3, 3)^2*(2^100000 + 1)^2 - 3", False),
     ],
 )
 def test_only_a_polynomial_in_one_node_is_reduced_modulo_hermite(text, is_zero):
@@ -107,3 +115,41 @@ def test_hidden_zeros(text, is_zero):
 def test_rational_values(text, value):
     with limits.budget():
         assert ties.rational_value(term_of(text)) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "bits"),
+    [  # with (bits of the denominator, above, below), by the formulas in `algebraic`
+        ("15/2", 6),  # (2, 4, 0)
+        ("node(6, 6)", 4),  # (1, 3, 0)
+        ("weight(6, 6)", 10),  # 6! has 10 bits
+        ("node(6, 6)*100", 11),  # (1, 10, 0)
+        ("node(6, 6) + 100", 10),  # (1, 9, 0)
+        ("1/(100*node(6, 6))", 12),  # (1, 1, 11)
+        ("1/weight(6, 6)", 11),  # (1, 10, 10)
+        ("1/(1/node(6, 6))", 6),  # (1, 5, 2)
+        ("node(6, 6)^-2 + 100", 18),  # (1, 17, 8), of (1, 2, 8) and (1, 7, 0)
+        ("sqrt(1/node(6, 6))*100", 12),  # (1, 11, 4)
+    ],
+)
+def test_heights_by_hand(text, bits):
+    assert algebraic.height(term_of(text)) == bits
+
+
+@pytest.mark.parametrize(
+    "text", ["(sqrt(2)/3 + 5)^-3", "sqrt(1/(1 + sqrt(7)))*9", "(2/3)^(5/3) - 1/7", "1/sqrt(5) + 1/(100 + sqrt(5))"]
+)
+def test_the_height_bounds_the_mahler_measure_of_the_minimal_polynomial(text):
+    polynomial = sympy.minimal_polynomial(sympy.sympify(text), polys=True)
+    measure = log2(abs(polynomial.LC())) + sum(log2(max(1, abs(root))) for root in polynomial.nroots(maxsteps=500))
+    assert measure / polynomial.degree() <= algebraic.height(term_of(text))
+
+
+@pytest.mark.parametrize("text", ["3^100000", "3^30000*5^30000", "(1/3)^40000 + (1/5)^30000"])
+def test_a_bound_that_is_too_high_decides_nothing(text):
+    assert not algebraic.vanishes_as_written(term_of(f"({text}) - ({text})"))
+
+
+@pytest.mark.parametrize(("text", "is_written_out"), [("2, 1/2, 1", True), ("2, 0, 1", False), ("n, 1/2, 1", False)])
+def test_a_correlation_is_written_out_only_where_its_formula_holds(text, is_written_out):
+    assert bool(ties.small_rule_written_out(*term_of(f"[{text}]").args)) is is_written_out

@@ -1,0 +1,94 @@
+"""Sorts, binders, substitution and the members of domains, against values worked out by hand."""
+
+from itertools import permutations, product
+
+import pytest
+
+from exactcheck.kernel import LimitExceeded, limits
+from exactcheck.kernel.evaluation.canonical import canonical
+from exactcheck.kernel.evaluation.evaluator import decide
+from exactcheck.kernel.language import read_term
+from exactcheck.kernel.terms.binders import at, length, over_indices, substitute, vector
+from exactcheck.kernel.terms.domains import BITS, finite_set, hyperedges, integers, reals, unclipped, vectors
+from exactcheck.kernel.terms.formulas import choose
+from exactcheck.kernel.terms.graph import ONE, ZERO, Sort, call, number, variable
+from exactcheck.kernel.terms.members import member, members
+from exactcheck.kernel.terms.printer import show
+
+N, X = variable("n", Sort.INT), variable("x", Sort.REAL)
+SCOPE = {"n": N, "x": X, "v": variable("v", Sort.INT, [N]), "z": variable("z", Sort.INT, [N, N])}
+
+
+def term(text, **scope):
+    return read_term(text, SCOPE | scope).term
+
+
+@pytest.mark.parametrize("text", ["n^-1", "n^(1/2)", "2^n", "x^2", "abs(x)", "max(n, x)", "log(n)", "n/2", "x % n"])
+def test_what_may_be_no_integer_keeps_its_floor(text):
+    assert term(f"floor({text})").op == "floor"
+
+
+@pytest.mark.parametrize("text", ["n^2", "abs(n)", "max(n, 1)", "n % 3", "v[n]", "z[1, n]", "sum(v)"])
+def test_an_integer_is_its_own_floor(text):
+    assert term(f"floor({text})") is term(text)
+
+
+def test_a_binder_does_not_capture_the_index_of_one_around_it():
+    outer = term("sum(i*x for i in 1..2)").args[0]
+    inner = over_indices("sum", number(3), lambda j: j * outer)
+    assert substitute(term("sum(i*x for i in 1..3)"), {"x": outer}) is inner
+    assert canonical(substitute(inner, {outer.name: number(5)})) is number(30)
+
+
+def test_substitution_reaches_the_size_of_a_vector():
+    assert length(substitute(SCOPE["v"], {"n": number(3)})) is number(3)
+
+
+def test_a_matrix_without_rows_is_still_a_matrix():
+    empty = vector(rank=2)
+    assert [at(empty, ONE).rank, at(at(empty, ONE), ONE), length(at(empty, ONE))] == [1, ZERO, ZERO]
+    assert term(show(empty)).rank == 2
+
+
+def test_only_a_clipping_at_zero_leaves_a_range_as_it_is():
+    assert unclipped(call("max", N, ZERO)) is N
+    for size in (call("max", N, ONE), call("min", N, ZERO)):
+        assert unclipped(size) is size
+
+
+@pytest.mark.parametrize("function", [length, lambda array: at(array, ONE)])
+def test_conditionals_that_share_their_branches_are_charged_for(function):
+    array = vector(ONE)
+    for level in range(40):
+        array = choose(term(f"x > {level}"), array, choose(term(f"n > {level}"), array, vector(ZERO)))
+    with pytest.raises(LimitExceeded), limits.budget(5000):
+        function(array)
+
+
+@pytest.mark.parametrize(
+    ("domain", "expected"),
+    [
+        (hyperedges(number(3), number(2)), permutations((1, 2, 3), 2)),
+        (hyperedges(number(3), number(3)), permutations((1, 2, 3))),
+        (hyperedges(number(2), number(3)), []),
+        (vectors(BITS, number(2)), product((0, 1), repeat=2)),
+        (vectors(BITS, ZERO), [()]),
+        (vectors(BITS, number(-1)), []),
+        (vectors(integers(term("1/2"), term("5/2")), ONE), [(1,), (2,)]),
+        (vectors(finite_set(ZERO, number(3), ONE), ONE), [(0,), (1,), (3,)]),
+    ],
+)
+def test_a_listing_and_the_formula_for_membership_give_the_same_vectors(domain, expected):
+    expected = [vector(*map(number, entries)) for entries in expected]
+    listed = [value for value, _ in members(domain)]
+    assert len(listed) == len(expected)
+    assert set(listed) == set(expected)
+    for entries in (entries for size in range(4) for entries in product(range(4), repeat=size)):
+        value = vector(*map(number, entries))
+        assert decide(member(value, domain)) is (value in expected)
+
+
+@pytest.mark.parametrize(("lo_open", "hi_open"), list(product([False, True], repeat=2)))
+def test_the_ends_of_an_interval(lo_open, hi_open):
+    inside = [decide(member(number(x), reals(ZERO, number(2), lo_open, hi_open))) for x in range(-1, 4)]
+    assert inside == [False, not lo_open, True, not hi_open, False]
