@@ -5,7 +5,7 @@ from functools import partial
 
 from .. import limits
 from ..numeric.primitives import PRIMITIVES
-from .domains import finite_set, hyperedges, integers, unclipped, vectors
+from .domains import finite_set, hyperedges, integers, shape, unclipped, vectors
 from .formulas import choose, compare, conjoin, disjoin
 from .graph import (
     BINDERS,
@@ -83,8 +83,8 @@ def bind(op: str, bound: Term, domain: Term, body: Term, *condition: Term) -> Te
     height = max(part.height for part in parts) + 1
     while f"_{height}" != bound.name and any(f"_{height}" in part.free for part in (domain, *parts)):
         height += 1
-    named = variable(f"_{height}", bound.sort, bound.args)
-    if named.name != bound.name:
+    sort = max(bound.sort, shape(domain)[0])  # a substitution may have put a real into a set of integers
+    if (named := variable(f"_{height}", sort, bound.args)) is not bound:
         parts = tuple(map(_Substitution({bound.name: named}), parts))
     return node(op, (named, domain, *parts), parts[0].sort, rank=body.rank + (op == "build"))
 

@@ -40,6 +40,12 @@ def test_a_binder_does_not_capture_the_index_of_one_around_it():
     assert canonical(substitute(inner, {outer.name: number(5)})) is number(30)
 
 
+@pytest.mark.parametrize("text", ["sum(i for i in {n, 7})", "max(y[1] for y in {n, 7}^2)"])
+def test_a_real_in_a_set_makes_the_bound_variable_real(text):
+    assert term(text).sort == Sort.INT
+    assert substitute(term(text), {"n": X}) is term(text.replace("{n", "{x"))
+
+
 def test_substitution_reaches_the_size_of_a_vector():
     assert length(substitute(SCOPE["v"], {"n": number(3)})) is number(3)
 
