@@ -147,6 +147,11 @@ def _quantile_interval(p: Interval) -> Interval:
 # Integers
 
 
+def _remainder(_: int, x: fmpq, divisor: fmpq) -> fmpq:
+    limits.spend(size(x) * isqrt(size(divisor)) // 25_000)
+    return x - divisor * (x / divisor).floor() if divisor != 0 else x
+
+
 def _remainder_interval(x: Interval, divisor: Interval) -> Interval:
     if not divisor.nonzero:
         return x | divisor | interval(ZERO)
@@ -200,7 +205,11 @@ def _hermite(room: int, m: fmpq, t: fmpq) -> fmpq | None:
 
 
 def _hermite_ball(m: Point, t: Point) -> arb:
-    return arb_poly(hermite.polynomial(int(m.p)))(arb(t)) if _is_count(m) else NAN
+    if not _is_count(m):
+        return NAN
+    polynomial = hermite.polynomial(int(m.p))
+    _spend_exponentials(polynomial.degree() // 40)
+    return arb_poly(polynomial)(arb(t))
 
 
 @lru_cache(maxsize=128)
@@ -270,9 +279,7 @@ PRIMITIVES: dict[str, Primitive] = {
     "max": _extremum(max, arb.max, Interval.maximum),
     "min": _extremum(min, arb.min, Interval.minimum),
     "floor": Primitive(lambda _, x: fmpq(x.floor()), lambda x: NAN, Interval.floor),
-    "mod": Primitive(
-        lambda _, x, y: x - y * (x / y).floor() if y != 0 else x, lambda x, y: NAN, _remainder_interval, integral=True
-    ),
+    "mod": Primitive(_remainder, lambda x, y: NAN, _remainder_interval, integral=True),
     "exp": Primitive(_at_zero(ONE), lambda x: arb(x).exp(), partial(_rising, "exp", values=POSITIVE), cost=1),
     "log": Primitive(_log, lambda x: arb(x).log(), partial(_log_interval, "log"), cost=1),
     "log2": Primitive(_log2, lambda x: arb(x).log() / arb.const_log2(), partial(_log_interval, "log2"), cost=1),

@@ -71,6 +71,11 @@ def test_plain_uniforms_at_rho_minus_one_overlap_with_their_mirror_images():
     assert value("correlation(uniform(1, 2), -1)").text == "-1"
 
 
+def test_a_uniform_off_the_centre():
+    total = fp.quad(lambda x, y: fp.npdf(y, x / 2, sqrt(3 / 4)) / fp.npdf(y), [1, 2], [1, 2])
+    assert near("correlation(uniform(1, 2), 1/2)", total - 1)
+
+
 def test_a_correlation_near_one():
     def given(x):
         return fp.quad(lambda y: fp.npdf(y, 0.95 * x, sqrt(1 - 0.95**2)) / fp.npdf(y), [-sqrt(3), x, sqrt(3)])

@@ -22,6 +22,7 @@ HALF = fmpq(1, 2)
         "[density(uniform(1, 3), t) for t in 0..4] == [0, 1/2, 1/2, 1/2, 0]",
         "density(smooth(uniform(1, 3) + atom(0) - atom(0), 0), 2) == 1/2",
         "moment(gauss_hermite(1), 0) == 1",
+        "all(moment(uniform(a, 3), 2) == (27 - a^3)/(9 - 3*a) for a in 0..2)",
         "matched_moments(uniform(-sqrt(3), sqrt(3))) == 3",
         "matched_moments(gauss_hermite(4)) == 7",
         "abs(chi2(smooth(atom(1), 1/2)) - (2*exp(1/3)/sqrt(3) - 1)) < 1e-9",

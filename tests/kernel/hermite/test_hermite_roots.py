@@ -84,6 +84,28 @@ def test_steps_hold_the_exact_values_however_coarse_the_arithmetic(m, degree, mo
             assert y.contains(arb(exact(x))) and dy.contains(arb(slope(x)))
 
 
+class Blurred:
+    """A series whose balls hold the truth only at their edge. Its slope is blurred 2·sqrt(16) times as much."""
+
+    def __init__(self, series, blur):
+        self.series, self.blur = series, blur
+
+    def __call__(self, t):
+        return self.series(t) + arb(self.blur, self.blur)
+
+    def derivative(self):
+        return Blurred(self.series.derivative(), 8 * self.blur)
+
+
+def test_steps_carry_the_radius_of_both_the_value_and_the_slope(monkeypatch):
+    series = Equation.series
+    monkeypatch.setattr(Equation, "series", lambda *args: Blurred(series(*args), int(args[1] == 0)))
+    exact = hermite.polynomial(16)
+    with precision(100):
+        ((y, dy),) = values.by_steps(Equation(16), [arb(1)])
+        assert y.contains(exact(1)) and dy.contains(exact.derivative()(1))
+
+
 @pytest.mark.parametrize("degree", [1, 2, 5, 12])
 @pytest.mark.parametrize("centre", [0, 3, 12])
 def test_a_short_series_holds_the_solution_out_to_its_reach(centre, degree):
@@ -144,6 +166,14 @@ def test_forged_guesses_are_rejected(m, forge, monkeypatch):
     monkeypatch.setattr(guesses, "positive_roots", lambda m: forged)
     with pytest.raises(Rejected):
         hermite.rule(m, 64)
+
+
+@pytest.mark.parametrize("m", [100, 101])
+def test_most_guesses_have_ten_digits_and_the_last_has_five(m):
+    with mpmath.workprec(100):
+        steps = [(x, *recurrence(m, mpmath.mpf(x))) for x in guesses.positive_roots(m)]
+    errors = [abs(value / slope / x) for x, value, slope, _ in steps]
+    assert max(errors[: m // 4 + 1]) < 1e-10 and max(errors) < 1e-5
 
 
 def test_rough_guesses_give_the_same_rule(monkeypatch):

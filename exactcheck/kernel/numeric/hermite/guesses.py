@@ -6,7 +6,7 @@ _AIRY_ZEROS = (2.338107410459767, 4.087949444130971, 5.520559828095551)  # of Ai
 
 
 def positive_roots(m: int) -> list[float]:
-    """In ascending order. Most are right to ten digits or more, and the largest to about five.
+    """In ascending order. From 100 points on, most are right to ten digits, and the largest to five.
 
     With n = 2m + 1 and x = sqrt(2n)·cos(angle), the k-th largest root is where the Liouville-Green phase is kπ - π/4.
     """
