@@ -42,8 +42,8 @@ binomial(n, 1/2); binomial(n + m, n); binomial(n, n + 1); He(3, x); He(0, x); He
 Phi(x); Phi(-x); Phi(x - 1); Phi(Phi_inv(x)); Phi_inv(Phi(x)); Phi_inv(x); Phi_inv(1 - x); Phi(sin(x)); Phi(-log(x))
 sin(-x); cos(-x); sin(x + pi); cos(x + pi/2); sin(x + pi/2); sin(x - 3*pi/2); cos(n*pi); sin(n*pi/2); sin(x*pi)
 sin(pi/6); cos(5*pi/6); sin(-pi/4); cos(pi/3); cos(pi/2); sin(pi/5); sin(pi/12); sin(x + pi/6); sin(pi^2); cos(pi/24)
-sqrt(9 + 1/((x - 2)^2 - 9/2)); (1/(x^2 + 1) + 2)/(2*x^2 + 3); (x - 1)^(-1/2); cos(11*pi/12); sin(x - x)
-sqrt(-exp(x)); atan(-x); atan(x - x + 1); atan(1 - x); x - log(x); log(x)/x; x*log(x); x*exp(-x); x^2*exp(x); exp(x)/x; x^2 - x
+sqrt(9 + 1/((x - 2)^2 - 9/2)); (1/(x^2 + 1) + 2)/(2*x^2 + 3); (x - 1)^(-1/2); cos(11*pi/12); sin(x - x); sqrt(-exp(x))
+atan(-x); atan(x - x + 1); atan(1 - x); x - log(x); log(x)/x; x*log(x); x*exp(-x); x^2*exp(x); exp(x)/x; x^2 - x
 exp(x - x^2); exp(x^2 - x); exp(-x)*x^3; log(x)/sqrt(x); log(-x)/x; x*exp(1/x); x*sin(1/x); exp(x)*abs(x); x*y*exp(-x)
 exp(-x*y)*x; log(n)/n; 2^n/n; exp(n)/(2*n - 1); exp(-n)*(2*n - 5); exp(-x)*(x + floor(x)); atan(x)/x; Phi(x)*x
 x < 0; x <= 0; x == 0; x != 0; 1 - x < 0; -2*x <= -1; x*y < 0; x/x == 1; x < x^2; x > 0 and y > 0; x > 0 or y >= 0
