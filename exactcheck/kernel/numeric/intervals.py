@@ -150,12 +150,15 @@ class Interval:
         return self + -other
 
     def __mul__(self, other: "Interval") -> "Interval":
-        """The hull of the four corners. Where each factor lies on one side of 0, two of them are enough."""
+        """The hull of the four corners. Where each factor lies on one side of 0, two of them are enough.
+
+        A factor with a closed end at 0 puts 0 in it, even if the other is empty: a sum of no members needs that.
+        """
         if self.lo.at >= 0 and other.lo.at >= 0 and self.hi.at > 0 and other.hi.at > 0:
             return Interval(_corner(self.lo, other.lo)[0], _corner(self.hi, other.hi)[1])
         if self.lo.at >= 0 and other.hi.at <= 0 and self.hi.at > 0 and other.lo.at < 0:
             return Interval(_corner(self.hi, other.lo)[0], _corner(self.lo, other.hi)[1])
-        if other.lo.at >= 0 and self.hi.at <= 0 and other.hi.at > 0 and self.lo.at < 0:
+        if self.lo.at < 0 <= other.lo.at:
             return other * self
         lows, highs = zip(*[_corner(a, b) for a in (self.lo, self.hi) for b in (other.lo, other.hi)], strict=True)
         return Interval(reduce(_lowest, lows), reduce(_highest, highs))

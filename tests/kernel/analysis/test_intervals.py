@@ -86,6 +86,23 @@ def test_rounded_ends_lie_outside():
         assert holds(interval(arb(1, 1)), Fraction(0)) and holds(interval(arb(1, 1)), Fraction(2))
 
 
+@pytest.mark.parametrize("at", [fmpq(1, 3), fmpq(-1, 3), fmpq(5, 7), fmpq(-5, 7)], ids=str)
+def test_a_hull_holds_a_rational_and_the_edges_of_its_ball(at):
+    with precision(16):
+        ball = arb(at)
+        for edge in (ball.mid() + ball.rad(), ball.mid() - ball.rad()):
+            hull = interval(at) | interval(edge.mid())
+            assert holds(hull, exact(at)) and holds(hull, exact(edge.mid()))
+
+
+@pytest.mark.parametrize("whole", [3**9, -(3**9)])
+def test_products_and_reciprocals_of_binary_ends_are_rounded_outwards(whole):
+    with precision(16):
+        x = interval(arb(whole))
+        assert holds(x * x, Fraction(whole**2)) and holds(x * -x, Fraction(-(whole**2)))
+        assert holds(x.reciprocal(), Fraction(1, whole))
+
+
 @pytest.mark.parametrize("text", ["0", "0.25", "-0.25", "2.5", "-2.5", "-3", "1e-30", "-1e-30", "1024"])
 def test_floor_of_binary_ends(text):
     end = End(arb(text).mid())

@@ -30,6 +30,7 @@ IMAGES = """
 * [1,2] [-5,-3) = [-10,-3)
 * (-5,-3] [1,2] = (-10,-3]
 * [-2,-1] (-inf,-3] = [3,inf)
+* (-inf,-3] [-2,-1] = [3,inf)
 * [-1,2] [-5,3) = [-10,6)
 * [-1,2] [3,5] = [-5,10]
 * [3,5] [-1,2] = [-5,10]
@@ -40,6 +41,7 @@ IMAGES = """
 | (0,1) [0,1] = [0,1]
 | [0,1] (0,1) = [0,1]
 | (0,1) (0,1) = (0,1)
+| [1/3,1] [1/3,2] = [1/3,2]
 | (0,1) (2,3) = (0,3)
 | [2,3] (0,1) = (0,3]
 & (0,1) [0,1] = (0,1)
@@ -112,6 +114,7 @@ binomial 5 5 = 1
 binomial 5 6 = 0
 binomial 4000 2000 = None
 binomial 1000000 1 = 1000000
+binomial 1000000 999999 = 1000000
 He 3 2 = 2
 He 900 2 = None
 rule_moment 3 6 = 9
@@ -167,6 +170,22 @@ def test_ranges_single_points_and_balls():
     assert read("[2,2]").single == 2 and read("[2,3]").single is interval(arb(2)).single is None
     assert read("[2,3]").ball().contains(arb(2)) and read("[2,3]").ball().contains(arb(3))
     assert read("[2,inf)").ball().is_nan()
+    assert isinstance(Interval(End(fmpq(2)), End(arb(2))).single, fmpq)
+    assert read("[1,inf)").reciprocal().as_range() == range(2)
+
+
+@pytest.mark.parametrize("text", ["[1/2, 3)", "(-1, 0]"])
+def test_an_interval_prints_as_it_is_written(text):
+    assert repr(read(text.replace(" ", ""))) == text
+
+
+def test_a_reciprocal_is_exact_however_little_room_there_is():
+    assert PRIMITIVES["pow"].exact(1, fmpq(1000), fmpq(-1)) == fmpq(1, 1000)
+
+
+def test_the_edge_of_a_domain_and_a_single_peak_lose_no_sharpness():
+    assert apply("factorial", [arb(0)]) == 1
+    assert apply("sin", [read("[1,2]")]).lo.at > fmpq(84, 100)
 
 
 def test_a_long_rational_is_rounded_outwards():
