@@ -91,14 +91,13 @@ class _Printer:
         return f"{op}({self._joined(args)})", ATOM
 
     def _sum(self, terms: Sequence[Term]) -> str:
-        if _is_negative(terms[0]) and (first := next((term for term in terms if not _is_negative(term)), None)):
-            position = terms.index(first)
-            terms = [first, *terms[:position], *terms[position + 1 :]]
-        signed = [f" - {self(-x, PRODUCT)}" if _is_negative(x) else f" + {self(x, PRODUCT)}" for x in terms[1:]]
-        return self(terms[0], SUM) + "".join(signed)
+        rest = list(terms)
+        rest.remove(first := min(terms, key=_is_negative))  # start without a sign, if a term has none
+        signed = [f" - {self(-x, PRODUCT)}" if _is_negative(x) else f" + {self(x, PRODUCT)}" for x in rest]
+        return self(first, SUM) + "".join(signed)
 
     def _product(self, factors: Sequence[Term]) -> Text:
-        if _is_negative(factors[0]) and factors[0].op == "number":
+        if _is_negative(factors[0]):
             return f"-{self(mul(-factors[0], *factors[1:]), PRODUCT)}", SUM
         above, below = [], []
         for factor in factors:

@@ -110,7 +110,12 @@ def test_the_range_of_a_column(text, lo, hi):
 
 @pytest.mark.parametrize(
     ("text", "reach"),
-    [("a + 100", 200), ("(a + 100)*a", 100 * 100), ("100 if a < -5 else -100", 200), ("100 + (a + 100)*-1", 200)],
+    [
+        ("a + 100", 200),
+        ("(a + 100)*a", 100 * 100),
+        ("100 if a < -5 else -100", 200),
+        ("1 if 2*(a + 100) > 7 else 0", 200),
+    ],
 )
 def test_a_column_has_room_for_what_is_computed_on_the_way(text, reach):
     assert compiled(text, range(-100, 1))[0].reach >= reach
@@ -124,7 +129,7 @@ def test_a_column_has_room_for_what_is_computed_on_the_way(text, reach):
         ("2^4090*a*b", True),
         ("(a + 1)^64*2^3900 + a", True),
         ("2^4095*a + 2^4095*b", False),
-        ("2^5000", False),
+        ("2^4000*2^999", False),
         ("[i for i in 1..256][a] + [1, 2][b]", True),
         (f"{list(range(257))}[a]", False),
         ("[a, x][b]", False),
@@ -156,6 +161,12 @@ def test_a_run_is_charged_before_it_starts(text, units):
         cases.total(term(text, **dict(zip("ab", cases.counters, strict=True))))
 
 
+def test_each_row_is_charged_for_its_length():
+    cases = cases_of("a*b", range(3))
+    with pytest.raises(OutOfWork), limits.budget(50):
+        list(cases.rows())
+
+
 def test_a_case_is_found_from_its_number():
     cases = cases_of("a", range(5, 8))
     found = [[int(value.data.p) for value in cases.setting(case).values()] for _, case, _ in cases.rows()]
@@ -167,7 +178,7 @@ def test_a_case_is_found_from_its_number():
     [
         ("max(i for i in 5000..6000)", True),
         ("max(i for i in 5000..6001)", False),
-        ("max(sqrt(i) + sqrt(i % 2) for i in 1..2000)", False),
+        ("max(sqrt(i) + sqrt(min(i, 2)) for i in 1..2000)", False),
         ("max(2000*y[1] for y in {0,1}^2)", True),
         ("sum(sum(j for j in 1..i) for i in 1..3)", False),
         ("sum(sum(j for j in 1..y[1]) for y in {0,1}^2)", True),

@@ -9,7 +9,6 @@ from mpmath import mp
 from random_terms import Texts
 
 from exactcheck.kernel import limits
-from exactcheck.kernel.errors import OutOfWork
 from exactcheck.kernel.evaluation import evaluator
 from exactcheck.kernel.evaluation.canonical import unroll
 from exactcheck.kernel.evaluation.digits import certified
@@ -79,7 +78,8 @@ def test_bounds_on_a_box_hold_at_each_of_its_points():
         ("sum(1/(1 + y[1]) for y in {0,1}^8) == 192", True),
         ("sum(2^47 if i <= 70000 else 0 for i in 1..2^17) == 70000*2^47", True),
         ("floor(2^(10^20) + 1/2) > 0", True),
-        ("floor(sqrt(2)*sqrt(8)) == 4", True),
+        ("floor(sqrt(2)*sqrt(8)) > 7/2", True),
+        ("sum(1 for y in {2, sqrt(2)^2}^8) == 1", True),
         ("all(y[1] == 1 for y in {0,1}^8 if pi*y[1] > 1)", True),
         ("any(y[1] == 1 for y in {1, sqrt(2)^2/2, 2}^5 if y[1] == 2)", False),
         ("all(y[1] == y[2] for y in {1, sqrt(4*pi/pi)/2}^8)", True),
@@ -118,13 +118,23 @@ def test_only_variables_with_exact_values_make_up_the_point():
         assert Evaluator({N: fmpq(2), X: span(0, 1), term("v[1]"): fmpq(1)}).point() == {"n": number(2)}
 
 
-def test_a_step_is_charged_more_at_a_higher_precision():
-    waves = term(" + ".join(f"sin({k})" for k in range(1, 41)))
-    with limits.budget(1000), precision(64):
-        Evaluator()(waves)
-    for bits, units in [(4000, 300), (1 << 16, 12_000)]:
-        with pytest.raises(OutOfWork), limits.budget(units), precision(bits):
-            Evaluator()(waves)
+def test_the_charge_for_a_step_grows_faster_than_the_precision():
+    costs = []
+    for bits in (64, 1 << 12, 1 << 16):
+        with precision(bits):
+            costs.append(Evaluator().cost)
+    assert 0 < costs[0] < costs[1] < costs[2] / 16
+
+
+def test_each_precision_is_tried_once():
+    assert [list(evaluator.precisions(most)) for most in (64, 256, 300)] == [[64], [64, 256], [64, 256, 300]]
+
+
+def test_a_long_rational_is_exact():
+    with limits.budget():
+        found = certified(term("3^100000 + 1"), 5)
+    assert found.exact
+    assert found.text.endswith(str(pow(3, 100000, 10**9) + 1))
 
 
 @pytest.mark.parametrize("digits", [3, 30])

@@ -11,7 +11,7 @@ from exactcheck.kernel.evaluation import algebraic, ties
 from exactcheck.kernel.evaluation.canonical import PLAIN, unroll
 from exactcheck.kernel.language import read_term
 from exactcheck.kernel.numeric.numbers import fmpq
-from exactcheck.kernel.terms.graph import Sort, number, variable
+from exactcheck.kernel.terms.graph import Sort, node, number, variable
 
 SCOPE = {"t": variable("t", Sort.REAL), "n": variable("n", Sort.INT), "x": variable("x", Sort.REAL, [number(2)])}
 HIDDEN_ZERO = "(sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2))"
@@ -42,7 +42,7 @@ def term_of(text):
         ("12*weight(4, 4) - node(4, 4)^2 + 6", False),
         ("144*weight(4, 4)^2 - 72*weight(4, 4) + 3", True),
         ("weight(4, 4) + node(4, 4)^4 - 6*node(4, 4)^2 + 3", False),
-        ("node(3, 3)^2*(2^100000 + 1)^2 - 3", False),
+        (f"node(3, 3)/{HIDDEN_ZERO} + 1", False),
     ],
 )
 def test_only_a_polynomial_in_one_node_is_reduced_modulo_hermite(text, is_zero):
@@ -52,6 +52,10 @@ def test_only_a_polynomial_in_one_node_is_reduced_modulo_hermite(text, is_zero):
 @pytest.mark.parametrize("text", ["node(4, 2)", "weight(4, 1)", "node(n, 3)", "node(4, n)", "2^pi", "sqrt(t)"])
 def test_what_the_bounds_on_degree_and_height_do_not_cover(text):
     assert not algebraic.is_algebraic(term_of(text))
+
+
+def test_the_middle_node_is_not_a_positive_one():
+    assert not algebraic.is_algebraic(node("node", (number(3), number(2)), Sort.REAL))
 
 
 @pytest.mark.parametrize(
@@ -80,15 +84,17 @@ def test_a_long_product_is_given_up_within_a_small_budget(text):
     assert not ties.is_zero(term_of(text))
 
 
-def test_a_high_power_of_a_node_is_refused_before_it_is_reduced():
+@pytest.mark.parametrize("power", ["node(4, 4)^1000000", "weight(4, 4)^2000"])
+def test_a_high_power_is_refused_before_it_is_reduced(power):
     with pytest.raises(LimitExceeded):
-        ties.is_zero(term_of("node(4, 4)^1000000*He(4, node(4, 4))"))
+        ties.is_zero(term_of(f"{power}*He(4, node(4, 4))"))
 
 
 @pytest.mark.parametrize(
     ("text", "is_zero"),
     [
         (HIDDEN_ZERO, True),
+        (f"sqrt(pi + 1 + {HIDDEN_ZERO}) - sqrt(pi + 1)", True),
         ("sqrt(3 + 2*sqrt(2)) - 1", False),
         ("node(4, 3) - node(4, 4)", False),
         (f"x[1]*{HIDDEN_ZERO}", True),
@@ -129,6 +135,7 @@ def test_rational_values(text, value):
         ("1/weight(6, 6)", 11),  # (1, 10, 10)
         ("1/(1/node(6, 6))", 6),  # (1, 5, 2)
         ("node(6, 6)^-2 + 100", 18),  # (1, 17, 8), of (1, 2, 8) and (1, 7, 0)
+        ("(1/node(6, 6))^2*100", 10),  # (1, 9, 8)
         ("sqrt(1/node(6, 6))*100", 12),  # (1, 11, 4)
     ],
 )

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from random_terms import Texts
 
+from exactcheck.kernel import LimitExceeded, limits
 from exactcheck.kernel.evaluation.canonical import canonical
 from exactcheck.kernel.evaluation.evaluator import Evaluator
 from exactcheck.kernel.language import read_term
@@ -42,6 +43,16 @@ def test_a_named_subterm_is_printed_by_its_name():
     assert show(term("z[1, 2]*x^-1"), {"r": term("z[1]"), "y": term("1/x")}) == "r[2]*y"
 
 
-@pytest.mark.parametrize("text", ["n*x^2", "x - n", "-x - n", "x + n - 1"])
+@pytest.mark.parametrize("text", ["n*x^2", "x - n", "-x - n", "x + n - 1", "0^n", "(x*n)*x"])
 def test_plain_text_is_printed_as_it_was_written(text):
     assert show(term(text)) == text
+
+
+def test_a_sum_starts_without_a_sign_where_it_can():
+    assert show(term("-x - 2*n + i + x^2")) == "i - x - 2*n + x^2"
+
+
+def test_long_text_is_charged_for():
+    long = term("10^2000")
+    with pytest.raises(LimitExceeded), limits.budget(10):
+        show(long)

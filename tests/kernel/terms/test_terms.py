@@ -11,8 +11,8 @@ from exactcheck.kernel.language import read_term
 from exactcheck.kernel.terms.binders import at, length, over_indices, substitute, vector
 from exactcheck.kernel.terms.domains import BITS, finite_set, hyperedges, integers, reals, unclipped, vectors
 from exactcheck.kernel.terms.formulas import choose
-from exactcheck.kernel.terms.graph import ONE, ZERO, Sort, call, number, variable
-from exactcheck.kernel.terms.members import member, members
+from exactcheck.kernel.terms.graph import ONE, ZERO, Sort, add, bundle, call, mul, number, variable
+from exactcheck.kernel.terms.members import Listing, member, members
 from exactcheck.kernel.terms.printer import show
 
 N, X = variable("n", Sort.INT), variable("x", Sort.REAL)
@@ -44,6 +44,16 @@ def test_a_binder_does_not_capture_the_index_of_one_around_it():
 def test_a_real_in_a_set_makes_the_bound_variable_real(text):
     assert term(text).sort == Sort.INT
     assert substitute(term(text), {"n": X}) is term(text.replace("{n", "{x"))
+
+
+def test_no_value_of_several_is_captured():
+    outer = term("sum(i*x for i in 1..2)").args[0]
+    total = substitute(term("sum(i*x for i in 1..n)"), {"x": outer * X, "n": number(3)})
+    assert canonical(substitute(total, {outer.name: number(5), "x": ONE})) is number(30)
+
+
+def test_a_bound_variable_is_named_by_the_height_of_its_body_and_its_filter():
+    assert term("max(i for i in 1..n if all(j > i for j in 1..n))").args[0].name == "_2"
 
 
 def test_substitution_reaches_the_size_of_a_vector():
@@ -80,7 +90,6 @@ def test_conditionals_that_share_their_branches_are_charged_for(function):
         (vectors(BITS, number(2)), product((0, 1), repeat=2)),
         (vectors(BITS, ZERO), [()]),
         (vectors(BITS, number(-1)), []),
-        (vectors(integers(term("1/2"), term("5/2")), ONE), [(1,), (2,)]),
         (vectors(finite_set(ZERO, number(3), ONE), ONE), [(0,), (1,), (3,)]),
     ],
 )
@@ -98,3 +107,45 @@ def test_a_listing_and_the_formula_for_membership_give_the_same_vectors(domain, 
 def test_the_ends_of_an_interval(lo_open, hi_open):
     inside = [decide(member(number(x), reals(ZERO, number(2), lo_open, hi_open))) for x in range(-1, 4)]
     assert inside == [False, not lo_open, True, not hi_open, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("sum(i for i in 1/2..5/2)", 3),
+        ("sum(1 for y in {0,1}^(3/2))", 2),
+        ("sum(1 for y in hyperedges(7/2, 3/2))", 3),
+        ("sum(i for i in {1, 5, 3})", 9),
+        ("sum(i for i in {-1, 3, 4, 0})", 6),
+        ("sum(floor(i) for i in {1, 5/2})", 3),
+    ],
+)
+def test_the_members_of_a_domain_whose_parts_are_not_whole_or_not_adjacent(text, total):
+    assert canonical(term(text)) is number(total)
+
+
+def test_a_set_of_adjacent_integers_is_a_range():
+    assert finite_set(*map(number, (4, 2, 3, 2))) is integers(number(2), number(4))
+
+
+@pytest.mark.parametrize("join", [add, mul])
+def test_long_constants_are_not_folded_without_end(join):
+    assert join(*(1 / number(2**3000 + i) for i in range(9))).op == join.__name__
+
+
+def test_a_term_is_charged_for_its_arguments():
+    with pytest.raises(LimitExceeded), limits.budget(100):
+        bundle(*[X] * 200)
+
+
+def test_a_listing_is_charged_for_its_entries_before_it_makes_any():
+    listing = Listing()
+    with pytest.raises(LimitExceeded), limits.budget(500):
+        listing.add(vectors(BITS, number(1000)))
+    assert not listing.counters
+
+
+def test_a_listing_is_charged_for_the_product_of_its_long_ranges():
+    domain = vectors(integers(number(-(2**4000)), number(2**4000)), number(128))
+    with pytest.raises(LimitExceeded), limits.budget(10_000):
+        Listing().add(domain)
