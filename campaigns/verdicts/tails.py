@@ -22,7 +22,7 @@ from exactcheck.search.analysis import solver
 from ..trials import Fault, judged
 
 _BITS, _TRUSTED_BITS, _FARTHEST = 2000, 300, 700  # exp(u^2) loses 1400 bits at the farthest u
-_SEARCH_WORK = (250_000, 100_000, 50_000)  # the few claims that need more would take most of the time
+_WORK, _ROUNDS = 150_000, (150_000, 60_000, 30_000)  # for search; the few claims that need more take most of the time
 _LARGE = [Fraction(2**k) for k in (1, 2, 3, 4, 5, 6, 8, 10, 14, 20, 40, 70, 130, 250, 400, _FARTHEST)]
 _WHOLE = [Fraction(1), Fraction(3), Fraction(10), *_LARGE]
 _SMALL = [Fraction(9, 10), Fraction(3, 4), Fraction(1, 3), *(1 / d for d in _LARGE)]
@@ -201,5 +201,5 @@ def _fits(found: Certificate, fails: Callable[[Fraction], bool | None]) -> bool:
 
 
 def trial(rng: Random) -> str:
-    with mp.workprec(_BITS), patch.object(solver, "_WORK", _SEARCH_WORK):
+    with mp.workprec(_BITS), patch.object(limits, "WORK", _WORK), patch.object(solver, "_WORK", _ROUNDS):
         return rng.choice([_forall, _forall, _forall, _eventually])(rng)
