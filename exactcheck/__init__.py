@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .kernel import ExactcheckError, InputError, LimitExceeded, Rejected
     from .quadrature import gauss_hermite
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "ExactcheckError",
     "InputError",
