@@ -158,7 +158,7 @@ class Interval:
             return Interval(_corner(self.lo, other.lo)[0], _corner(self.hi, other.hi)[1])
         if self.lo.at >= 0 and other.hi.at <= 0 and self.hi.at > 0 and other.lo.at < 0:
             return Interval(_corner(self.hi, other.lo)[0], _corner(self.lo, other.hi)[1])
-        if self.lo.at < 0 <= other.lo.at:
+        if other.nonnegative and not self.nonnegative:
             return other * self
         lows, highs = zip(*[_corner(a, b) for a in (self.lo, self.hi) for b in (other.lo, other.hi)], strict=True)
         return Interval(reduce(_lowest, lows), reduce(_highest, highs))

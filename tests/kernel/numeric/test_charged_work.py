@@ -26,6 +26,14 @@ def test_costly_work_is_refused_by_a_small_budget(name):
         COSTLY[name]()
 
 
+@pytest.mark.parametrize(
+    ("op", "args"), [("mean_exp_2d", [300, 0, 0, 0, 0]), ("rule_correlation", [200, 0.5, 2**-3])], ids=["mean", "rule"]
+)
+def test_the_integrals_are_charged_for_their_quadratic_work(op, args):
+    with pytest.raises(OutOfWork), limits.budget(200_000), precision(64):
+        apply(op, [fmpq(*x.as_integer_ratio()) for x in args])
+
+
 @pytest.mark.parametrize("exponent", [fmpq(2), fmpq(1, 2)], ids=str)
 def test_squares_and_square_roots_are_cheap(exponent):
     with limits.budget(3000), precision(1 << 16):
