@@ -46,9 +46,10 @@ def test_a_real_in_a_set_makes_the_bound_variable_real(text):
     assert substitute(term(text), {"n": X}) is term(text.replace("{n", "{x"))
 
 
-def test_no_value_of_several_is_captured():
+@pytest.mark.parametrize("text", ["sum(i*x for i in 1..n)", "sum(i*x for i in 1..3)"])
+def test_no_name_or_value_of_several_is_captured(text):
     outer = term("sum(i*x for i in 1..2)").args[0]
-    total = substitute(term("sum(i*x for i in 1..n)"), {"x": outer * X, "n": number(3)})
+    total = substitute(term(text), {"x": outer * X, "n": number(3)})
     assert canonical(substitute(total, {outer.name: number(5), "x": ONE})) is number(30)
 
 
@@ -112,7 +113,7 @@ def test_the_ends_of_an_interval(lo_open, hi_open):
 @pytest.mark.parametrize(
     ("text", "total"),
     [
-        ("sum(i for i in 1/2..5/2)", 3),
+        ("sum(i for i in 3/2..7/2)", 5),
         ("sum(1 for y in {0,1}^(3/2))", 2),
         ("sum(1 for y in hyperedges(7/2, 3/2))", 3),
         ("sum(i for i in {1, 5, 3})", 9),
