@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..terms.binders import at, bind, rebuild
+from ..terms.binders import at, bind, rebuild, rewrite
 from ..terms.formulas import choose, compare, conjoin, disjoin, implies, is_integer, negate
 from ..terms.graph import FALSE, ONE, PI, TRUE, ZERO, Sort, Term, add, call, mul, number, variable
 from .canonical import canonical
@@ -46,6 +46,29 @@ def differentiate(term: Term, x: Term, order: int = 1) -> tuple[Term, Term]:
     for _ in range(order - 1):  # in canonical form, or the product rule would double the size each time
         term, _smooth = _first_derivative(canonical(term), x)
     return term, smooth
+
+
+def lasting(defined: Term, x: Term, order: int) -> Term:
+    """A condition for being defined, without the equations that hold only at isolated values of x.
+
+    Beside such a value, the total term that is differentiated is not what the text means. So a weight that varies with
+    x does not count as 0, and any other equation, such as that weights sum to 1, must hold for the derivatives too.
+    """
+
+    def step(part: Term) -> Term:
+        if part.op != "==" or x.name not in part.free:
+            return part
+        gaps = [canonical(part.args[0] - part.args[1])]
+        if part.args[1] is ZERO and x.name in gaps[0].free:
+            return FALSE
+        try:
+            for _ in range(order):
+                gaps.append(canonical(_first_derivative(gaps[-1], x)[0]))
+        except NotSmooth:  # as in the condition that x is an integer
+            return FALSE
+        return conjoin(part, *(compare("==", gap, ZERO) for gap in gaps[1:]))
+
+    return conjoin(defined, rewrite(defined, step)) if order else defined
 
 
 def _first_derivative(term: Term, x: Term) -> tuple[Term, Term]:

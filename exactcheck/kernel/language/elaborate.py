@@ -6,7 +6,7 @@ Definedness is read off the text, guard by guard, so no simplification of a term
 from collections.abc import Callable, Sequence
 
 from .. import limits
-from ..evaluation.calculus import NotSmooth, differentiate
+from ..evaluation.calculus import NotSmooth, differentiate, lasting
 from ..numeric.decimals import read_decimal
 from ..terms import domains
 from ..terms.binders import at, length, over_indices, substitute, vector
@@ -121,7 +121,7 @@ class Elaborator:
             term, smooth = differentiate(term, variable, int(order.term.data.p))
         except NotSmooth:
             fail(node, "diff takes smooth terms, with no kink, jump or conditional in the variable")
-        there = {variable.name: point.term}
+        defined, there = lasting(defined, variable, int(order.term.data.p)), {variable.name: point.term}
         return strict(substitute(term, there), [point, order], substitute(conjoin(defined, smooth), there))
 
     # Arithmetic
