@@ -90,6 +90,9 @@ INPUTS: dict[str, list[str] | tuple[str, str] | str] = {
     "too many nodes": ["hermite", "100000000"],
     "a certificate with nested sums": _certificate("sum(sin(i*j) for i in 1..10^6 for j in 1..10^5) < 10^6"),
     "a certificate with huge numbers": _certificate("sum(3^(10^6 + i) % 7 for i in 1..10^6) == 5"),
+    "a certificate with long fractions": _certificate(
+        "sqrt(2)*sqrt(3) - sqrt(6) + sum((10^6 + i)^-5000 for i in 1..3000) == 0"
+    ),
     "a certificate with 2^60 cases": _certificate(
         "forall x in {0,1}^60: sum(x) != 7", {"rule": "enumerate", "over": ["x"]}
     ),
@@ -109,6 +112,7 @@ INPUTS: dict[str, list[str] | tuple[str, str] | str] = {
 }
 # These take a few seconds.
 SLOW = {
+    "a certificate with long fractions",
     "200 full sweeps",
     "40 MB of definitions",
     "one row too many",

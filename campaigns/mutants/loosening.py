@@ -1,6 +1,7 @@
 """The changes to source code that can make a checker accept more: a weaker condition, or a slip in a bound."""
 
 import ast
+from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
@@ -46,12 +47,14 @@ def mutants(root: Path, path: Path) -> Iterator[Mutant]:
     tree = _parsed(path)
     functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda)]
     owners = {node: getattr(function, "name", "lambda") for function in functions[::-1] for node in ast.walk(function)}
-    for place, node in enumerate(ast.walk(tree)):
-        for replacement in (*_looser(node), *_slips(node)) if node in owners else ():
-            name = (
-                f"{path.relative_to(root).as_posix()} {owners[node]}: {ast.unparse(node)} -> {ast.unparse(replacement)}"
-            )
-            yield Mutant(path, place, range(node.lineno, node.end_lineno + 1), replacement, " ".join(name.split()))
+    inside = [(place, node) for place, node in enumerate(ast.walk(tree)) if node in owners and hasattr(node, "lineno")]
+    seen: Counter[str] = Counter()
+    for place, node in sorted(inside, key=lambda pair: (pair[1].lineno, pair[1].col_offset)):
+        for replacement in (*_looser(node), *_slips(node)):
+            change = " ".join(f"{ast.unparse(node)} -> {ast.unparse(replacement)}".split())
+            seen[name := f"{path.relative_to(root).as_posix()} {owners[node]}: {change}"] += 1
+            name += f" #{seen[name]}" if seen[name] > 1 else ""  # so that a reason excuses one mutant only
+            yield Mutant(path, place, range(node.lineno, node.end_lineno + 1), replacement, name)
 
 
 def _called(node: ast.AST) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import limits
 from ..numeric.intervals import ONE, REALS, ZERO, Interval, exact_bits, interval, truth_of_sign
-from ..numeric.numbers import arb, fmpq, precision, size, working_bits
+from ..numeric.numbers import arb, fmpq, precision, size, spend_on, working_bits
 from ..numeric.primitives import Real, apply
 from ..terms.binders import at, rebuild, substitute
 from ..terms.graph import BINDERS, COMPARISONS, Sort, Term, number
@@ -229,7 +229,7 @@ def _accumulate(op: str, values: Iterable[Real]) -> Real:
             exact = step(exact, value)
             if (bits := size(exact)) <= 4096:
                 continue
-            limits.spend((bits >> 10) + (size(value) >> 5))
+            spend_on(exact, value)
             if bits <= room:
                 continue
             value, exact = arb(exact), neutral

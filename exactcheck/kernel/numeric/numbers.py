@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import isqrt
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly
 
@@ -25,3 +26,8 @@ def working_bits() -> int:
 def size(value: fmpq) -> int:
     """The bits in the longer of the numerator and the denominator."""
     return value.height_bits()
+
+
+def spend_on(long: fmpq, other: fmpq) -> None:
+    """Charge for one operation on two rationals, most of which goes on their common divisors."""
+    limits.spend((size(other) >> 5) + size(long) * isqrt(size(other)) // 25_000)

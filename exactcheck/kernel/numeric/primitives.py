@@ -14,7 +14,7 @@ from .. import limits
 from . import hermite
 from .integrals import mean_exp, rule_correlation_ball, rule_correlation_exact, rule_correlation_interval
 from .intervals import NAN, NONNEGATIVE, ONE, POSITIVE, REALS, TOP, ZERO, End, Interval, Point, exact_bits, interval
-from .numbers import arb, arb_poly, fmpq, fmpz, size, working_bits
+from .numbers import arb, arb_poly, fmpq, fmpz, size, spend_on, working_bits
 
 Real: TypeAlias = Point | Interval
 UNIT = Interval(End(ZERO, True), End(ONE, True))
@@ -43,7 +43,8 @@ def _at_point(op: str, *args: Point) -> Point:
     primitive = PRIMITIVES[op]
     if set(map(type, args)) <= {fmpq} and (value := primitive.exact(exact_bits(), *args)) is not None:
         return value
-    _spend_exponentials(primitive.cost)
+    if primitive.cost:
+        _spend_exponentials(primitive.cost)
     return primitive.ball(*args)
 
 
@@ -148,7 +149,7 @@ def _quantile_interval(p: Interval) -> Interval:
 
 
 def _remainder(_: int, x: fmpq, divisor: fmpq) -> fmpq:
-    limits.spend(size(x) * isqrt(size(divisor)) // 25_000)
+    spend_on(x, divisor)
     return x - divisor * (x / divisor).floor() if divisor != 0 else x
 
 
