@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import limits
 from ..numeric.intervals import ONE, REALS, ZERO, Interval, exact_bits, interval, truth_of_sign
-from ..numeric.numbers import arb, fmpq, precision, size, spend_on, working_bits
+from ..numeric.numbers import SHORT_BITS, arb, fmpq, precision, size, spend_on, working_bits
 from ..numeric.primitives import Real, apply
 from ..terms.binders import at, rebuild, substitute
 from ..terms.graph import BINDERS, COMPARISONS, Sort, Term, number
@@ -51,6 +51,10 @@ class Evaluator:
         self.cost = 2 + (working_bits() >> 9) + (working_bits() >> 12) ** 2
 
     def __call__(self, term: Term) -> Any:
+        return self.of(term)
+
+    def of(self, term: Term) -> Any:
+        """The same as a call. Python enters a method faster, and this one is entered most."""
         if term.op == "number":
             return term.data
         if term not in self.known:
@@ -60,12 +64,12 @@ class Evaluator:
         return self.known[term]
 
     def bounds(self, term: Term) -> Interval:
-        return interval(self(term))
+        return interval(self.of(term))
 
     def _value(self, term: Term) -> Any:
         op, args = term.op, term.args
         if op == "add" or op == "mul":
-            return _accumulate(op, [self(arg) for arg in args])
+            return _accumulate(op, [self.of(arg) for arg in args])
         if op in COMPARISONS:
             return self._compare(op, *args)
         if op in BINDERS:
@@ -74,21 +78,21 @@ class Evaluator:
             case "true" | "false":
                 return op == "true"
             case "and" | "or":
-                return _connect(op == "or", map(self, args))
+                return _connect(op == "or", map(self.of, args))
             case "if":
                 return self._choose(*args)
             case "at":
                 return self._entry(term)
             case "var" | "inf" | "-inf":
                 return REALS
-        value = apply(op, [self(arg) for arg in args])
+        value = apply(op, [self.of(arg) for arg in args])
         if isinstance(value, Interval):
             limits.spend(25 * self.cost)
             value = apply(op, [self._sharp(arg) for arg in args]) if self.ties else value
         return _collapse(value)
 
     def _compare(self, op: str, left: Term, right: Term) -> Truth:
-        a, b = self(left), self(right)
+        a, b = self.of(left), self.of(right)
         if isinstance(a, fmpq) and isinstance(b, fmpq):
             return _RELATIONS[op](a, b)
         truth = truth_of_sign(op, interval(_accumulate("add", [a, -b])))
@@ -167,9 +171,9 @@ class Evaluator:
         limits.spend(2 * len(indices))
         members = (_Inner(self, bound, fmpq(index)) for index in limits.paced(indices, len(indices)))
         if term.op in ("all", "any"):
-            return _connect(term.op == "any", (inner(body) for inner in members))
+            return _connect(term.op == "any", (inner.of(body) for inner in members))
         if term.op in ("sum", "prod"):
-            return _accumulate("add" if term.op == "sum" else "mul", (inner(body) for inner in members))
+            return _accumulate("add" if term.op == "sum" else "mul", (inner.of(body) for inner in members))
         best, pick = None, "min" if term.op == "least" else "max"
         for inner in members:
             if (counts := inner(condition[0])) is None:
@@ -202,8 +206,8 @@ class _Inner(Evaluator):
         self.outer, self.name, self.ties, self.cost = outer, bound.name, outer.ties, outer.cost
         self.given, self.known = {bound: value}, {bound: value}
 
-    def __call__(self, term: Term) -> Any:
-        return Evaluator.__call__(self, term) if self.name in term.free else self.outer(term)
+    def of(self, term: Term) -> Any:
+        return Evaluator.of(self, term) if self.name in term.free else self.outer.of(term)
 
     def point(self) -> dict[str, Term]:
         return {name: at for name, at in self.outer.point().items() if name != self.name} | super().point()
@@ -223,14 +227,14 @@ def _connect(decisive: bool, truths: Iterable[Truth]) -> Truth:
 def _accumulate(op: str, values: Iterable[Real]) -> Real:
     """A sum or a product. The rationals are taken apart from the rest, and stay exact while they are short enough."""
     step, exact = (operator.add, ZERO) if op == "add" else (operator.mul, ONE)
-    neutral, rest, room = exact, None, exact_bits()
+    neutral, rest = exact, None
     for value in values:
         if isinstance(value, fmpq):
             exact = step(exact, value)
-            if (bits := size(exact)) <= 4096:
+            if (bits := size(exact)) <= SHORT_BITS:
                 continue
             spend_on(exact, value)
-            if bits <= room:
+            if bits <= exact_bits():
                 continue
             value, exact = arb(exact), neutral
         rest = value if rest is None else _step(step, rest, value)

@@ -11,7 +11,7 @@ from math import comb
 from .. import limits
 from ..errors import LimitExceeded, OutOfWork
 from ..numeric.intervals import Interval, truth_of_sign
-from ..numeric.numbers import fmpq, size
+from ..numeric.numbers import SHORT_BITS, fmpq, size
 from ..terms.binders import make, rebuild
 from ..terms.formulas import compare
 from ..terms.graph import (
@@ -48,7 +48,6 @@ from .identities import IDENTITIES
 
 _MOST_TERMS = 20_000  # a product or a power with more stays an atom
 _MOST_BITS = 1 << 16  # and so does a power of a number that is longer
-_SHORT_BITS = 4096  # a longer number is not factored
 _DEEPEST = 12  # a deeper factor may share its own factors many times over, and is not taken apart
 
 
@@ -65,7 +64,7 @@ def _is_too_long(left: Polynomial, right: Polynomial) -> bool:
 def _prime_powers(value: fmpq) -> list[tuple[Term, int]]:
     """A positive rational as a product of powers of integers, which are prime where that is quick to find."""
     parts = ((value.p, 1), (value.q, -1))
-    if size(value) > _SHORT_BITS:
+    if size(value) > SHORT_BITS:
         return [(number(part), sign) for part, sign in parts if part != 1]
     return [(number(prime), sign * times) for part, sign in parts for prime, times in part.factor_smooth(16)]
 

@@ -1,6 +1,6 @@
 """FLINT's numbers and their precision. The rest of the kernel imports them from here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import isqrt
 
@@ -9,6 +9,8 @@ from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly
 from .. import limits
 
 __all__ = ["arb", "arb_poly", "fmpq", "fmpq_poly", "fmpz", "fmpz_poly"]
+
+SHORT_BITS = 4096  # a longer rational is not factored, and its arithmetic is charged by its length
 
 
 @contextmanager
@@ -23,9 +25,7 @@ def working_bits() -> int:
     return ctx.prec
 
 
-def size(value: fmpq) -> int:
-    """The bits in the longer of the numerator and the denominator."""
-    return value.height_bits()
+size: Callable[[fmpq], int] = fmpq.height_bits  # the bits in the longer of the numerator and the denominator
 
 
 def spend_on(long: fmpq, other: fmpq) -> None:

@@ -62,7 +62,7 @@ def _at_zero(value: fmpq) -> Callable[[int, fmpq], fmpq | None]:
 
 
 def _is_count(x: Point, least: int = 0) -> bool:
-    return isinstance(x, fmpq) and x.q == 1 and x >= least
+    return isinstance(x, fmpq) and x.q == 1 and x.p >= least
 
 
 # Powers

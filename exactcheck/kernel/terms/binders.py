@@ -85,7 +85,7 @@ def bind(op: str, bound: Term, domain: Term, body: Term, *condition: Term) -> Te
         height += 1
     sort = max(bound.sort, shape(domain)[0])  # a substitution may have put a real into a set of integers
     if (named := variable(f"_{height}", sort, bound.args)) is not bound:
-        parts = tuple(map(_Substitution({bound.name: named}), parts))
+        parts = tuple(map(_Substitution({bound.name: named}).apply, parts))
     return node(op, (named, domain, *parts), parts[0].sort, rank=body.rank + (op == "build"))
 
 
@@ -146,7 +146,7 @@ class _Substitution:
         self.values, self.names = values, frozenset(values)
         self.done: dict[Term, Term] = {}
 
-    def __call__(self, term: Term) -> Term:
+    def apply(self, term: Term) -> Term:
         if self.names.isdisjoint(term.free):
             return term
         if term not in self.done:
@@ -156,25 +156,25 @@ class _Substitution:
             elif term.op in BINDERS:
                 self.done[term] = self._under_binder(term)
             else:
-                self.done[term] = rebuild(term, [self(arg) for arg in term.args])
+                self.done[term] = rebuild(term, [self.apply(arg) for arg in term.args])
         return self.done[term]
 
     def _under_binder(self, term: Term) -> Term:
         """A bound name starts with _, so only a value that holds such a name can meet it."""
         bound, domain, *parts = term.args
         values = {name: self.values[name] for name in term.free & self.names}
-        dimensions = [self(size) for size in bound.args]
+        dimensions = [self.apply(size) for size in bound.args]
         captures = any(value.height or any(name[0] == "_" for name in value.free) for value in values.values())
         renamed = fresh(bound.sort, dimensions) if captures else variable(bound.name, bound.sort, dimensions)
         inner = _Substitution(
             {**values, bound.name: renamed} if renamed is not bound or bound.name in values else values
         )
-        return bind(term.op, renamed, self(domain), *map(inner, parts))
+        return bind(term.op, renamed, self.apply(domain), *map(inner.apply, parts))
 
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Put values for free variables, all at once and without capture."""
-    return _Substitution(values)(term)
+    return _Substitution(values).apply(term)
 
 
 def rewrite(term: Term, step: Callable[[Term], Term]) -> Term:

@@ -152,7 +152,11 @@ TRUE.negation, FALSE.negation = FALSE, TRUE
 
 
 def widest(args: Iterable[Term]) -> Sort:
-    return max([Sort.INT, *[arg.sort for arg in args]])
+    sort = Sort.INT
+    for arg in args:
+        if arg.sort > sort:
+            sort = arg.sort
+    return sort
 
 
 def subterms(term: Term, enter: Callable[[Term], bool] = lambda _: True) -> Iterator[Term]:

@@ -4,14 +4,12 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from .. import limits
-from ..numeric.numbers import fmpq, size
+from ..numeric.numbers import SHORT_BITS, fmpq, size
 from .graph import Term, add, call, mul, number
 
 Exponent: TypeAlias = int | fmpq  # an int where it is whole, which hashes faster
 Monomial = tuple[tuple[Term, Exponent], ...]  # in the order of the atoms' keys
 Polynomial = dict[Monomial, fmpq]  # never changed once returned
-
-_SHORT_BITS = 4096  # arithmetic on longer numbers is charged by their length
 
 
 def constant(value: fmpq | int) -> Polynomial:
@@ -29,7 +27,7 @@ def combination(parts: Iterable[tuple[fmpq | int, Polynomial]]) -> Polynomial:
         limits.spend(len(polynomial))
         for monomial, coefficient in polynomial.items():
             total[monomial] = total.get(monomial, 0) + factor * coefficient
-    if (longest := max(map(size, total.values()), default=0)) > _SHORT_BITS:
+    if (longest := max(map(size, total.values()), default=0)) > SHORT_BITS:
         limits.NUMBER_BITS.check(longest)
         limits.spend(sum(map(size, total.values())) >> 7)
     return {monomial: coefficient for monomial, coefficient in total.items() if coefficient != 0}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import accumulate
 from math import lcm, prod
 
@@ -75,6 +75,7 @@ def _size(column: Column) -> int:
     return max(-column.lo, column.hi, 1)
 
 
+@lru_cache(maxsize=1024)
 def constant(value: int) -> Column:
     return Column("constant", (), value, value, abs(value))
 
