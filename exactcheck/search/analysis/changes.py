@@ -11,7 +11,7 @@ from ...kernel.goals.goal import Goal
 from ...kernel.numeric.intervals import End, Interval
 from ...kernel.numeric.numbers import fmpq
 from ...kernel.terms.binders import substitute
-from ...kernel.terms.graph import Sort, Term, call, subterms, variable
+from ...kernel.terms.graph import Sort, Term, call, in_order, subterms, variable
 from ...kernel.terms.polynomials import common_factor, to_term
 from ..prover import written
 from .inequality import Space, by_powers_of, solve_linear, variables_of
@@ -31,7 +31,7 @@ def elimination(goal: Goal) -> Json | None:
     space = Space(Goal(goal.variables, short))
     for x in reversed(variables_of(goal)):
         lower, upper = ({end.at for end in ends if not end.open} for ends in space.all_ends(x))
-        for value in sorted(lower & upper, key=lambda term: term.key):
+        for value in in_order(lower & upper):
             return {"rule": "substitute", "term": x.name, "as": written(value, goal)}
     return None
 

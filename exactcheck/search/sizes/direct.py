@@ -11,7 +11,7 @@ from ...kernel.evaluation.canonical import PLAIN, canonical
 from ...kernel.goals.goal import Goal
 from ...kernel.terms.binders import at, length, over_indices
 from ...kernel.terms.formulas import compare, conjuncts, negate
-from ...kernel.terms.graph import Term, subterms
+from ...kernel.terms.graph import Term, flattened, subterms
 from ..prover import Prover, Stuck, above, describe, written
 from .candidates import variants
 from .occurrences import is_closed
@@ -63,7 +63,7 @@ class Direct:
         if fact := next((fact for fact in facts if fact.op in ("or", "if") and fact.height), None):
             if fact.op == "if":
                 return self._on(goal, fact.args[0], splits)
-            parts = [part for part in subterms(fact, lambda part: part.op == "or") if part.op != "or"]
+            parts = flattened("or", fact)
             return self.by_parts(goal, fact, dict.fromkeys(parts, partial(self.prove, splits=splits)))
         branches = chain(_open_branches(facts, self.oracle), _open_signs(facts, self.oracle) if self.thorough else ())
         if splits and (branch := next(branches, None)):
