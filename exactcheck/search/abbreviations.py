@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from itertools import count
 
-from ..kernel.certificate import Json
-from ..kernel.goals.goal import Goal
-from ..kernel.terms.graph import BINDERS, COMPARISONS, Sort, Term
-from ..kernel.terms.printer import show
+from ..derived import Goal, show
+from ..kernel import BINDERS, COMPARISONS, Json, Sort, Term
 
 _LONG_ATOM, _LONG_SUM = 16, 64  # characters
 

@@ -4,12 +4,8 @@ from dataclasses import replace
 from itertools import combinations
 from math import prod
 
-from ..kernel.certificate import Json
-from ..kernel.evaluation.canonical import PLAIN
-from ..kernel.goals.box import possible_values
-from ..kernel.goals.goal import Goal
-from ..kernel.terms.formulas import compare
-from ..kernel.terms.graph import BINDERS, Sort, Term, call, floor, subterms
+from ..derived import PLAIN, Goal, possible_values
+from ..kernel import BINDERS, Json, Sort, Term, call, compare, floor, subterms
 from .prover import Prover, above, written
 
 _DEEPEST = 40

@@ -5,14 +5,21 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
-from ..kernel import Certificate, Claim, InputError, LimitExceeded, Rejected, certify, limits
-from ..kernel.certificate import Json
-from ..kernel.goals.goal import Goal
-from ..kernel.goals.statement import Point, Statement
-from ..kernel.language.values import Value
-from ..kernel.terms.formulas import negate
-from ..kernel.terms.graph import FALSE
-from ..kernel.terms.printer import show
+from ..derived import Goal, certify, show
+from ..kernel import (
+    FALSE,
+    Certificate,
+    Claim,
+    InputError,
+    Json,
+    LimitExceeded,
+    Point,
+    Rejected,
+    Statement,
+    Value,
+    limits,
+    negate,
+)
 from . import eventually
 from .points import example
 from .prover import Counterexample, Hints, OutOfSteps, Prover, Stuck

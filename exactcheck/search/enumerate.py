@@ -2,15 +2,8 @@
 
 from math import perm, prod
 
-from ..kernel import limits
-from ..kernel.certificate import Json
-from ..kernel.evaluation.canonical import canonical
-from ..kernel.evaluation.evaluator import MOST_BITS
-from ..kernel.goals.box import box
-from ..kernel.goals.goal import Goal
-from ..kernel.numeric.numbers import fmpq, precision
-from ..kernel.terms import domains
-from ..kernel.terms.graph import BINDERS, Sort, Term, number, subterms
+from ..derived import MOST_BITS, Goal, box, canonical
+from ..kernel import BINDERS, Json, Sort, Term, domains, fmpq, limits, number, precision, subterms
 from .prover import Prover, Stuck, above, describe
 
 _FEW = 1 << 26  # cases that the arrays get through in about a second
@@ -45,7 +38,7 @@ def _enumerate(prover: Prover, goal: Goal, sizes: dict[str, int], most: int) -> 
     step = {"rule": "enumerate", "over": names}
     subgoals = prover.subgoals(goal, step)
     if subgoals is None:
-        from ..kernel.rules.enumerate import Cases
+        from ..derived import Cases
 
         subgoal = next(Cases(goal, names).open())
         prover.offer(dict(subgoal.origin), MOST_BITS)

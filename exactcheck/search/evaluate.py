@@ -1,11 +1,7 @@
 """Search for `evaluate`."""
 
-from ..kernel.certificate import Json
-from ..kernel.evaluation.evaluator import MOST_BITS, Evaluator
-from ..kernel.goals.goal import Goal
-from ..kernel.numeric.numbers import precision
-from ..kernel.terms.graph import subterms
-from ..kernel.terms.printer import show
+from ..derived import MOST_BITS, Evaluator, Goal, show
+from ..kernel import Json, precision, subterms
 from .prover import Prover, Stuck
 
 

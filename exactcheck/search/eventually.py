@@ -6,16 +6,8 @@ from copy import copy
 from dataclasses import replace
 from itertools import islice
 
-from ..kernel.certificate import Json
-from ..kernel.goals.goal import Goal
-from ..kernel.goals.statement import Statement
-from ..kernel.language import read_term
-from ..kernel.language.values import Value
-from ..kernel.numeric.numbers import fmpz
-from ..kernel.terms.domains import INFINITY, integers
-from ..kernel.terms.formulas import negate
-from ..kernel.terms.graph import number
-from ..kernel.verdict import INDEX
+from ..derived import Goal
+from ..kernel import INDEX, INFINITY, Json, Statement, Value, fmpz, integers, negate, number, read_term
 from .prover import STRATEGIES, Counterexample, Prover, Stuck
 
 _ROUNDS = 12

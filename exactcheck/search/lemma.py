@@ -1,7 +1,7 @@
 """Search for `lemma` and `rewrite`: the stepping stones that a claim offers are proved, and then put to use."""
 
-from ..kernel.certificate import Json
-from ..kernel.goals.goal import Goal
+from ..derived import Goal
+from ..kernel import Json
 from .prover import Prover
 
 

@@ -4,18 +4,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from ..kernel.errors import LimitExceeded
-from ..kernel.evaluation.canonical import PLAIN, canonical, unroll
-from ..kernel.goals.goal import Goal
-from ..kernel.goals.propagation import bounds_form
-from ..kernel.goals.statement import Point, Statement
-from ..kernel.language.elaborate import Elaborator
-from ..kernel.language.names import Definition
-from ..kernel.numeric.numbers import fmpq
-from ..kernel.terms.binders import substitute
-from ..kernel.terms.graph import BINDERS, Sort, Term, subterms
-from ..kernel.terms.members import NotListable, members
-from ..kernel.terms.polynomials import to_term
+from ..derived import PLAIN, Goal, bounds_form, canonical, unroll
+from ..kernel import (
+    BINDERS,
+    Definition,
+    Elaborator,
+    LimitExceeded,
+    NotListable,
+    Point,
+    Sort,
+    Statement,
+    Term,
+    fmpq,
+    members,
+    substitute,
+    subterms,
+    to_term,
+)
 
 Call = tuple[Definition, tuple[Term, ...]]
 _MOST_CALLS, _MOST_INSTANCES = 2000, 400

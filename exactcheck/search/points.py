@@ -5,17 +5,21 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from ..kernel import limits
-from ..kernel.errors import LimitExceeded
-from ..kernel.evaluation.canonical import canonical
-from ..kernel.evaluation.evaluator import decide
-from ..kernel.goals.goal import Goal
-from ..kernel.goals.statement import Point, Statement
-from ..kernel.terms import domains
-from ..kernel.terms.binders import substitute, vector
-from ..kernel.terms.formulas import compare
-from ..kernel.terms.graph import HALF, Term, number
-from ..kernel.terms.members import member
+from ..derived import Goal, canonical, decide
+from ..kernel import (
+    HALF,
+    LimitExceeded,
+    Point,
+    Statement,
+    Term,
+    compare,
+    domains,
+    limits,
+    member,
+    number,
+    substitute,
+    vector,
+)
 
 if TYPE_CHECKING:
     from .prover import Prover

@@ -5,16 +5,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
 
-from ..kernel.certificate import Json
-from ..kernel.driver import Driver
-from ..kernel.errors import InputError, LimitExceeded, Rejected
-from ..kernel.evaluation.evaluator import decide
-from ..kernel.goals.goal import Goal
-from ..kernel.goals.statement import Claim, Point, Statement
-from ..kernel.language import read_term
-from ..kernel.language.names import Scope
-from ..kernel.terms.graph import Term
-from ..kernel.terms.printer import show
+from ..derived import Driver, Goal, decide, show
+from ..kernel import Claim, InputError, Json, LimitExceeded, Point, Rejected, Scope, Statement, Term, read_term
 from .points import completed
 
 # "module.function", each (prover, goal) -> step or None. A module is imported when its turn first comes.

@@ -3,16 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..kernel.certificate import Json
-from ..kernel.evaluation.canonical import PLAIN, canonical
-from ..kernel.goals.goal import Goal
-from ..kernel.goals.meanings import atoms
-from ..kernel.goals.propagation import bounds_form
-from ..kernel.goals.statement import Point, Statement
-from ..kernel.terms.binders import substitute
-from ..kernel.terms.formulas import conjoin, negate
-from ..kernel.terms.graph import TRUE, Term, subterms
-from ..kernel.terms.polynomials import atom
+from ..derived import PLAIN, Goal, atoms, bounds_form, canonical
+from ..kernel import TRUE, Json, Point, Statement, Term, atom, conjoin, negate, substitute, subterms
 from .abbreviations import Abbreviations
 from .combine import EFFORT, refutation
 from .combine.problem import Advice

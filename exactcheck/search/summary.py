@@ -5,17 +5,21 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..kernel import LimitExceeded, limits
-from ..kernel.distributions import correlations, densities, mixtures, moments
-from ..kernel.evaluation.canonical import canonical
-from ..kernel.evaluation.digits import certified
-from ..kernel.evaluation.evaluator import decide
-from ..kernel.failure import undefined_in
-from ..kernel.language import read_term
-from ..kernel.language.names import define
-from ..kernel.terms.formulas import compare
-from ..kernel.terms.graph import ONE, Term, number
-from ..kernel.terms.printer import show
+from ..derived import canonical, certified, decide, show, undefined_in
+from ..kernel import (
+    ONE,
+    LimitExceeded,
+    Term,
+    compare,
+    correlations,
+    define,
+    densities,
+    limits,
+    mixtures,
+    moments,
+    number,
+    read_term,
+)
 
 UNKNOWN, INFINITE = "unknown", "infinite"
 _LONGEST_FORM = 100  # characters

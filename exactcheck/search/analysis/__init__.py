@@ -8,10 +8,8 @@ thresholds   guesses for `eventually`
 solver       the order in which the tactics are tried. Each of the other modules holds some
 """
 
-from ...kernel.certificate import Json
-from ...kernel.evaluation.canonical import unroll
-from ...kernel.goals.goal import Goal
-from ...kernel.terms.graph import Term, subterms
+from ...derived import Goal, unroll
+from ...kernel import Json, Term, subterms
 from ..prover import Prover
 
 _MOST_AT_ONCE = 300  # subterms

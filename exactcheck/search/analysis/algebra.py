@@ -5,10 +5,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq_mpoly_ctx
 
-from ...kernel.certificate import Json
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.graph import ZERO, Term, mul, number, subterms
-from ...kernel.terms.polynomials import Polynomial, to_term
+from ...kernel import ZERO, Json, Polynomial, Term, fmpq, mul, number, subterms, to_term
 from .view import View
 
 if TYPE_CHECKING:

@@ -2,15 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from ...kernel.analysis.cover import open_box
-from ...kernel.analysis.shows import restated
-from ...kernel.certificate import Json
-from ...kernel.goals.box import middle
-from ...kernel.goals.facts import classical_fact
-from ...kernel.goals.goal import Goal
-from ...kernel.goals.step import Step
-from ...kernel.numeric.numbers import precision
-from ...kernel.terms.graph import subterms
+from ...derived import Goal, Step, classical_fact, middle, open_box, restated
+from ...kernel import Json, precision, subterms
 from .contacts import cut_at_contact
 from .inequality import variables_of
 from .samples import rational

@@ -4,13 +4,8 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from ...kernel.analysis.region import gives_sign
-from ...kernel.analysis.shows import pruned
-from ...kernel.certificate import Json
-from ...kernel.goals.goal import Goal
-from ...kernel.terms.binders import substitute
-from ...kernel.terms.formulas import compare, negate
-from ...kernel.terms.graph import ZERO, Term, number, subterms
+from ...derived import Goal, gives_sign, pruned
+from ...kernel import ZERO, Json, Term, compare, negate, number, substitute, subterms
 from .boxes import cover
 from .constants import closed_forms
 from .inequality import variables_of

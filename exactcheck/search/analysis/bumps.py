@@ -2,11 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ...kernel.certificate import Json
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.binders import rebuild, substitute
-from ...kernel.terms.graph import ZERO, Term, add, call, mul, placeholder, subterms
-from ...kernel.terms.polynomials import to_term
+from ...kernel import ZERO, Json, Term, add, call, fmpq, mul, placeholder, rebuild, substitute, subterms, to_term
 from .boxes import inspect_open_box
 from .inequality import by_powers_of, grouped
 from .view import View

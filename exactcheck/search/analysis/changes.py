@@ -4,15 +4,8 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from ...kernel.analysis.region import Region
-from ...kernel.certificate import Json
-from ...kernel.evaluation.normal import Normaliser
-from ...kernel.goals.goal import Goal
-from ...kernel.numeric.intervals import End, Interval
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.binders import substitute
-from ...kernel.terms.graph import Sort, Term, call, in_order, subterms, variable
-from ...kernel.terms.polynomials import common_factor, to_term
+from ...derived import Goal, Normaliser, Region, common_factor
+from ...kernel import End, Interval, Json, Sort, Term, call, fmpq, in_order, substitute, subterms, to_term, variable
 from ..prover import written
 from .inequality import Space, by_powers_of, solve_linear, variables_of
 from .samples import rational, rounded

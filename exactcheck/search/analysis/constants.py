@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...kernel.evaluation.canonical import canonical
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.binders import substitute
-from ...kernel.terms.graph import HALF, ONE, PI, E, Sort, Term, call, number, subterms, variable
+from ...derived import canonical
+from ...kernel import HALF, ONE, PI, E, Sort, Term, call, fmpq, number, substitute, subterms, variable
 from .samples import rational, simplest_near, value_at
 
 _DENOMINATOR = 2000

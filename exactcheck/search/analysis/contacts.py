@@ -3,11 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ...kernel.certificate import Json
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.binders import substitute
-from ...kernel.terms.formulas import compare
-from ...kernel.terms.graph import ONE, ZERO, Sort, Term
+from ...kernel import ONE, ZERO, Json, Sort, Term, compare, fmpq, substitute
 from .changes import roots
 from .constants import closed_forms
 from .inequality import size_of, slope_of

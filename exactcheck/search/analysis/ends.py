@@ -4,10 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...kernel.certificate import Json
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.formulas import compare
-from ...kernel.terms.graph import Sort, Term
+from ...kernel import Json, Sort, Term, compare, fmpq
 from ..prover import above
 from . import estimates, expansions, slopes
 from .inequality import End

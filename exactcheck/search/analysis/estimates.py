@@ -2,10 +2,8 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...kernel.certificate import Json
-from ...kernel.goals.facts import classical_fact
-from ...kernel.terms.formulas import compare
-from ...kernel.terms.graph import Term, subterms
+from ...derived import classical_fact
+from ...kernel import Json, Term, compare, subterms
 from ..prover import above
 from .expansions import shifts
 from .view import View

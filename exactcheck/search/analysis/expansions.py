@@ -4,17 +4,23 @@ from collections.abc import Callable, Iterator
 from math import factorial
 from typing import TYPE_CHECKING
 
-from ...kernel.analysis.tending import limit
-from ...kernel.certificate import Json
-from ...kernel.evaluation.calculus import differentiate
-from ...kernel.evaluation.canonical import canonical
-from ...kernel.evaluation.evaluator import Evaluator
-from ...kernel.goals.goal import Goal
-from ...kernel.numeric.numbers import fmpq, precision
-from ...kernel.terms.binders import rebuild
-from ...kernel.terms.formulas import compare
-from ...kernel.terms.graph import ONE, ZERO, Sort, Term, placeholder, subterms
-from ...kernel.terms.polynomials import Polynomial, to_term
+from ...derived import Evaluator, Goal, canonical, limit
+from ...kernel import (
+    ONE,
+    ZERO,
+    Json,
+    Polynomial,
+    Sort,
+    Term,
+    compare,
+    differentiate,
+    fmpq,
+    placeholder,
+    precision,
+    rebuild,
+    subterms,
+    to_term,
+)
 from .changes import span_text
 from .inequality import End, Inequality
 from .samples import value_at

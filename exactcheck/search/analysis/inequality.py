@@ -4,20 +4,29 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...kernel.analysis.region import Region, region_of
-from ...kernel.analysis.shows import pruned
-from ...kernel.evaluation.calculus import NotSmooth, differentiate, real_twin
-from ...kernel.evaluation.canonical import unroll
-from ...kernel.evaluation.normal import Normaliser
-from ...kernel.goals.goal import Goal
-from ...kernel.numeric.intervals import REALS, Interval
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.binders import substitute
-from ...kernel.terms.domains import INFINITY, MINUS_INFINITY, reals
-from ...kernel.terms.formulas import compare, negate
-from ...kernel.terms.graph import Sort, Term, number, subterms
-from ...kernel.terms.polynomials import Exponent, Monomial, Polynomial, to_term
-from ...kernel.terms.printer import show
+from ...derived import Goal, Normaliser, Region, pruned, region_of, show, unroll
+from ...kernel import (
+    INFINITY,
+    MINUS_INFINITY,
+    REALS,
+    Exponent,
+    Interval,
+    Monomial,
+    NotSmooth,
+    Polynomial,
+    Sort,
+    Term,
+    compare,
+    differentiate,
+    fmpq,
+    negate,
+    number,
+    real_twin,
+    reals,
+    substitute,
+    subterms,
+    to_term,
+)
 from . import is_scalar
 
 

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from math import lcm
 from typing import TYPE_CHECKING
 
-from ...kernel.certificate import Json
-from ...kernel.goals.goal import Goal
-from ...kernel.terms.graph import MINUS_ONE, PI, Sort, Term, subterms
+from ...derived import Goal
+from ...kernel import MINUS_ONE, PI, Json, Sort, Term, subterms
 from .inequality import solve_linear
 from .view import View
 

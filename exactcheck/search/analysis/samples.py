@@ -5,11 +5,8 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from ...kernel.evaluation.evaluator import Evaluator
-from ...kernel.numeric.intervals import REALS, Interval
-from ...kernel.numeric.numbers import arb, fmpq, precision, size
-from ...kernel.terms.formulas import conjoin
-from ...kernel.terms.graph import Sort, Term
+from ...derived import Evaluator
+from ...kernel import REALS, Interval, Sort, Term, arb, conjoin, fmpq, precision, size
 from .inequality import Space
 
 Sample = dict[Term, fmpq]

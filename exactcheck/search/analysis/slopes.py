@@ -6,11 +6,8 @@ from itertools import islice
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from ...kernel.certificate import Json
-from ...kernel.goals.goal import Goal
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.graph import Term, call, mul, subterms
-from ...kernel.terms.polynomials import Exponent, Monomial, Polynomial, combination, to_term
+from ...derived import Goal
+from ...kernel import Exponent, Json, Monomial, Polynomial, Term, call, combination, fmpq, mul, subterms, to_term
 from ..prover import above
 from . import expansions
 from .algebra import denominator

@@ -5,14 +5,8 @@ from contextlib import suppress
 from functools import partial
 from itertools import count
 
-from ...kernel import limits
-from ...kernel.analysis.region import bits_for
-from ...kernel.analysis.shows import pruned
-from ...kernel.certificate import Json
-from ...kernel.errors import LimitExceeded
-from ...kernel.evaluation.canonical import unroll
-from ...kernel.goals.goal import Goal
-from ...kernel.terms.graph import Term, subterms
+from ...derived import Goal, bits_for, pruned, unroll
+from ...kernel import Json, LimitExceeded, Term, limits, subterms
 from ..prover import Prover, Stuck, above, describe, written
 from . import (
     algebra,

@@ -3,17 +3,22 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ...kernel import limits
-from ...kernel.errors import LimitExceeded
-from ...kernel.evaluation.canonical import PLAIN, canonical, unroll
-from ...kernel.evaluation.evaluator import Evaluator, decide
-from ...kernel.language import read_term
-from ...kernel.numeric.numbers import arb, fmpq, fmpz, precision
-from ...kernel.terms.binders import substitute
-from ...kernel.terms.formulas import negate
-from ...kernel.terms.graph import PI, Term, subterms
-from ...kernel.terms.printer import show
-from ...kernel.verdict import INDEX
+from ...derived import PLAIN, Evaluator, canonical, decide, show, unroll
+from ...kernel import (
+    INDEX,
+    PI,
+    LimitExceeded,
+    Term,
+    arb,
+    fmpq,
+    fmpz,
+    limits,
+    negate,
+    precision,
+    read_term,
+    substitute,
+    subterms,
+)
 from .inequality import solve_linear
 from .samples import bits_at, boundary, rational, rounded, sign_at, truth_at
 

@@ -3,11 +3,8 @@
 from collections.abc import Container
 from functools import cached_property
 
-from ...kernel.goals.goal import Goal
-from ...kernel.numeric.intervals import POSITIVE, Interval
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.binders import substitute
-from ...kernel.terms.graph import Sort, Term, subterms
+from ...derived import Goal
+from ...kernel import POSITIVE, Interval, Sort, Term, fmpq, substitute, subterms
 from .inequality import End, Inequality, is_natural_power, slope_of, variables_of
 from .samples import Sample, along, boundary, scattered, sign_at, sign_on, value_at
 

@@ -4,13 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from random import Random
 
-from ...kernel.analysis.shows import pruned
-from ...kernel.evaluation.evaluator import MOST_BITS
-from ...kernel.goals.goal import Goal
-from ...kernel.numeric.intervals import REALS, Interval
-from ...kernel.numeric.numbers import arb, fmpq
-from ...kernel.terms.formulas import conjoin
-from ...kernel.terms.graph import Sort, Term, call, number, subterms
+from ...derived import MOST_BITS, Goal, pruned
+from ...kernel import REALS, Interval, Sort, Term, arb, call, conjoin, fmpq, number, subterms
 from ..prover import Prover
 from .inequality import Space, variables_of
 from .samples import Sample, boundary, is_inside, ladder, rounded, scattered, simplest_near, span_at, truth_at, value_at

@@ -3,12 +3,8 @@
 from contextlib import suppress
 from functools import partial
 
-from ...kernel.certificate import Json
-from ...kernel.errors import Rejected
-from ...kernel.evaluation.canonical import unroll
-from ...kernel.goals.goal import Goal
-from ...kernel.goals.propagation import opposite
-from ...kernel.terms.graph import Sort, Term, subterms
+from ...derived import Goal, opposite, unroll
+from ...kernel import Json, Rejected, Sort, Term, subterms
 from ..prover import Prover, Stuck
 from . import witness
 from .effort import Effort, Exhausted

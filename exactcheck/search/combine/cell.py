@@ -5,8 +5,8 @@ Its unit propagation is the kernel's (see `kernel.propagation`), with reasons ke
 
 from copy import copy
 
-from ...kernel.goals.propagation import BOUNDS, opposite, strength
-from ...kernel.terms.graph import FALSE, TRUE, Term
+from ...derived import BOUNDS, opposite, strength
+from ...kernel import FALSE, TRUE, Term
 from .effort import Effort
 from .proofs import Why
 

@@ -3,12 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from ...kernel.goals.meanings import meaning
-from ...kernel.goals.propagation import bounds_form
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.formulas import compare
-from ...kernel.terms.graph import BINDERS, Sort, Term
-from ...kernel.terms.polynomials import Monomial
+from ...derived import bounds_form, meaning
+from ...kernel import BINDERS, Monomial, Sort, Term, compare, fmpq
 from .cell import Cell
 from .problem import Known, Point, Problem, truth_at, value_at
 

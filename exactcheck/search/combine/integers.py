@@ -4,11 +4,8 @@ from math import lcm
 
 from flint import fmpz_mat
 
-from ...kernel.goals.propagation import bounds_form
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.formulas import compare
-from ...kernel.terms.graph import Sort, Term
-from ...kernel.terms.polynomials import Monomial, Polynomial, to_term
+from ...derived import bounds_form
+from ...kernel import Monomial, Polynomial, Sort, Term, compare, fmpq, to_term
 from .faults import is_nonlinear
 from .problem import Point, Problem, value_at
 

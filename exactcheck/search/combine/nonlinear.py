@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...kernel.evaluation.canonical import PLAIN
-from ...kernel.goals.propagation import bounds_form
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.formulas import compare
-from ...kernel.terms.graph import ZERO, Term
-from ...kernel.terms.polynomials import Monomial, Polynomial
+from ...derived import PLAIN, bounds_form
+from ...kernel import ZERO, Monomial, Polynomial, Term, compare, fmpq
 from . import products
 from .cell import Cell
 from .effort import Effort

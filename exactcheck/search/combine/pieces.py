@@ -3,13 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ...kernel.certificate import Json
-from ...kernel.evaluation.canonical import PLAIN
-from ...kernel.goals.propagation import BOUNDS, bounds_form, opposite
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.formulas import compare, conjoin, conjuncts
-from ...kernel.terms.graph import Term, subterms
-from ...kernel.terms.polynomials import Polynomial, to_term
+from ...derived import BOUNDS, PLAIN, bounds_form, opposite
+from ...kernel import Json, Polynomial, Term, compare, conjoin, conjuncts, fmpq, subterms, to_term
 from .effort import Effort
 from .faults import is_nonlinear
 from .problem import Problem, parts_of, truth_at, value_at

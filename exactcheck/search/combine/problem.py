@@ -5,18 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from ...kernel.evaluation.canonical import PLAIN
-from ...kernel.evaluation.evaluator import Evaluator
-from ...kernel.goals.box import box
-from ...kernel.goals.goal import Goal
-from ...kernel.goals.meanings import atoms, meaning
-from ...kernel.goals.propagation import BOUNDS, bounds_form, opposite
-from ...kernel.numeric.intervals import End
-from ...kernel.numeric.numbers import fmpq, precision
-from ...kernel.rules.combine import BITS, evidence_in
-from ...kernel.terms.formulas import compare, conjoin
-from ...kernel.terms.graph import TRUE, Term, subterms
-from ...kernel.terms.polynomials import Monomial, Polynomial, to_term
+from ...derived import BITS, BOUNDS, PLAIN, Evaluator, Goal, atoms, bounds_form, box, evidence_in, meaning, opposite
+from ...kernel import TRUE, End, Monomial, Polynomial, Term, compare, conjoin, fmpq, precision, subterms, to_term
 from .cell import Cell
 from .effort import Effort
 from .proofs import Leaf, Summand, Why

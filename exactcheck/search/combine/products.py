@@ -6,10 +6,8 @@ from itertools import islice
 
 from flint import fmpq_mpoly
 
-from ...kernel.evaluation.canonical import PLAIN
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.graph import Term, number
-from ...kernel.terms.polynomials import combination
+from ...derived import PLAIN
+from ...kernel import Term, combination, fmpq, number
 from .proofs import Summand, Why
 from .ring import Derived, System
 from .simplex import Bound, Simplex

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...kernel.terms.graph import Term
+from ...kernel import Term
 
 Why = int  # a set of premises, one bit for each: the splits and the meanings that something rests on
 

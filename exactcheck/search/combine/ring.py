@@ -7,10 +7,8 @@ from math import lcm, prod
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
-from ...kernel.evaluation.canonical import PLAIN
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.graph import MINUS_ONE, Term, add, mul, number
-from ...kernel.terms.polynomials import Polynomial, to_term
+from ...derived import PLAIN
+from ...kernel import MINUS_ONE, Polynomial, Term, add, fmpq, mul, number, to_term
 from .effort import Effort
 from .proofs import Why
 

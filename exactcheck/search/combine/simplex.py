@@ -7,7 +7,7 @@ so the tableau of one call is a good start for the next. A value (a, b) is a + b
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from ...kernel.numeric.numbers import fmpq
+from ...kernel import fmpq
 from .effort import Effort
 
 Column = TypeVar("Column", bound=Hashable)

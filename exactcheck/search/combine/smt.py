@@ -7,11 +7,8 @@ from typing import Any
 
 import z3
 
-from ...kernel.evaluation.canonical import PLAIN, canonical
-from ...kernel.goals.propagation import BOUNDS, opposite
-from ...kernel.numeric.numbers import fmpq, fmpz
-from ...kernel.terms.graph import HALF, Sort, Term, number
-from ...kernel.terms.polynomials import Exponent
+from ...derived import BOUNDS, PLAIN, canonical, opposite
+from ...kernel import HALF, Exponent, Sort, Term, fmpq, fmpz, number
 
 Model = dict[Term, Term]
 

@@ -3,13 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, combinations
 
-from ...kernel.evaluation.canonical import PLAIN
-from ...kernel.goals.propagation import BOUNDS, bounds_form, opposite
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.binders import rewrite
-from ...kernel.terms.formulas import compare
-from ...kernel.terms.graph import HALF, Sort, Term, number
-from ...kernel.terms.polynomials import Monomial, Polynomial, to_term
+from ...derived import BOUNDS, PLAIN, bounds_form, opposite
+from ...kernel import HALF, Monomial, Polynomial, Sort, Term, compare, fmpq, number, rewrite, to_term
 from .cell import Cell
 from .problem import Point
 from .ring import System

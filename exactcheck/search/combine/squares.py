@@ -14,7 +14,7 @@ from math import comb, prod
 import numpy as np
 from flint import fmpq_mat, fmpq_mpoly
 
-from ...kernel.numeric.numbers import fmpq
+from ...kernel import fmpq
 from .products import Combination, Exponents, products, unknowns_in
 from .ring import Derived, System
 from .semidefinite import Array, most_definite

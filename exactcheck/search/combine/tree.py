@@ -7,9 +7,8 @@ point gets wrong. A split that the proof below it does not use is dropped, with 
 from collections import Counter
 from collections.abc import Callable
 
-from ...kernel.goals.meanings import atoms
-from ...kernel.goals.propagation import bounds_form, opposite
-from ...kernel.terms.graph import Term, number
+from ...derived import atoms, bounds_form, opposite
+from ...kernel import Term, number
 from . import faults, integers, splits
 from .cell import Cell
 from .effort import Exhausted

@@ -3,16 +3,22 @@
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from ...kernel import limits
-from ...kernel.evaluation.canonical import canonical
-from ...kernel.evaluation.evaluator import decide
-from ...kernel.goals.goal import Goal
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.binders import at, rewrite, substitute, vector
-from ...kernel.terms.domains import entries_of
-from ...kernel.terms.formulas import conjoin
-from ...kernel.terms.graph import ZERO, Term, number, subterms
-from ...kernel.terms.members import member
+from ...derived import Goal, canonical, decide
+from ...kernel import (
+    ZERO,
+    Term,
+    at,
+    conjoin,
+    entries_of,
+    fmpq,
+    limits,
+    member,
+    number,
+    rewrite,
+    substitute,
+    subterms,
+    vector,
+)
 from ..points import simple_members
 from ..prover import Prover
 

@@ -3,13 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
-from ...kernel.certificate import Json
-from ...kernel.goals.goal import Goal
-from ...kernel.goals.meanings import atoms
-from ...kernel.goals.propagation import BOUNDS, bounds_form, opposite
-from ...kernel.terms.binders import make
-from ...kernel.terms.formulas import conjoin
-from ...kernel.terms.graph import Term
+from ...derived import BOUNDS, Goal, atoms, bounds_form, opposite
+from ...kernel import Json, Term, conjoin, make
 from ..abbreviations import Abbreviations
 from ..prover import above
 from .problem import balanced

@@ -8,8 +8,8 @@ oracle                      z3, which says when the facts contradict each other
 writing                     evidence from the moves that were needed
 """
 
-from ...kernel.certificate import Json
-from ...kernel.goals.goal import Goal
+from ...derived import Goal
+from ...kernel import Json
 from ..prover import Prover
 from .occurrences import exponent_variables, symbolic_domains
 

@@ -4,11 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, islice
 
-from ...kernel.evaluation.canonical import canonical
-from ...kernel.evaluation.sums import distributed, is_range_sum
-from ...kernel.terms.binders import body_at
-from ...kernel.terms.formulas import choose, compare, negate
-from ...kernel.terms.graph import COMPARISONS, ONE, ZERO, Sort, Term, number, subterms
+from ...derived import canonical, distributed, is_range_sum
+from ...kernel import COMPARISONS, ONE, ZERO, Sort, Term, body_at, choose, compare, negate, number, subterms
 from . import candidates, fitting
 from .candidates import Pair, Suggestion
 from .lemmas import is_transcendental

@@ -4,12 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, islice, permutations
 from typing import NamedTuple
 
-from ...kernel.evaluation.canonical import PLAIN, canonical
-from ...kernel.evaluation.sums import span
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.binders import rewrite
-from ...kernel.terms.graph import BINDERS, ZERO, Sort, Term, add, call, subterms
-from ...kernel.terms.polynomials import Monomial, Polynomial, to_term
+from ...derived import PLAIN, canonical, span
+from ...kernel import BINDERS, ZERO, Monomial, Polynomial, Sort, Term, add, call, fmpq, rewrite, subterms, to_term
 from .occurrences import varying_part
 
 Summands = Mapping[Term, Term]  # for the canonical form of each sum over the range, its term at the index

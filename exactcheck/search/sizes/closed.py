@@ -4,14 +4,32 @@ from collections.abc import Callable, Iterator, Sequence
 from math import comb
 from typing import NamedTuple
 
-from ...kernel.evaluation.canonical import PLAIN, canonical, normaliser_at
-from ...kernel.evaluation.sums import over, span
-from ...kernel.numeric.intervals import TOP, End, Interval
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.binders import body_at, make, rewrite, substitute
-from ...kernel.terms.formulas import choose, compare
-from ...kernel.terms.graph import BINDERS, MINUS_ONE, ONE, TRUE, ZERO, Term, add, call, mul, number, subterms
-from ...kernel.terms.polynomials import Monomial, to_term
+from ...derived import PLAIN, canonical, normaliser_at, over, span
+from ...kernel import (
+    BINDERS,
+    MINUS_ONE,
+    ONE,
+    TOP,
+    TRUE,
+    ZERO,
+    End,
+    Interval,
+    Monomial,
+    Term,
+    add,
+    body_at,
+    call,
+    choose,
+    compare,
+    fmpq,
+    make,
+    mul,
+    number,
+    rewrite,
+    substitute,
+    subterms,
+    to_term,
+)
 from .candidates import replaced
 from .occurrences import solved
 

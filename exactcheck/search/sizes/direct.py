@@ -6,12 +6,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from ...kernel.certificate import Json
-from ...kernel.evaluation.canonical import PLAIN, canonical
-from ...kernel.goals.goal import Goal
-from ...kernel.terms.binders import at, length, over_indices
-from ...kernel.terms.formulas import compare, conjuncts, negate
-from ...kernel.terms.graph import Term, flattened, subterms
+from ...derived import PLAIN, Goal, canonical
+from ...kernel import Json, Term, at, compare, conjuncts, flattened, length, negate, over_indices, subterms
 from ..prover import Prover, Stuck, above, describe, written
 from .candidates import variants
 from .occurrences import is_closed

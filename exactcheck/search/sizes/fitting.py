@@ -4,10 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 
-from ...kernel.evaluation.sums import span
-from ...kernel.numeric.numbers import fmpq
-from ...kernel.terms.formulas import compare
-from ...kernel.terms.graph import Term, add
+from ...derived import span
+from ...kernel import Term, add, compare, fmpq
 from .oracle import Model
 from .ordinary import Ordinary
 

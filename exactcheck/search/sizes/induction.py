@@ -5,16 +5,30 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from ...kernel.certificate import Json
-from ...kernel.evaluation.canonical import canonical, normaliser_at
-from ...kernel.evaluation.sums import over
-from ...kernel.goals.box import box
-from ...kernel.goals.goal import Goal
-from ...kernel.numeric.numbers import fmpq, precision
-from ...kernel.terms.binders import bind, body_at, make, rewrite, substitute
-from ...kernel.terms.domains import integers
-from ...kernel.terms.formulas import compare, conjoin, conjuncts, negate
-from ...kernel.terms.graph import FALSE, ONE, ZERO, Sort, Term, number, subterms, variable
+from ...derived import Goal, box, canonical, normaliser_at, over
+from ...kernel import (
+    FALSE,
+    ONE,
+    ZERO,
+    Json,
+    Sort,
+    Term,
+    bind,
+    body_at,
+    compare,
+    conjoin,
+    conjuncts,
+    fmpq,
+    integers,
+    make,
+    negate,
+    number,
+    precision,
+    rewrite,
+    substitute,
+    subterms,
+    variable,
+)
 from ..prover import Stuck, above, written
 from .candidates import replaced
 from .closed import estimates, product_bounds

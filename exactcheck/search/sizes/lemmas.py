@@ -3,14 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
-from ...kernel.goals.goal import Goal
-from ...kernel.goals.meanings import atoms
-from ...kernel.goals.propagation import bounds_form
-from ...kernel.goals.statement import Point, Statement
-from ...kernel.terms.binders import substitute
-from ...kernel.terms.formulas import conjoin, implies
-from ...kernel.terms.graph import BINDERS, Sort, Term, subterms
-from ...kernel.terms.printer import show
+from ...derived import Goal, atoms, bounds_form, show
+from ...kernel import BINDERS, Point, Sort, Statement, Term, conjoin, implies, substitute, subterms
 from ..prover import Prover, Stuck
 from .moves import Branch, Move
 

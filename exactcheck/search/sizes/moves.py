@@ -4,12 +4,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, TypeVar
 
-from ...kernel.goals.facts import classical_fact
-from ...kernel.goals.goal import Goal, Variable
-from ...kernel.goals.step import Step
-from ...kernel.rules import rule_named
-from ...kernel.terms.formulas import conjoin
-from ...kernel.terms.graph import Term
+from ...derived import Goal, Step, Variable, classical_fact, rule_named
+from ...kernel import Term, conjoin
 
 T = TypeVar("T")
 

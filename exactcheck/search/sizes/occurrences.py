@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...kernel.evaluation.canonical import PLAIN, canonical
-from ...kernel.goals.goal import Goal
-from ...kernel.terms.domains import unclipped
-from ...kernel.terms.graph import BINDERS, Sort, Term, subterms
-from ...kernel.terms.polynomials import atom, to_term
+from ...derived import PLAIN, Goal, canonical
+from ...kernel import BINDERS, Sort, Term, atom, subterms, to_term, unclipped
 
 Signed = tuple[Term, int]
 Slot = tuple[Term, int]  # an array, and a position among its indices

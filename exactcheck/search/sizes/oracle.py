@@ -5,16 +5,8 @@ from functools import cache
 
 import z3
 
-from ...kernel.evaluation.canonical import PLAIN
-from ...kernel.evaluation.evaluator import Evaluator
-from ...kernel.goals.box import box
-from ...kernel.goals.goal import Goal
-from ...kernel.goals.meanings import meaning
-from ...kernel.goals.propagation import BOUNDS, bounds_form, opposite
-from ...kernel.numeric.numbers import fmpq, precision
-from ...kernel.terms.formulas import compare, conjoin
-from ...kernel.terms.graph import BINDERS, HALF, TRUE, Sort, Term
-from ...kernel.terms.polynomials import Monomial, to_term
+from ...derived import BOUNDS, PLAIN, Evaluator, Goal, bounds_form, box, meaning, opposite
+from ...kernel import BINDERS, HALF, TRUE, Monomial, Sort, Term, compare, conjoin, fmpq, precision, to_term
 from ..combine import refutation
 from ..combine.problem import short_bound
 from ..prover import Prover, Stuck

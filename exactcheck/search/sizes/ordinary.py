@@ -3,12 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...kernel.evaluation.canonical import PLAIN, canonical
-from ...kernel.terms.binders import bind, body_at, substitute
-from ...kernel.terms.formulas import compare, conjoin, negate
-from ...kernel.terms.graph import COMPARISONS, ZERO, Sort, Term, variable
-from ...kernel.terms.members import member
-from ...kernel.terms.polynomials import Monomial, leading
+from ...derived import PLAIN, canonical, leading
+from ...kernel import (
+    COMPARISONS,
+    ZERO,
+    Monomial,
+    Sort,
+    Term,
+    bind,
+    body_at,
+    compare,
+    conjoin,
+    member,
+    negate,
+    substitute,
+    variable,
+)
 from .lemmas import moved, proved_for_numbers
 from .moves import Move, move, with_exceptions
 from .oracle import Model, Oracle

@@ -5,11 +5,8 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from ...kernel.certificate import Json
-from ...kernel.errors import Rejected
-from ...kernel.goals.goal import Goal
-from ...kernel.terms.formulas import disjoin, negate
-from ...kernel.terms.graph import Term, subterms
+from ...derived import Goal
+from ...kernel import Json, Rejected, Term, disjoin, negate, subterms
 from ..prover import Prover, Stuck
 from . import induction, small
 from .direct import Direct

@@ -5,10 +5,8 @@ from functools import lru_cache
 from itertools import permutations
 from typing import Any
 
-from ...kernel.evaluation.canonical import canonical
-from ...kernel.evaluation.sums import distributed, is_range_sum, span
-from ...kernel.terms.binders import bind, body_at
-from ...kernel.terms.graph import MINUS_ONE, ONE, ZERO, Sort, Term, fresh, mul, subterms
+from ...derived import canonical, distributed, is_range_sum, span
+from ...kernel import MINUS_ONE, ONE, ZERO, Sort, Term, bind, body_at, fresh, mul, subterms
 from .moves import move
 from .occurrences import slots
 from .situation import Situation

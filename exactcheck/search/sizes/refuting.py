@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from ...kernel.terms.formulas import negate
-from ...kernel.terms.graph import Term
+from ...kernel import Term, negate
 from .adding import surveys
 from .moves import move
 from .oracle import Oracle

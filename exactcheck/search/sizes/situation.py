@@ -5,16 +5,24 @@ from copy import copy
 from functools import lru_cache
 from itertools import count, islice, product
 
-from ...kernel.evaluation.canonical import canonical, unroll
-from ...kernel.evaluation.sums import is_range_sum
-from ...kernel.goals.goal import Goal
-from ...kernel.goals.meanings import meaning
-from ...kernel.goals.statement import Statement
-from ...kernel.numeric.primitives import PRIMITIVES
-from ...kernel.terms.binders import bind, body_at, length
-from ...kernel.terms.domains import unclipped
-from ...kernel.terms.formulas import compare, negate
-from ...kernel.terms.graph import BINDERS, COMPARISONS, ONE, TRUE, Sort, Term, subterms
+from ...derived import Goal, canonical, is_range_sum, meaning, unroll
+from ...kernel import (
+    BINDERS,
+    COMPARISONS,
+    ONE,
+    PRIMITIVES,
+    TRUE,
+    Sort,
+    Statement,
+    Term,
+    bind,
+    body_at,
+    compare,
+    length,
+    negate,
+    subterms,
+    unclipped,
+)
 from . import lemmas
 from .moves import Move, move
 from .occurrences import Slot, is_closed, signed_parts, size_variables, slots, solved, varying_part

@@ -4,12 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from ...kernel import limits
-from ...kernel.errors import LimitExceeded
-from ...kernel.goals.goal import Goal
-from ...kernel.goals.propagation import bounds_form
-from ...kernel.terms.formulas import compare, disjoin
-from ...kernel.terms.graph import BINDERS, Term, add, call, number, subterms
+from ...derived import Goal, bounds_form
+from ...kernel import BINDERS, LimitExceeded, Term, add, call, compare, disjoin, limits, number, subterms
 from ..combine import refutation
 from ..prover import Prover, Stuck
 from .direct import Direct

@@ -5,11 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from ...kernel.certificate import Json
-from ...kernel.errors import Rejected
-from ...kernel.goals.goal import Goal
-from ...kernel.terms.graph import Term
-from ...kernel.terms.printer import show
+from ...derived import Goal, show
+from ...kernel import Json, Rejected, Term
 from ..combine import refutation
 from ..combine.problem import Advice
 from ..prover import Prover, Stuck, above
