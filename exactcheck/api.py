@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import kernel
+from .doubts import refuse_doubtful
 from .kernel import Certificate, InputError, Rejected, limits
 from .kernel.evaluation.canonical import unroll
 from .kernel.language import read_term
@@ -103,6 +104,8 @@ def _texts(texts: Texts) -> tuple[str, ...]:
     listed = tuple(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else (texts,)
     if isinstance(texts, Mapping) or not all(isinstance(text, str) for text in listed):
         raise InputError('claims and definitions are given as text, as in let=["a = 100"]')
+    for text in listed:
+        refuse_doubtful(text)
     return listed
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
+from ..doubts import refuse_doubtful
 from ..kernel import Claim, InputError
 from ..kernel.language.names import define
 from ..kernel.language.syntax import parse
@@ -71,6 +72,7 @@ def _definitions(top: Fields, faults: Faults) -> tuple[str, ...]:
     definitions, earlier = top.texts("let"), faults.args
     for definition in definitions:
         with faults.gather("let"):
+            refuse_doubtful(definition)
             parse(definition, "definition")
     if faults.args != earlier:
         faults.settle()
@@ -135,6 +137,8 @@ def _tasks(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> tu
         id=fields.text("id"),
         expect=fields.choice("expect", Answer),
     )
+    for text in (fields.text("statement"), *fields.texts("let"), *common.lemmas, *common.witnesses):
+        refuse_doubtful(text)
     check_hints(common)
     statements = _statements(fields, rows, definitions)
     tasks = tuple(
@@ -222,6 +226,8 @@ def _figure(fields: Fields, definitions: tuple[str, ...]) -> Figure:
         raise InputError("give either interval = [from, to] or points")
     if not figure.curves:
         raise InputError("'curves' is missing")
+    for text in (*fields.texts("let"), *figure.interval, *figure.curves.values(), *figure.shade.values()):
+        refuse_doubtful(text, guard=True)
     for term in figure.curves.values():
         parse(term, "term")
     for formula in [*(f"({term}) > 0" for term in figure.curves.values()), *figure.shade.values()]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TypeVar
 
+from ..doubts import refuse_dashed_range, refuse_doubtful
 from ..kernel import InputError, value
 from ..kernel.language.syntax import parse
 from ..kernel.limits import Limit
@@ -17,7 +18,6 @@ T = TypeVar("T")
 VALUES = Limit(100_000, "values in a sweep")  # before its filter
 DIGITS = Limit(200_000_000, "digits in a sweep that is written out")
 _INTEGER = re.compile(r"-?[0-9]+")
-_DIFFERENCE = re.compile(r"[0-9]+ *[-–−] *[0-9]+")
 _RANGE = re.compile(r"([^\[\]{}]+?)\.\.([^\[\]{}]+)")
 
 
@@ -27,6 +27,7 @@ def expand(sweep: object, where: str, definitions: Sequence[str]) -> list[Sweep]
     if len(rows) > 1 and not all(rows):
         raise InputError("one of its tables is empty")
     if where:
+        refuse_doubtful(where, guard=True)
         parse(where, "term")
         rows = [row for row in rows if integer(f"1 if ({where}) else 0", row, definitions)]
     if not rows:
@@ -55,14 +56,23 @@ def values(name: str, listed: object, earlier: Sweep, definitions: Sequence[str]
         text = as_text(item, name)
         if ends := _RANGE.fullmatch(text):
             first, last = (integer(end.strip(), earlier, definitions) for end in ends.groups())
+            if first > last and all(_INTEGER.fullmatch(end.strip()) for end in ends.groups()):
+                raise InputError(f"{text} has no values: a range runs upwards, as in {ends[2].strip()}..{ends[1]}")
             VALUES.check(last - first + 1)
             DIGITS.check((last - first + 1) * last.bit_length() // 3)
             yield from (str(fmpz(number)) for number in range(first, last + 1))
-        elif _DIFFERENCE.fullmatch(text):  # shown as typed, "2-5" would pass for a range that was checked
-            yield str(fmpz(integer(text, {}, ())))
         else:
+            refuse_dashed_range(text, lambda term: _is_negative(term, earlier, definitions))
+            refuse_doubtful(text)
             parse(text, "term")
             yield text
+
+
+def _is_negative(term: str, row: Sweep, definitions: Sequence[str]) -> bool:
+    try:
+        return bool(integer(f"1 if ({term}) < 0 else 0", row, definitions))
+    except InputError:  # it is no number, or a fault that is named where the value is used
+        return False
 
 
 def integer(term: str, row: Sweep, definitions: Sequence[str]) -> int:

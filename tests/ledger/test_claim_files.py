@@ -200,10 +200,6 @@ def test_faults_are_neither_repeated_nor_endless():
     assert (heading, len(faults)) == ("the first 20 faults:", 20)
 
 
-def test_a_difference_in_a_sweep_cannot_pass_for_a_range():
-    assert [task.sweep for task in tasks(CLAIM + 'sweep = { k = "2-5" }')] == [{"k": "-3"}]
-
-
 def test_a_parameter_may_have_the_name_of_a_key():
     (task,) = tasks(CLAIM.replace("1 <", "threshold <") + "sweep = { threshold = 1 }")
     assert task.sweep == {"threshold": "1"}
