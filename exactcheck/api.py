@@ -1,7 +1,7 @@
 """The Python interface. Each function imports what it needs, so that verifying never loads the search."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from numbers import Integral
 from os import PathLike
@@ -34,6 +34,7 @@ class Result:
     statement: str  # as parsed
     certificate: Certificate | None  # None when the verdict is unknown
     reason: str | None = None  # why it is unknown
+    let: Sequence[str] = field(default=(), compare=False)  # as given
 
     @property
     def verdict(self) -> Answer:
@@ -74,18 +75,16 @@ class Result:
         return self.verdict == "proved"
 
     def __repr__(self) -> str:
-        return "\n".join(telling.told(self.statement, self.certificate, self.reason))
+        return "\n".join(telling.told(self.statement, self.certificate, self.reason, self._definitions))
 
     def _repr_latex_(self) -> str:
-        from .report import typeset
+        from .report.notebook import display
 
-        line = rf"\textbf{{{self.verdict}:}}\quad {typeset(self.statement)}"
-        if self.certificate and self.certificate.threshold:
-            line += rf"\qquad\text{{from {telling.shorten(self.certificate.threshold)} on}}"
-        elif self.certificate and self.certificate.counterexample:
-            point = [typeset(f"{name} == {term}") for name, term in self.certificate.counterexample.items()]
-            line += r"\qquad\text{fails at }" + r",\; ".join(point)
-        return rf"$\displaystyle {line}$"
+        return display(self.statement, self._definitions, self.certificate, self.reason)
+
+    @property
+    def _definitions(self) -> Sequence[str]:
+        return self.certificate.definitions if self.certificate else self.let
 
 
 def read_constant(text: str) -> int | Fraction | list[Any] | str:
@@ -138,7 +137,7 @@ def prove(
     (statement,) = _texts([claim])
     task = Task(statement=statement, definitions=_texts(let), lemmas=_texts(lemmas), witnesses=_texts(witnesses))
     outcome = settle_one(task, Options(timeout=timeout, jobs=jobs, scheduler=scheduler))
-    return Result(outcome.statement, outcome.certificate, outcome.reason)
+    return Result(outcome.statement, outcome.certificate, outcome.reason, task.definitions)
 
 
 def value(term: str, let: Texts = (), *, digits: int = 30) -> "CertifiedValue | None":

@@ -36,6 +36,21 @@ def test_a_notebook_shows_the_verdict_and_the_counterexample():
     assert all(part in shown for part in ("refuted", "{2}^{n}", "n = 3"))
 
 
+def test_a_notebook_shows_the_definitions_the_reason_and_what_is_undefined():
+    undefined = exactcheck.prove("forall p in [0, 1]: p*log(p) <= c", let=["c = 17", "unused = 19"])
+    assert undefined.verdict == "refuted"
+    for shown in (undefined._repr_latex_(), repr(undefined)):
+        assert "undefined:" in shown and "log(p) is undefined" in shown and "c = 17" in shown
+        assert "refuted" not in shown and "19" not in shown
+    unknown = exactcheck.prove(SLOW + " or c < 0", let="c = 17", timeout=0.01)
+    assert all("timeout of 0.01 s" in shown and "c = 17" in shown for shown in (unknown._repr_latex_(), repr(unknown)))
+
+
+def test_a_reason_stays_text_in_a_notebook():
+    shown = exactcheck.Result("1 < 2", None, r"a_b } $ \end{array} 5%")._repr_latex_()
+    assert r"\text{a}\_\text{b }\}\text{ }\$" in shown and shown.count(r"\end") == 1 and r"\text{ 5}\%" in shown
+
+
 def test_a_saved_result_verifies_and_replaces_only_a_certificate(tmp_path):
     result = exactcheck.prove("pi < 22/7")
     for _ in range(2):

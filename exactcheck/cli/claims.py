@@ -9,6 +9,7 @@ from ..kernel import Certificate
 from ..kernel.numeric.numbers import fmpq
 from ..ledger.options import Options
 from ..ledger.store import require_savable
+from ..ledger.telling import told
 from .terminal import Reply, Status, answer, present, progress, unknown
 
 _STATUS = {"proved": Status.YES, "refuted": Status.NO, "unknown": Status.UNKNOWN}
@@ -26,7 +27,7 @@ def prove(arguments: Namespace) -> Reply:
             witnesses=arguments.witness,
             **vars(arguments.options),
         )
-    lines = [repr(result)]
+    lines = told(result.statement, result.certificate, result.reason)
     if arguments.out and result.certificate:
         result.save(arguments.out)
         lines.append(f"certificate: {arguments.out}")

@@ -49,13 +49,21 @@ def _entry_line(outcomes: list[Outcome]) -> str:
     if any(outcome.surprise for outcome in outcomes):
         wrong = [outcome for outcome in outcomes if outcome.surprise]
         verdict = "FAILED" if _status(wrong) == Status.NO else "unknown"
-        return f"{verdict:8} {task.id}" + (f" ({len(wrong)} of {remarks[0]})" if remarks else "")
+        remarks = [f"{len(wrong)} of {remarks[0]}"] if remarks else []
+        if all(outcome.heading == "undefined" for outcome in wrong):
+            verdict, remarks = "undefined", [*remarks, "FAILED"]
+        return _line(verdict, task.id, remarks)
     thresholds = [_threshold(outcome) for outcome in outcomes]
     if any(thresholds) and len(thresholds) <= _THRESHOLDS_SHOWN:
         remarks.append(telling.shorten("from " + ", ".join(thresholds)))
     if task.expect != "proved":
         remarks.append("as expected")
-    return f"{task.expect:8} {task.id}" + (f" ({'; '.join(remarks)})" if remarks else "")
+    is_undefined = all(outcome.heading == "undefined" for outcome in outcomes)
+    return _line("undefined" if is_undefined else task.expect, task.id, remarks)
+
+
+def _line(verdict: str, id: str, remarks: list[str]) -> str:
+    return f"{verdict:8} {id}" + (f" ({'; '.join(remarks)})" if remarks else "")
 
 
 def _threshold(outcome: Outcome) -> str:
@@ -69,7 +77,7 @@ def _conclusion(run: Run, folder: Path) -> Iterator[str]:
         yield from ["", *telling.surprise(outcome)]
     if run.surprises:
         yield ""
-    verdicts = Counter(outcome.verdict for outcome in run.all_outcomes)
+    verdicts = Counter(outcome.heading for outcome in run.all_outcomes)
     tally = ", ".join(f"{number:,} {verdict}" for verdict, number in sorted(verdicts.items())) or "no statement"
     ending = f"{len(run.surprises):,} not as expected" if run.surprises else "all as expected"
     unchecked = sum(not outcomes for outcomes in run.outcomes.values())
@@ -135,12 +143,7 @@ def _valid_lines(found: Replay) -> Iterator[str]:
     """A statement means nothing without its definitions, so they are shown too."""
     certificate = found.certificate
     assert certificate
-    verdict, *details = telling.told(certificate.statement, certificate)
-    yield verdict
-    if certificate.sweep:
-        yield f"  for {telling.assignments(certificate.sweep)}"
-    yield from (f"  let {telling.clipped(definition)}" for definition in certificate.definitions)
-    yield from details
+    yield from telling.told(certificate.statement, certificate, definitions=certificate.definitions)
     yield f"  in {found.path}"
 
 

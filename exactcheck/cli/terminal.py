@@ -15,7 +15,9 @@ from ..ledger.spread import run_job
 
 _QUIET_SECONDS = 0.5  # quick work shows no progress, and never loads rich
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_VERDICT = re.compile(r"^(?:(proved|right)|(refuted|rejected|unreadable|missing|wrong|FAILED)|(unknown))\b", re.M)
+_VERDICT = re.compile(
+    r"^(?:(proved|right)|(refuted|undefined|rejected|unreadable|missing|wrong|FAILED)|(unknown))\b", re.M
+)
 _IN_ASCII = str.maketrans({"≈": "~", "≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "…": "...", "“": '"', "”": '"'})
 _COLOURS = (32, 31, 33)  # green, red and yellow, for the three groups above
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..kernel import Certificate
+from .undefined import heading
 
 Kind = Literal["step", "lemma", "proposition", "theorem", "corollary", "definition", "assumed", "cited", "prose"]
 Finding = Literal["error", "damage", "sharpness"]
@@ -107,10 +108,15 @@ class Outcome:
         return self.certificate.verdict if self.certificate else "unknown"
 
     @property
+    def heading(self) -> str:
+        """The verdict in a reader's word."""
+        return heading(self.certificate)
+
+    @property
     def surprise(self) -> str | None:
         """How this differs from what the task expects, if it does."""
         if self.verdict != self.task.expect:
-            return f"expected {self.task.expect}, but it is {self.verdict}"
+            return f"expected {self.task.expect}, but it is {self.heading}"
         if self.certificate and self.task.threshold:
             if not self.certificate.least:
                 return f"expected the threshold {self.task.threshold}, but none was shown least"

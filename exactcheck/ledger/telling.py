@@ -1,10 +1,11 @@
 """A verdict in a few plain lines, for the terminal, the Python prompt and pytest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..kernel import Certificate
 from .model import Outcome
+from .undefined import heading, undefined_term
 
 _LONG_NUMBER = re.compile(r"[0-9]{61,}")
 
@@ -18,15 +19,23 @@ def assignments(values: dict[str, str]) -> str:
     return ", ".join(f"{name} = {term}" for name, term in values.items())
 
 
-def told(statement: str, certificate: Certificate | None, reason: str | None = None) -> list[str]:
-    """The verdict with its statement, then the details."""
-    verdict, lines = (certificate.verdict, details(certificate)) if certificate else ("unknown", [str(reason)])
-    return [f"{verdict}: {statement}", *(f"  {shorten(line)}" for line in lines)]
+def told(
+    statement: str, certificate: Certificate | None, reason: str | None = None, definitions: Sequence[str] = ()
+) -> list[str]:
+    """The verdict with its statement, what the names in that stand for, and then the details."""
+    lines = [f"for {assignments(certificate.sweep)}"] if certificate and certificate.sweep else []
+    lines += (f"let {clipped(definition)}" for definition in definitions)
+    lines += map(shorten, details(certificate) if certificate else [str(reason)])
+    return [f"{heading(certificate)}: {statement}", *(f"  {line}" for line in lines)]
 
 
 def surprise(outcome: Outcome) -> list[str]:
-    lines = told(outcome.statement, outcome.certificate, outcome.reason)
-    return [shorten(f"{outcome.task.name}: {outcome.surprise}"), f"  {outcome.statement}", *lines[1:]]
+    lines = [
+        outcome.statement,
+        *map(shorten, details(outcome.certificate) if outcome.certificate else [str(outcome.reason)]),
+    ]
+    opening = "undefined: " if outcome.heading == "undefined" else ""
+    return [shorten(f"{opening}{outcome.task.name}: {outcome.surprise}"), *(f"  {line}" for line in lines)]
 
 
 def details(certificate: Certificate) -> Iterator[str]:
@@ -42,8 +51,8 @@ def details(certificate: Certificate) -> Iterator[str]:
         yield f"false: {side['comparison']}" + (f", at {side['at']}" if "at" in side else "")
         yield f"  left:  {side['left']}"
         yield f"  right: {side['right']}"
-    if certificate.undefined:
-        yield f"{certificate.undefined} is undefined"
+    if term := undefined_term(certificate):
+        yield f"{term} is undefined"
 
 
 def clipped(text: str) -> str:

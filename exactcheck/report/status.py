@@ -13,16 +13,19 @@ class Status(Enum):
 
     DEFINITION = "≡", "plain", "definition", ""
     SHARP = "∎", "plain", "refuted on purpose", ""
+    SHARP_UNDEFINED = "∅", "plain", "undefined on purpose", ""
     ALL = "●", "good", "proved for all sizes", ""
     PROVED = "✓", "good", "proved", ""
     LISTED = "◐", "good", "proved for the listed sizes", "rests on a step proved for listed sizes"
     STEPS = "◇", "partial", "listed steps checked; their assembly is not", ""
     MENDED = "▽", "mended", "likely extraction damage; repaired", "rests on repaired extraction damage"
+    GUARDED = "◆", "mended", "undefined as printed; repaired", "rests on a repaired step"
     REPAIRED = "▲", "mended", "false as printed; repaired", "rests on a repaired step"
     CITED = "§", "plain", "cited", "rests on a cited result"
     ASSUMED = "□", "plain", "assumed", "rests on an assumption"
     PROSE = "¶", "plain", "prose, unchecked", "rests on unchecked prose"
     DAMAGED = "▼", "mended", "likely extraction damage", "rests on a damaged line"
+    UNDEFINED = "⊘", "bad", "undefined as printed", "rests on an undefined step"
     PATCHED = "△", "bad", "false as printed; repair not proved", "rests on a false step whose repair is not proved"
     UNKNOWN = "?", "loud", "unknown", "rests on an undecided step"
     FALSE = "✕", "bad", "false as printed", "rests on a false step"
@@ -38,6 +41,8 @@ class Status(Enum):
 _RANKS = {status: rank for rank, status in enumerate(Status)}
 HOLDING = (Status.ALL, Status.PROVED, Status.LISTED)
 UNCHECKED = (Status.ASSUMED, Status.CITED, Status.PROSE)
+ON_PURPOSE = (Status.SHARP, Status.SHARP_UNDEFINED)
+WITH_REPAIR = (Status.REPAIRED, Status.GUARDED)
 _OF_KIND = {"definition": Status.DEFINITION, "assumed": Status.ASSUMED, "cited": Status.CITED, "prose": Status.PROSE}
 _OF_REACH = {"all": Status.ALL, "listed": Status.LISTED, "sizeless": Status.PROVED}
 
@@ -77,6 +82,11 @@ class Standing:
     def is_refuted(self, id: str) -> bool:
         return any(outcome.verdict == "refuted" for outcome in self.run.outcomes[id])
 
+    def is_undefined(self, id: str) -> bool:
+        """Whether it is refuted by undefined terms alone, and so is not shown false."""
+        headings = {outcome.heading for outcome in self.run.outcomes[id]}
+        return "undefined" in headings and "refuted" not in headings
+
     def own_steps(self, id: str) -> list[str]:
         """What a result rests on, short of what lies under other results."""
         return self._rests_on(id, stops=RESULTS)
@@ -106,9 +116,11 @@ class Standing:
         repairs = self.repairs[entry.id]
         repaired = repairs and all(map(self._is_proved, repairs))
         if entry.finding == "sharpness":
-            return Status.SHARP
+            return Status.SHARP_UNDEFINED if self.is_undefined(entry.id) else Status.SHARP
         if entry.finding == "damage":
             return Status.MENDED if repaired else Status.DAMAGED
+        if self.is_undefined(entry.id):
+            return Status.GUARDED if repaired else Status.UNDEFINED
         return Status.REPAIRED if repaired else Status.PATCHED if repairs else Status.FALSE
 
     def _is_proved(self, id: str) -> bool:

@@ -8,7 +8,7 @@ from ..kernel import Certificate
 from ..kernel.language.syntax import parse
 from ..ledger.model import Outcome, Sweep
 from .numbers import by_size
-from .status import Standing, Status
+from .status import ON_PURPOSE, WITH_REPAIR, Standing, Status
 
 MOST_ROWS = 48
 
@@ -27,7 +27,7 @@ def large_steps(standing: Standing, id: str) -> dict[str, list[str]]:
     steps: dict[str, list[str]] = {}
     for step in [id, *standing.rests_on(id)]:
         outcomes = standing.run.outcomes[step]
-        if outcomes and standing.own(step) not in (Status.SHARP, Status.REPAIRED, Status.MENDED):
+        if outcomes and standing.own(step) not in (*ON_PURPOSE, *WITH_REPAIR, Status.MENDED):
             tree = parse(outcomes[0].statement, "statement")
             if tree.data == "eventually":
                 steps.setdefault(str(tree.children[0]), []).append(step)

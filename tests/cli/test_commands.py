@@ -204,3 +204,35 @@ def test_progress_shows_on_a_terminal_and_not_in_a_pipe():
             shown += chunk
     os.close(screen)
     assert b"Proving" in shown
+
+
+@pytest.mark.parametrize(
+    "claim, term",
+    [
+        ("forall p in [0, 1]: -p*log(p) <= 1", "log(p)"),
+        ("chi2(normal(0, var=3)) > 1", "chi2("),
+        ("eventually n: sqrt(5 - n) >= 0", "sqrt(5 - n)"),
+        ("eventually n: 1/(n%2) > 0", "1/(n%2)"),
+    ],
+)
+def test_people_read_undefined_where_programs_read_refuted(cli, tmp_path, claim, term):
+    status, printed = cli("prove", claim, "--out", "c.json")
+    assert status == 1 and term in printed.partition("\n")[2]
+    status, ran = cli("run", claim_file(tmp_path / "p.toml", a=claim))
+    assert status == 1 and "1 undefined: 1 not as expected" in ran
+    for text in (printed, cli("verify", "c.json")[1], cli("explain", "c.json")[1], ran.partition("\n")[2]):
+        assert text.lower().startswith("undefined") and "refuted" not in text and "false" not in text
+    assert cli("prove", claim, "--json")[1]["verdict"] == "refuted"
+    assert cli("run", "p.toml", "--json")[1]["claims"][0]["verdict"] == "refuted"
+
+
+@pytest.mark.parametrize(
+    "claim, verdict",
+    [
+        ("eventually n: 1/(n - 1) > 5", "refuted"),
+        ("eventually n: log(n - 5000) < 0", "refuted"),
+        ("eventually n: log(n - 1) >= 0", "proved"),
+    ],
+)
+def test_a_term_that_is_undefined_only_at_first_leaves_the_verdict_of_an_eventually(cli, claim, verdict):
+    assert cli("prove", claim)[1].startswith(verdict)

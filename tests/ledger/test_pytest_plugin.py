@@ -31,3 +31,9 @@ def test_unrelated_test_runs_import_nothing_more(tmp_path):
     test = f"import sys\ndef test(): assert {loaded} == {{'exactcheck', 'exactcheck.pytest_plugin'}}"
     (tmp_path / "test_other.py").write_text(test)
     assert pytest_in(tmp_path)[0] == 0
+
+
+def test_an_undefined_claim_fails_as_undefined(tmp_path):
+    claim_file(tmp_path / "paper.claims.toml", entropy="0*log(0) == 0")
+    status, printed = pytest_in(tmp_path)
+    assert status == 1 and "\nundefined: entropy" in printed and "refuted" not in printed

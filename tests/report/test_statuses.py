@@ -137,3 +137,26 @@ def test_each_named_result_is_no_stronger_than_its_steps(kind):
     assert "What the theorems rest on" in page
     assert "**1 statement proved:** 1 without a size, in 1 certificate.\n\n**0 refuted.**\n\n" in page
     assert "**1 entry not checked:** 1 assumed.\n" in page
+
+
+def test_what_is_only_undefined_is_never_called_false():
+    run = claims(
+        'id = "bare", statement = "log(0) < 1", expect = "refuted"',
+        'id = "mended", statement = "1/k > 0", sweep = { k = [0] }, expect = "refuted"',
+        'id = "repair", statement = "1/2 > 0", repairs = "mended"',
+        'id = "edge", statement = "sqrt(-1) >= 0", expect = "refuted", finding = "sharpness"',
+        'id = "main", kind = "theorem", uses = ["bare", "mended", "edge"]',
+    )
+    assert [Standing(run).label(id) for id in ("bare", "mended", "edge", "main")] == [
+        "undefined as printed",
+        "undefined as printed; repaired",
+        "undefined on purpose",
+        "rests on an undefined step",
+    ]
+    page = pages(run)["README.md"]
+    assert "**0 refuted.**" in page and "**2 undefined**" in page and "false" not in page.lower()
+
+
+def test_one_false_value_makes_a_sweep_false():
+    run = claims('id = "a", statement = "1/k > 5", sweep = { k = [0, 1] }, expect = "refuted"')
+    assert Standing(run).status("a") is Status.FALSE and "[undefined](a.k" in pages(run)["README.md"]

@@ -9,6 +9,7 @@ from ...kernel import Certificate, InputError
 from ...kernel.goals.facts import FACTS
 from ...kernel.language.syntax import parse
 from ...ledger.telling import clipped
+from ...ledger.undefined import undefined_term
 from ..document import Block, Display, Inline, Math, Number, Paragraph, Span, joined
 from ..latex import Kind
 from ..numbers import LONGEST, rounded
@@ -98,8 +99,8 @@ def classical(name: str) -> Inline:
 
 
 def _failure(certificate: Certificate) -> Inline:
-    if certificate.undefined:
-        subterm, _, at = certificate.undefined.partition(" at ")
+    if undefined := undefined_term(certificate):
+        subterm, _, at = undefined.partition(" at ")
         return [term(subterm), " is undefined", at and [" at ", _indices(at)]]
     return joined(
         (_compared(list(group)) for _, group in groupby(certificate.sides or (), itemgetter("comparison"))), "; "

@@ -137,7 +137,7 @@ def _sweep(outcomes: list[Outcome]) -> Block:
         for title, cell in _COLUMNS.items()
         if any(cells := [cell(outcome.certificate) if outcome.certificate else "" for outcome in shown])
     }
-    if not amiss and not columns:
+    if not amiss and not columns and len({outcome.heading for outcome in shown}) == 1:
         table = _grid(shown)
     else:
         rows = [
@@ -154,7 +154,7 @@ def _sweep(outcomes: list[Outcome]) -> Block:
 
 
 def _verdict(outcome: Outcome) -> Inline:
-    link = Link(outcome.verdict, outcome.task.file) if outcome.certificate else ""
+    link = Link(outcome.heading, outcome.task.file) if outcome.certificate else ""
     return joined([link, _trouble(outcome) if outcome.surprise or not link else ""], " ")
 
 
@@ -168,4 +168,4 @@ def _grid(outcomes: list[Outcome]) -> Table:
         [joined([facts.point(dict(key[:-1])), [Math(key[-1][0]), " = ", joined(links)]], "; ")]
         for key, links in rows.items()
     ]
-    return Table([f"{outcomes[0].verdict.capitalize()} at these values, each with its certificate"], cells, "sweep")
+    return Table([f"{outcomes[0].heading.capitalize()} at these values, each with its certificate"], cells, "sweep")

@@ -19,10 +19,11 @@ from ..document import (
     counted,
     joined,
 )
-from ..status import HOLDING, UNCHECKED, Status
+from ..status import HOLDING, ON_PURPOSE, UNCHECKED, Status
 from .context import Context, badge
 
 _FALSE = (Status.FALSE, Status.PATCHED, Status.REPAIRED)
+_UNDEFINED = (Status.UNDEFINED, Status.GUARDED)
 
 
 def table(context: Context) -> list[Block]:
@@ -46,9 +47,7 @@ def table(context: Context) -> list[Block]:
 
 def _steps(context: Context, id: str) -> list[str]:
     return [
-        step
-        for step in context.rests_on(id)
-        if context.own(step) not in (Status.DEFINITION, Status.SHARP, Status.STEPS)
+        step for step in context.rests_on(id) if context.own(step) not in (Status.DEFINITION, *ON_PURPOSE, Status.STEPS)
     ]
 
 
@@ -62,9 +61,9 @@ def _status(context: Context, entry: Entry) -> Inline:
         assembly = Span("quiet", "Its assembly from its steps is not checked.")
         itself = Badge(own, f"Its own statement is {own.label}{scope}.") if own in HOLDING else assembly
         lines = [[context.badge(entry.id), ": ", weakest, "."], itself]
-    for false in _FALSE:
-        if false is not status and (errors := context.having(false, among=context.own_steps(entry.id))):
-            lines.append([badge(false), ": ", context.links(errors, most=3), "."])
+    for fault in (*_FALSE, *_UNDEFINED):
+        if fault is not status and (errors := context.having(fault, among=context.own_steps(entry.id))):
+            lines.append([badge(fault), ": ", context.links(errors, most=3), "."])
     return Lines(lines)
 
 
@@ -92,6 +91,7 @@ def _foundation(context: Context, id: str) -> list[Block]:
         "Results": context.marked(step for step in under if context.entries[step].kind in RESULTS),
         "Proved steps": context.tally(proved),
         "False as printed": context.marked(context.having(*_FALSE, among=under)),
+        "Undefined as printed": context.marked(context.having(*_UNDEFINED, among=under)),
         "Likely extraction damage": context.marked(context.having(Status.DAMAGED, Status.MENDED, among=under)),
         **{status.label.capitalize(): context.links(context.having(status, among=under), 40) for status in UNCHECKED},
         "Reconstructed": context.links(step for step in under if context.entries[step].reconstructed),

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from ...ledger.model import Run
 from ..document import Block, Group, Heading, Inline, Item, Link, Listing, Paragraph, Span, Table, counted, listed
-from ..status import HOLDING, UNCHECKED, Status
+from ..status import HOLDING, UNCHECKED, WITH_REPAIR, Status
 from .context import Context, badge
 from .entry import paragraphs, trouble
 from .findings import refuted
@@ -17,17 +17,20 @@ _MEANINGS = {
     Status.PROVED: "Its statement has a certificate. It ranges over no size: it is about fixed numbers, or reals.",
     Status.LISTED: "Its statement has certificates for the sizes or parameter values shown, and for no others.",
     Status.STEPS: "It has no statement of its own here. That its steps add up to it is not checked.",
-    Status.MENDED: "Refuted as the text reads, probably through a fault of the copy. The intended reading is proved.",
+    Status.MENDED: "It fails as the text reads, probably through a fault of the copy. The intended reading is proved.",
     Status.REPAIRED: "Refuted as printed in the text checked. A replacement is proved, as far as its own status says.",
+    Status.GUARDED: "As printed in the text checked, a term has no value somewhere. A replacement is proved.",
     Status.CITED: "Taken from elsewhere, and not checked.",
     Status.ASSUMED: "A hypothesis.",
     Status.PROSE: "An argument in words, or a result of which no step is checked.",
-    Status.DAMAGED: "Refuted as the text reads, probably through a fault of the copy.",
+    Status.DAMAGED: "It fails as the text reads, probably through a fault of the copy.",
+    Status.UNDEFINED: "As printed in the text checked, a term has no value somewhere. It may hold everywhere else.",
     Status.PATCHED: "Refuted as printed in the text checked. A replacement is proposed, but has no certificate.",
     Status.UNKNOWN: "Neither proved nor refuted, for at least one value. It may be true or false.",
     Status.FALSE: "Refuted as printed in the text checked. No replacement is listed.",
     Status.UNEXPECTED: "The verdict or the threshold is not the one that the claim file expects.",
     Status.SHARP: "Not a claim of the paper: it shows that a constant or a hypothesis cannot be improved.",
+    Status.SHARP_UNDEFINED: "Not a claim of the paper: it shows that without a hypothesis a term has no value.",
     Status.DEFINITION: "An object of the paper. It claims nothing.",
 }
 _TRUST = (
@@ -107,15 +110,13 @@ def _verdicts(context: Context) -> dict[str, Inline]:
     certificates = sum(
         outcome.verdict == "proved" for id in context.having(*HOLDING) for outcome in context.run.outcomes[id]
     )
-    errors, damage = refuted(context, "error"), refuted(context, "damage")
+    faults, damage = refuted(context, "error"), refuted(context, "damage")
+    undefined = [id for id in faults if context.is_undefined(id)]
+    errors = [id for id in faults if id not in undefined]
     holds = _counts(
         (counts[Status.ALL], "for all sizes"),
         (counts[Status.LISTED], "for listed sizes"),
         (counts[Status.PROVED], "without a size"),
-    )
-    wrong = _counts(
-        (len(context.having(Status.REPAIRED, among=errors)), "with a proved repair"),
-        (len(errors) - len(context.having(Status.REPAIRED, among=errors)), "without a proved repair"),
     )
     unchecked = _counts(
         (counts[Status.UNKNOWN], "unknown"),
@@ -126,15 +127,23 @@ def _verdicts(context: Context) -> dict[str, Inline]:
     )
     proved = counted(sum(counts[status] for status in HOLDING), "statement")
     others = counted(sum(counts[status] for status in (*UNCHECKED, Status.STEPS, Status.UNKNOWN)), "entry", "entries")
-    return {
+    lines: dict[str, Inline] = {
         "good": _line(f"{proved} proved", holds and [holds, f", in {counted(certificates, 'certificate')}"]),
         "bad" if errors else "plain none": [
             Span("strong", f"{len(errors):,} refuted" + ("" if errors else ".")),
-            wrong and [" as stated in the text checked: ", wrong, "."],
+            _as_stated(context, errors),
             f" {len(damage):,} {'more ' if errors else ''}likely garbled in extraction." if damage else "",
         ],
-        "plain": _line(f"{others} not checked", unchecked),
     }
+    if undefined:
+        lines["bad undefined"] = [Span("strong", f"{len(undefined):,} undefined"), _as_stated(context, undefined)]
+    return lines | {"plain": _line(f"{others} not checked", unchecked)}
+
+
+def _as_stated(context: Context, ids: list[str]) -> Inline:
+    repaired = len(context.having(*WITH_REPAIR, among=ids))
+    parts = _counts((repaired, "with a proved repair"), (len(ids) - repaired, "without a proved repair"))
+    return parts and [" as stated in the text checked: ", parts, "."]
 
 
 def _line(total: str, parts: Inline) -> Inline:

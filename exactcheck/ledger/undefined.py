@@ -1,0 +1,57 @@
+"""Refutations by an undefined term. To programs they are "refuted", but a reader would take that word for false."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+from ..kernel import (
+    INDEX,
+    Certificate,
+    Claim,
+    ExactcheckError,
+    Point,
+    fmpz,
+    limits,
+    number,
+    read_term,
+    substitute,
+)
+from ..kernel.evaluation.evaluator import decide
+from ..kernel.failure import describe_failure
+
+_OFFSETS = (0, 1000, 10**100)  # how far along the failures of an `eventually` to look
+
+
+def heading(certificate: Certificate | None) -> str:
+    """The word with which people are told the verdict."""
+    if not certificate:
+        return "unknown"
+    return "undefined" if certificate.verdict == "refuted" and undefined_term(certificate) else certificate.verdict
+
+
+def undefined_term(certificate: Certificate) -> str | None:
+    """The subterm by which the claim fails, as in "log(p)" or "1/i at i = 0"."""
+    if not (fails_at := certificate.fails_at):
+        return certificate.undefined
+    claim = certificate.statement, tuple(certificate.definitions), tuple((certificate.sweep or {}).items())
+    return _recurring(*claim, fails_at["term"], fails_at["from"])
+
+
+@lru_cache(maxsize=1024)
+def _recurring(
+    text: str, definitions: tuple[str, ...], sweep: tuple[tuple[str, str], ...], term: str, start: str
+) -> str | None:
+    """The certificate of a refuted `eventually` does not say how it fails, so the farthest failure in reach tells."""
+    points: list[Point] = []
+    with suppress(ExactcheckError), limits.budget(limits.WORK // 4):
+        statement, failing = Claim(text, definitions, dict(sweep)).parsed, read_term(term, {"m": INDEX}, "number").term
+        for offset in _OFFSETS:
+            point = {statement.names[0]: substitute(failing, {INDEX.name: number(fmpz(start) + offset)})}
+            if is_defined := decide(substitute(statement.body.defined, point)):
+                points.clear()
+            elif is_defined is False:
+                points.append(point)
+    if not points or not (found := describe_failure(statement, points[0]).get("undefined")):
+        return None
+    ((name, value),) = points[0].items()
+    subterm, _, indices = found.partition(" at ")
+    return f"{subterm} at {name} = {value!r}" + (indices and f", {indices}")
