@@ -58,7 +58,7 @@ def _audit(_: Options, job: tuple[Namespace, str]) -> Reply:
             raise InputError(f"this is a table of {found.m} points, not {points}")
     rule = f"the {found.m}-point rule for {CONVENTIONS[convention]}"
     digits = " to ".join(map(str, sorted(set(found.digits))))
-    lines = [f"right: {rule}; every entry is within one unit of its last digit ({digits} digits)"]
+    lines = [f"right: {rule}; every node and weight is within one unit of its last digit ({digits} digits)"]
     if found.mistakes:
         lines = [f"wrong: {count(len(found.mistakes), 'value')} of {rule}", *(f"  {m}" for m in found.mistakes)]
     mistakes = [{key: str(value) for key, value in vars(mistake).items()} for mistake in found.mistakes]

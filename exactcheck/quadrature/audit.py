@@ -31,7 +31,7 @@ class Audit:
     convention: str
     digits: tuple[int, int]  # the fewest and the most significant digits of an entry that is not zero
     mistakes: list[Mistake]
-    notes: list[str]  # how the table was read, and likely causes of its mistakes
+    notes: list[str]  # how the table was read, what in the file was not checked, and likely causes of its mistakes
 
     def __bool__(self) -> bool:
         return not self.mistakes
@@ -49,12 +49,14 @@ class _Reading:
 
 def audit(text: str, convention: str = "normal") -> Audit:
     """Of the ways to read the table, the one with the fewest wrong entries."""
-    rows, skipped = read_table(text)
+    table = read_table(text)
+    has_weights_first = not table.is_named and _only_weights_have_signs(table.rows)
+    rows = _swapped(table.rows) if has_weights_first else table.rows
     counts = [len(entry.significant) for row in rows for entry in (row.node, row.weight) if entry.significant] or [1]
     digits = max(counts)
     rules: dict[int, Rule] = {}
     outcomes = []
-    for reading in chain(_readings(rows), _readings_with_weights_first(rows)):
+    for reading in chain(_readings(rows), () if table.is_named else _readings_with_weights_first(rows)):
         rule = rules[reading.m] = rules.get(reading.m) or gauss_hermite(reading.m, digits + 20, convention)
         mistakes = _mistakes(reading.rows, rule, digits)
         if not reading.is_swapped or len(mistakes) < len(rows):
@@ -63,10 +65,11 @@ def audit(text: str, convention: str = "normal") -> Audit:
             break
     mistakes, reading = min(outcomes, key=lambda outcome: len(outcome[0]))
     notes = [reading.note] if reading.note else []
-    if reading.is_swapped:
+    if reading.is_swapped or has_weights_first:
         notes.append("the weights are taken to come first")
-    if 2 * len(mistakes) >= len(rows) and skipped not in ([], [1]):  # a row taken for text makes nearly all wrong
-        notes.append(f"lines read as text, not as rows: {', '.join(map(str, skipped))}")
+    elif table.is_named and _only_weights_have_signs(rows):
+        notes.append("only the weights have signs: are the columns the other way round from their header?")
+    notes += [f"not checked: {part}" for part in table.unchecked]
     if mistakes:
         notes += likely_causes(
             reading.rows, rules[reading.m], [(mistake.printed, mistake.right) for mistake in mistakes]
@@ -90,8 +93,17 @@ def _readings(rows: list[Row]) -> Iterator[_Reading]:
 def _readings_with_weights_first(rows: list[Row]) -> Iterator[_Reading]:
     """In a half table no sign tells which column holds the nodes."""
     if not any(entry.sign in ("-", "±") for row in rows for entry in (row.node, row.weight)):
-        for reading in _readings([Row(row.line, row.weight, row.node) for row in rows]):
+        for reading in _readings(_swapped(rows)):
             yield replace(reading, is_swapped=True)
+
+
+def _only_weights_have_signs(rows: list[Row]) -> bool:
+    signed_weights = sum(row.weight.sign in ("-", "±") for row in rows)
+    return 3 * signed_weights >= len(rows) and not any(row.node.sign in ("-", "±") for row in rows)
+
+
+def _swapped(rows: list[Row]) -> list[Row]:
+    return [Row(row.line, row.weight, row.node) for row in rows]
 
 
 def _mistakes(rows: list[Row], rule: Rule, digits: int) -> list[Mistake]:
@@ -107,7 +119,8 @@ def _mistakes(rows: list[Row], rule: Rule, digits: int) -> list[Mistake]:
             slack = int(bool(entry.significant) or is_fixed_point)
             ball = balls[index - 1]
             rational = exact(rule.m, index) if rule.convention == "normal" else None
-            if not _is_within(entry, slack, ball if rational is None else rational, 4 * rule.digits):
+            has_two_signs = column == "weight" and entry.sign == "±"
+            if has_two_signs or not _is_within(entry, slack, ball if rational is None else rational, 4 * rule.digits):
                 right = decimal(ball, len(entry.significant) or digits)
                 found.append(Mistake(row.line, column, index, entry.text, right))
     return sorted(found, key=lambda mistake: mistake.line)

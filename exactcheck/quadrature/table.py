@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
 
 from ..kernel import limits
 from ..kernel.errors import InputError
@@ -13,7 +14,8 @@ from .printed import NUMBER, Printed
 
 _DECORATION = re.compile(r"[-=+|:_,;\"\s]*")  # a blank line, an empty row or a ruled line
 _REMARK = re.compile(r"(?<=[0-9,;]) +(#|%|!|//) .*")  # after a row
-_COMMENT = re.compile(r"(#|%|!|//)(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's #VALUE!
+_LINE_END = re.compile(r"\r\n?|\n")
+_COMMENT = re.compile(r"\s*(#|%|!|//)(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's #VALUE!
 _DECIMAL_COMMAS = re.compile(r"[^\s.,]+(,[^\s.,]+)?(\s+[^\s.,]+(,[^\s.,]+)?)+")
 _INNER_SPACE = re.compile(r"(?<=[-+±×]) | (?=[0-9]+(?![0-9.,])|×)")  # as in "± 0.70710 67811 × 10^0"
 _COLUMN_NAMES = [re.compile(rf"({names})(_?[ijk])?", re.I) for names in ("x|nodes?|abscissa[es]?", "w|weights?")]
@@ -21,6 +23,13 @@ _WORD = re.compile("[a-z]{3,}", re.IGNORECASE)
 _DECIMAL = re.compile(
     r"""[0-9][.,][0-9]{5} | \.[0-9]+[ed][-+]?[0-9]      # a long decimal, or one with an exponent
       | ^\W*([0-9]+\))?[0-9]*\.[0-9](?!.*[a-z]{3})      # a decimal first, and no word""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ROW_WITH_WORDS = re.compile(
+    r"""^\W*[0-9]*[.,][0-9]{4}                                          # a long decimal first
+      | (?<![\w.])(0|[0-9]*+[.,][0-9]++([ed][-+]?[0-9]++)?+)  [\s,;|"()]++  [-+±]?[0-9]*+\.[0-9]  # or two side by side
+      | (?<![\w.])[0-9]++(,[0-9]++)?+  [\s;|"()]++  [-+±]?[0-9]++,[0-9]{2}                        # with decimal commas
+      | ^\W*[0-9]++  [\s,;|"()]++  [-+±]?[0-9]*+\.[0-9]""",
     re.IGNORECASE | re.VERBOSE,
 )
 _MISSING_FIRST = re.compile(r"\W*(nan|inf|null|n/?a|[a-z/0]+[!?])\W*[,;\s]", re.IGNORECASE)
@@ -33,36 +42,78 @@ class Row:
     weight: Printed
 
 
-def read_table(text: str) -> tuple[list[Row], list[int]]:
-    """The rows, and the numbers of the lines that were taken for titles, headers or comments."""
+@dataclass(frozen=True)
+class Table:
+    rows: list[Row]
+    is_named: bool  # whether a header says which column is which
+    unchecked: list[str]  # all that the file holds besides its rows and that header
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    names: list[str]
+    picked: list[int]  # the columns of the node and the weight
+
+
+def read_table(text: str) -> Table:
     limits.FILE_BYTES.check(len(text))
     numeric: dict[int, list[str]] = {}
     other: dict[int, str] = {}
-    for number, line, cells in _lines(text):
+    remarks: list[int] = []
+    unread: set[int] = set()
+    header = None
+    for number, line, typed in _lines(text):
+        cells, besides = _cells(line), set()
+        if not header and not numeric:
+            header = _header(number, cells, typed)
+        elif header and len(cells) == len(header.names) and not _COMMENT.match(line):
+            besides = {column for column, cell in enumerate(cells) if cell and column not in header.picked}
+            cells = [cells[column] for column in header.picked]
+        cells = [cell for cell in cells if cell]
         if len(cells) > 1 and all(map(NUMBER.fullmatch, cells)):
             numeric[number] = cells
             limits.HERMITE_POINTS.check(len(numeric) - 1)  # one may prove to be a header
+            unread |= besides
+            remarks += [number] if _REMARK.search(line) else []
         elif _is_damaged_row(line):
             raise _not_a_row(number, cells)
         else:
             other[number] = line
     if not numeric:
         raise InputError("the table has no row of two numbers, a node and its weight")
-    if _has_numeric_header(list(numeric.values())):
+    if not header and _has_numeric_header(list(numeric.values())):
         number = min(numeric)
         other[number] = " ".join(numeric.pop(number))
-    first, last = min(numeric), max(numeric)
-    headers = {line for number, line in other.items() if number < first}
-    for number, line in other.items():
-        if first < number < last and line not in headers and not _COMMENT.match(line):
-            raise _not_a_row(number, _cells(line))
-    return _rows(numeric), sorted(other)
+    _refuse_text_among_rows(other, min(numeric), max(numeric))
+    skipped = sorted(number for number, line in other.items() if not header or line != other[header.line])
+    unchecked = [f"column {column + 1}, {header.names[column][:40]!r}" for column in sorted(unread)] if header else []
+    unchecked += [f"{_listed(skipped)}, read as text and not as a row"] if skipped else []
+    unchecked += [f"the remark on {_listed(remarks)}"] if remarks else []
+    return Table(_rows(numeric), bool(header), unchecked)
+
+
+def _lines(text: str) -> Iterator[tuple[int, str, str]]:
+    """Each line with content: its number, in plain notation, and as typed."""
+    lines = zip(_LINE_END.split(plain(text)), _LINE_END.split(text), strict=True)
+    for number, (line, typed) in enumerate(lines, 1):
+        if not _DECORATION.fullmatch(line):
+            yield number, line.strip(" "), typed
+
+
+def _header(number: int, cells: list[str], typed: str) -> _Header | None:
+    """The line as a header, if it names one column of nodes and one of weights."""
+    nodes, weights = ([column for column, cell in enumerate(cells) if name.fullmatch(cell)] for name in _COLUMN_NAMES)
+    if len(nodes) != 1 or len(weights) != 1 or any(map(NUMBER.fullmatch, cells)):
+        return None
+    names = _cells(typed.lstrip("\ufeff"))
+    return _Header(number, names if len(names) == len(cells) else cells, nodes + weights)
 
 
 def _is_damaged_row(line: str) -> bool:
-    """A decimal among several words is in a title, as in "From arXiv:2302.07426"."""
+    """A lone decimal among several words is in a title, as in "From arXiv:2302.07426"."""
     has_decimal = _DECIMAL.search(line) and len(_WORD.findall(line)) < 2
-    return bool(has_decimal or _MISSING_FIRST.match(line)) and not _COMMENT.match(line)
+    return bool(has_decimal or _ROW_WITH_WORDS.search(line) or _MISSING_FIRST.match(line)) and not _COMMENT.match(line)
 
 
 def _has_numeric_header(lines: list[list[str]]) -> bool:
@@ -71,20 +122,18 @@ def _has_numeric_header(lines: list[list[str]]) -> bool:
     return len(lines[0]) == 2 and is_whole[0] and len(lines) > 1 and not any(is_whole[1:])
 
 
-def _lines(text: str) -> Iterator[tuple[int, str, list[str]]]:
-    """Each line with content: its number, text and cells. Under a header that names them, just the node and weight."""
-    header: list[str] = []
-    named: list[int] = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", plain(text)), 1):
-        if _DECORATION.fullmatch(line):
-            continue
-        cells = _cells(line)
-        if named and len(cells) == len(header):
-            cells = [cells[column] for column in named]
-        elif not named and not any(map(NUMBER.fullmatch, cells)):
-            found = [[column for column, cell in enumerate(cells) if name.fullmatch(cell)] for name in _COLUMN_NAMES]
-            header, named = cells, (found[0] + found[1] if len(found[0]) == len(found[1]) == 1 else [])
-        yield number, line.strip(), [cell for cell in cells if cell]
+def _refuse_text_among_rows(texts: dict[int, str], first: int, last: int) -> None:
+    headers = {line for number, line in texts.items() if number < first}
+    for number, line in texts.items():
+        if first < number < last and line not in headers and not _COMMENT.match(line):
+            raise _not_a_row(number, _cells(line))
+
+
+def _listed(lines: list[int]) -> str:
+    """The line numbers, with a run of them as a range."""
+    runs = [[line for _, line in run] for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0])]
+    shown = ", ".join(f"{run[0]} to {run[-1]}" if run[2:] else ", ".join(map(str, run)) for run in runs)
+    return f"line{'s' * (len(lines) > 1)} {shown}"
 
 
 def _cells(line: str) -> list[str]:
@@ -106,11 +155,13 @@ def _cells(line: str) -> list[str]:
 def _not_a_row(number: int, cells: list[str]) -> InputError:
     cell = next((cell for cell in cells if cell and not NUMBER.fullmatch(cell)), None)
     cause = f"{cell[:60]!r} is not a number" if cell else "a row needs two numbers, a node and its weight"
+    if cell and re.fullmatch(r"\(.*\)", cell) and NUMBER.fullmatch(inner := cell[1:-1].strip()):
+        cause = f"brackets may mean a minus sign, so write -{inner[:60]} or {inner[:60]} for {cell[:62]}"
     return InputError(f"line {number}: {cause}; mend the row, or start the line with # if it is no row")
 
 
 def _rows(lines: dict[int, list[str]]) -> list[Row]:
-    """A leading column that counts the rows is dropped. Weights come first if only the second column has signs."""
+    """A leading column that counts the rows is dropped."""
     counts = [cells[0] for cells in lines.values()]
     is_counted = any(counts == [str(start + i) for i in range(len(counts))] for start in (0, 1))
     width = 3 if is_counted and any(len(cells) > 2 for cells in lines.values()) else 2
@@ -119,8 +170,4 @@ def _rows(lines: dict[int, list[str]]) -> list[Row]:
             wanted = "a node and its weight" if width == 2 else "its number, a node and its weight"
             advice = "; a header that names the columns 'node' and 'weight' picks them out" * (len(cells) > width)
             raise InputError(f"line {number}: a row is {wanted}, but this one has {len(cells)} numbers{advice}")
-    rows = [Row(number, Printed(cells[-2]), Printed(cells[-1])) for number, cells in lines.items()]
-    signed_weights = sum(row.weight.sign in ("-", "±") for row in rows)
-    if 3 * signed_weights >= len(rows) and not any(row.node.sign in ("-", "±") for row in rows):
-        return [Row(row.line, row.weight, row.node) for row in rows]
-    return rows
+    return [Row(number, Printed(cells[-2]), Printed(cells[-1])) for number, cells in lines.items()]

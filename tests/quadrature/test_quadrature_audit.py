@@ -44,6 +44,8 @@ FORMS = {
     "markdown": "| x | w |\n|---|---|\n" + "".join(f"| {x} | {w} |\n" for x, w in SEVEN),
     "latex": "$x$ & $w$ \\\\\n\\hline\n" + "".join(f"${x}$ & ${w}$ \\\\\n" for x, w in SEVEN),
     "brackets": "".join(f"[{x}, {w}],\n" for x, w in SEVEN),
+    "tuples": "[" + "".join(f"({x},{w}),\n" for x, w in SEVEN) + "]",
+    "numbered in brackets": text(([f"({i})", *row] for i, row in enumerate(SEVEN, 1)), " "),
     "quotes": "".join(f'"{x}","{w}"\n' for x, w in SEVEN),
     "decimal commas": text(SEVEN, ";").replace(".", ","),
     "decimal commas and spaces": text(SEVEN, " ").replace(".", ","),
@@ -158,15 +160,57 @@ def test_a_likely_cause_is_named(hint):
 
 
 def test_what_was_skipped_or_assumed_is_said():
-    assert check("x,w\nsee below\n" + text(SEVEN[1:])).notes[0] == "lines read as text, not as rows: 1, 2"
+    assert check("x,w\nsee below\n" + text(SEVEN[1:])).notes[0].startswith("not checked: line 2, read as text")
     assert "half of the 7-point rule" in check(FORMS["half"]).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("table", "unchecked"),
+    [
+        (PLAIN, []),
+        (FORMS["repeated header"], []),
+        (FORMS["empty rows and cells"], []),
+        (FORMS["named columns"], ["column 1, 'source'", "column 3, 'w*exp(x^2)'"]),
+        (FORMS["title and header"], ["lines 1, 12, read as text and not as a row"]),
+        (FORMS["columns named 0 and 1"], ["line 1, read as text and not as a row"]),
+        (FORMS["remarks"], ["the remark on lines 1 to 7"]),
+        (PLAIN + "# 3.1,0.00001\n", ["line 8, read as text and not as a row"]),
+        ("i,x,w\n" + text(["", *row] for row in SEVEN) + "# 8,3.1,0.00001", ["line 9, read as text and not as a row"]),
+    ],
+)
+def test_a_right_table_names_all_that_was_not_checked(table, unchecked):
+    found = check(table)
+    assert found and found.notes == [f"not checked: {part}" for part in unchecked]
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["0.7071,(0.8862)", "(0.7071),0.8862", "0.7071 (0.8862)", '0.7071,"( 0.8862 )"', "0,7071;(0,8862)",
+     "0.7071,(8.862E-01)", "(0.7071, (0.8862))"],
+)  # fmt: skip
+def test_brackets_around_one_number_may_be_a_minus_sign(row):
+    with pytest.raises(InputError, match="^line 2: brackets may mean a minus sign"):
+        check(f"-0.7071,0.8862\n{row}")
+
+
+def test_a_weight_of_either_sign_is_wrong():
+    assert places(check("-0.7071,±0.8862\n0.7071,0.8862")) == [(1, "weight", 1)]
+
+
+def test_a_header_is_believed_and_a_guess_is_said():
+    assert check(FORMS["weights first"]).notes == ["the weights are taken to come first"]
+    found = check("node,weight\n" + FORMS["weights first"])
+    assert not found and "other way round" in found.notes[0]
+    assert not check("node,weight\n" + FORMS["half, weights first"])
 
 
 @pytest.mark.parametrize("line", [1, 3, 7])
 @pytest.mark.parametrize(
     "row",
     ["2.65l9,0.00097", "abc,9.7e-4", "2.65196135", "2.6,", "nan,nan", "#VALUE!,#N/A", "1.5,0.2,0.3", "1.2.3;4.5.6",
-     "2.65 0.0OO97", "1,2,3,4", "2.6e,9.7e"],
+     "2.65 0.0OO97", "1,2,3,4", "2.6e,9.7e", "2.65,0.00097 (last row)", "and one more 2.65 0.00097",
+     "0 0.81 the middle one", "2.6519614,see the note", "3,0.5 from the handbook",
+     "2,65;0,00097;from the handbook", "2.65,0.00097 [1]"],
 )  # fmt: skip
 def test_a_damaged_row_is_never_skipped(line, row):
     lines = PLAIN.splitlines()
