@@ -159,7 +159,7 @@ def verify(
     from .ledger.replay import replay
 
     results = []
-    for found in replay([_path(path)], Options(timeout=timeout, jobs=jobs, scheduler=scheduler)):
+    for found in replay([_path(path)], Options(timeout=timeout, jobs=jobs, scheduler=scheduler)).certificates:
         if not found.certificate:
             raise Rejected(f"{found.path}: {found.reason}")
         results.append(Result(found.certificate.statement, found.certificate))
@@ -171,6 +171,7 @@ def run(
     out: str | PathLike[str] | None = None,
     *,
     fresh: bool = False,
+    replace: bool = False,
     timeout: float | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -179,4 +180,4 @@ def run(
     from .ledger.running import run_file
 
     options = Options(timeout=timeout, jobs=jobs, scheduler=scheduler)
-    return run_file(_path(file), None if out is None else _path(out), options, fresh)[0]
+    return run_file(_path(file), None if out is None else _path(out), options, fresh, replace=replace)[0]

@@ -35,6 +35,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--witness": {**_TEXTS, "metavar": "DEF", "help": 'a term for the search to try, such as "j = i + 1"'},
     "--digits": {"type": int, "metavar": "D", "help": "significant digits (default 30)"},
     "--fresh": {"action": "store_true", "help": "search anew, and reuse no stored evidence"},
+    "--replace": {"action": "store_true", "help": "replace the set in the folder, whichever claim file wrote it"},
     "--json": {"action": "store_true", "help": "print one JSON object"},
     "--timeout": {"type": float, "metavar": "SECONDS", "help": "for each claim; past it the verdict is unknown"},
     "--jobs": {"type": int, "metavar": "N", "help": "worker processes (default: one for each core)"},
@@ -43,7 +44,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 _COMMON = ("--json", "--timeout", "--jobs", "--scheduler")
 _DEFAULTS = {
     **dict.fromkeys(["out", "check", "timeout", "jobs", "scheduler"]),
-    **dict.fromkeys(["json", "fresh", "csv", "latex"], False),
+    **dict.fromkeys(["json", "fresh", "replace", "csv", "latex"], False),
     **dict.fromkeys(["let", "lemma", "witness"], ()),
     "digits": 30,
     "convention": "normal",
@@ -95,7 +96,7 @@ def _parser() -> tuple[_Parser, dict[str, _Parser]]:
     top = _Parser(prog="exactcheck", description=about, epilog=_EPILOG)
     top.add_argument("--version", action="version", version=f"exactcheck {__version__}")
     top.add_argument("--out", type=_path, metavar="DIR", help="where to write (default ./certificates)")
-    top.add_options("--fresh")
+    top.add_options("--fresh", "--replace")
     top.set_defaults(command=sets.papers)
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
 
@@ -113,7 +114,7 @@ def _parser() -> tuple[_Parser, dict[str, _Parser]]:
 
     command(claims.moments, "--let", "--digits").add_argument("distribution", type=_text, metavar="DISTRIBUTION")
 
-    run = command(sets.run, "--fresh")
+    run = command(sets.run, "--fresh", "--replace")
     run.add_argument("file", type=_path, metavar="FILE.toml")
     run.add_argument("--out", type=_path, metavar="DIR", help="where to write (default ./certificates/FILE)")
 

@@ -9,7 +9,7 @@ from typing import Any
 from ..kernel import InputError
 from ..ledger import index, telling
 from ..ledger.model import Outcome, Run
-from ..ledger.replay import Replay, replay
+from ..ledger.replay import Listed, Replay, replay
 from .claims import verdict_fields
 from .terminal import Reply, Status, count, present, progress
 
@@ -20,7 +20,7 @@ def papers(arguments: Namespace) -> Reply:
     from ..ledger.running import DEFAULT_OUT, run_papers
 
     with progress("Checking both papers") as update:
-        runs = run_papers(arguments.out or DEFAULT_OUT, arguments.options, arguments.fresh, update)
+        runs = run_papers(arguments.out or DEFAULT_OUT, arguments.options, arguments.fresh, update, arguments.replace)
     lines = [line for run, folder in runs for line in (run.file.title, *_conclusion(run, folder), "")]
     surprises = [outcome for run, _ in runs for outcome in run.surprises]
     return Reply(_status(surprises), lines[:-1], {"as_expected": not surprises, "sets": [_fields(*r) for r in runs]})
@@ -31,7 +31,9 @@ def run(arguments: Namespace) -> Reply:
     from ..ledger.running import run_file
 
     with progress("Checking") as update:
-        done, folder = run_file(arguments.file, arguments.out, arguments.options, arguments.fresh, update)
+        done, folder = run_file(
+            arguments.file, arguments.out, arguments.options, arguments.fresh, update, arguments.replace
+        )
     lines = [done.file.title, *map(_entry_line, filter(None, done.outcomes.values())), *_conclusion(done, folder)]
     return Reply(_status(done.surprises), lines, _fields(done, folder))
 
@@ -104,15 +106,41 @@ def _fields(run: Run, folder: Path) -> dict[str, Any]:
 def verify(arguments: Namespace) -> Reply:
     """Replay certificate files or folders with the kernel alone."""
     with progress("Verifying") as update:
-        replays = replay(arguments.paths, arguments.options, update)
+        replays, sets = replay(arguments.paths, arguments.options, update)
     faults = [found for found in replays if not found.certificate]
     lines = [line for found in replays if found.certificate for line in _valid_lines(found)]
     lines += map(_fault_line, faults)
-    lines.append(
-        count(len(replays) - len(faults), "valid certificate") + (f", {len(faults):,} not." if faults else ".")
+    lines += (line for listed in sets for line in _loose_lines(listed))
+    loose = _loose_fields(sets)
+    tally = count(len(replays) - len(faults), "valid certificate") + (f", {len(faults):,} not." if faults else ".")
+    for key, words in {"unknown": "Unknown claims", "unexpected": "Results not as expected"}.items():
+        tally += f" {words}: {len(loose[key]):,}." if key in loose else ""
+    fields = {"valid": not faults, "certificates": [_replay_fields(found) for found in replays], **loose}
+    return Reply(_replay_status(faults), [*lines, tally], fields)
+
+
+def _loose_lines(listed: Listed) -> Iterator[str]:
+    """What a set's index says that its valid certificates would hide."""
+    folder, listing = listed
+    for claim in listing.loose:
+        opening = "unknown" if claim.verdict == "unknown" else "not as expected"
+        yield f"{opening}: {claim.id}" + (f" [{claim.at}]" if claim.at else "")
+        yield from (f"  {telling.shorten(str(line))}" for line in (claim.statement, claim.surprise) if line)
+        yield f"  in {folder / index.NAME}"
+    if listing.certificates and not listing.origin:
+        yield f"note: {folder / index.NAME} is too old to say what was expected; see the set's report, or run it again"
+
+
+def _loose_fields(sets: list[Listed]) -> dict[str, Any]:
+    claims = [
+        present(set=str(folder), **vars(claim) | {"at": claim.at or None})
+        for folder, listing in sets
+        for claim in listing.loose
+    ]
+    return present(
+        unknown=[claim for claim in claims if claim.get("verdict") == "unknown"] or None,
+        unexpected=[claim for claim in claims if claim.get("verdict") != "unknown"] or None,
     )
-    fields = {"valid": not faults, "certificates": [_replay_fields(found) for found in replays]}
-    return Reply(_replay_status(faults), lines, fields)
 
 
 def explain(arguments: Namespace) -> Reply:
@@ -122,7 +150,7 @@ def explain(arguments: Namespace) -> Reply:
     if arguments.certificate.is_dir() or arguments.certificate.name == index.NAME:
         raise InputError("explain takes one certificate; the report of a whole set is its index.html")
     with progress("Verifying"):
-        (found,) = replay([arguments.certificate], arguments.options)
+        (found,) = replay([arguments.certificate], arguments.options).certificates
     if not found.certificate:
         return Reply(_replay_status([found]), [_fault_line(found)], _replay_fields(found))
     told = report.explain(found.certificate, arguments.latex)

@@ -31,6 +31,14 @@ def read_text(path: Path) -> str:
         return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
 
 
+def text_at(path: Path) -> str | None:
+    """The text of a regular file, if there is one."""
+    with suppress(InputError, OSError):
+        if path.is_file() and not path.is_symlink():
+            return read_text(path)
+    return None
+
+
 def writable(text: str) -> str:
     """A file's name or an argument, without the stand-ins for bytes that the locale could not decode."""
     return text.encode(errors="surrogateescape").decode(errors="replace")

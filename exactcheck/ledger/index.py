@@ -9,7 +9,7 @@ from pathlib import Path
 from ..kernel import Certificate, InputError
 from ..kernel.certificate import Json
 from .disk import read_text
-from .model import Outcome, Run, label
+from .model import Entry, Outcome, Run, label
 
 NAME = "index.json"
 FORMAT = "exactcheck-index/1"
@@ -22,12 +22,9 @@ def summary(certificate: Certificate) -> Json:
     return {**shown, "digest": hashlib.sha256(asserted.encode()).hexdigest()[:32]}
 
 
-def of_run(run: Run, pages: Iterable[str]) -> str:
-    entries = [
-        {"id": id, "kind": run.file.entries[id].kind, "results": [_result(outcome) for outcome in outcomes]}
-        for id, outcomes in run.outcomes.items()
-    ]
-    return _text(name=run.file.name, title=run.file.title, pages=list(pages), entries=entries)
+def of_run(run: Run, origin: str, pages: Iterable[str]) -> str:
+    entries = [_entry(run.file.entries[id], outcomes) for id, outcomes in run.outcomes.items()]
+    return _text(name=run.file.name, title=run.file.title, origin=origin, pages=list(pages), entries=entries)
 
 
 def of_sets(folders: Iterable[str], pages: Iterable[str]) -> str:
@@ -35,15 +32,32 @@ def of_sets(folders: Iterable[str], pages: Iterable[str]) -> str:
     return _text(sets=list(folders), pages=list(pages))
 
 
+def _entry(entry: Entry, outcomes: list[Outcome]) -> Json:
+    note = {"note": entry.tasks[0].note} if entry.tasks and entry.tasks[0].note else {}
+    return {"id": entry.id, "kind": entry.kind, **note, "results": [_result(outcome) for outcome in outcomes]}
+
+
 def _result(outcome: Outcome) -> Json:
     found = {"statement": outcome.statement, "verdict": "unknown"}
     if outcome.certificate:
         found = {**summary(outcome.certificate), "file": outcome.task.file}
-    return {key: value for key, value in {"at": label(outcome.task.sweep), **found}.items() if value}
+    result = {"at": label(outcome.task.sweep), **found, "surprise": outcome.surprise}
+    return {key: value for key, value in result.items() if value}
 
 
 def _text(**fields: object) -> str:
     return json.dumps({"format": FORMAT, **fields}, indent=1, ensure_ascii=False) + "\n"
+
+
+@dataclass(frozen=True)
+class Loose:
+    """A claim that the run left unknown, or that came out otherwise than expected. No certificate shows that."""
+
+    id: str
+    at: str  # the values of its sweep
+    statement: str
+    verdict: str
+    surprise: str | None
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,9 @@ class Index:
     certificates: dict[str, Json] = field(default_factory=dict)  # each file's name, with what the index says of it
     pages: tuple[str, ...] = ()
     sets: tuple[str, ...] = ()
+    origin: str = ""  # see `ownership`; an index from before 0.3.0 has none, and no notes or surprises either
+    notes: dict[str, str] = field(default_factory=dict)  # what the claim file put into each certificate's note
+    loose: tuple[Loose, ...] = ()
 
     def agrees_with(self, name: str, certificate: Certificate) -> bool:
         return all(self.certificates[name].get(key) == value for key, value in summary(certificate).items())
@@ -68,12 +85,19 @@ def read_index(folder: Path) -> Index:
         pages = tuple(map(_file_name, data["pages"]))
         if "sets" in data:
             return Index(pages=pages, sets=tuple(map(_file_name, data["sets"])))
-        results = [result for entry in data["entries"] for result in entry["results"] if result["verdict"] != "unknown"]
-        files = {_file_name(result["file"]): result for result in results}
-        if len(files) != len(results):
+        results = [(entry, result) for entry in data["entries"] for result in entry["results"]]
+        decided = [(entry, result) for entry, result in results if result["verdict"] != "unknown"]
+        files = {_file_name(result["file"]): result for _, result in decided}
+        if len(files) != len(decided):
             raise ValueError
+        notes = {result["file"]: str(entry.get("note", "")) for entry, result in decided}
+        loose = tuple(
+            Loose(entry["id"], result.get("at", ""), result["statement"], result["verdict"], result.get("surprise"))
+            for entry, result in results
+            if result["verdict"] == "unknown" or "surprise" in result
+        )
         ids = frozenset(entry["id"] for entry in data["entries"])
-        return Index(data["name"], data["title"], ids, files, pages)
+        return Index(data["name"], data["title"], ids, files, pages, (), str(data.get("origin", "")), notes, loose)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError("not readable as the index of a set") from None
 

@@ -1,6 +1,7 @@
 """What a claim file says, and what came of running it. All of it is plain, picklable data."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from ..kernel import Certificate
@@ -12,6 +13,7 @@ Answer = Literal["proved", "refuted", "unknown"]
 Sweep = dict[str, str]  # each parameter's value, as a term
 
 RESULTS = ("theorem", "corollary", "proposition", "lemma")  # the kinds of named result, in a report's order
+RECONSTRUCTED = "It rests on a reconstructed definition"  # in a certificate's note
 
 
 def label(sweep: Sweep) -> str:
@@ -86,6 +88,7 @@ class ClaimFile:
     definitions: tuple[str, ...]
     entries: dict[str, Entry]  # by id, in the file's order
     figures: tuple[Figure, ...]
+    path: Path = field(default=Path(), compare=False)  # absolute, with no link in it
 
     @property
     def tasks(self) -> list[Task]:

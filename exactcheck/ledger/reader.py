@@ -14,7 +14,7 @@ from . import sweeps
 from .disk import read_text, writable
 from .fields import Faults, Fields, as_text, located, unknown
 from .graph import check_links
-from .model import RESULTS, Answer, ClaimFile, Entry, Figure, Finding, Kind, Sweep, Task, label
+from .model import RECONSTRUCTED, RESULTS, Answer, ClaimFile, Entry, Figure, Finding, Kind, Sweep, Task, label
 from .names import FileNames
 from .settle import check_hints
 from .toml import read_toml
@@ -32,7 +32,7 @@ _FIGURE_KEYS = ("id", "title", "note", "about", "let", "variable", "interval", "
 def read_claim_file(path: Path) -> ClaimFile:
     text = read_text(path)
     with located(str(path)):
-        return parse_claim_file(text, writable(path.stem.removesuffix(".claims")))
+        return replace(parse_claim_file(text, writable(path.stem.removesuffix(".claims"))), path=path.resolve())
 
 
 def parse_claim_file(text: str, name: str) -> ClaimFile:
@@ -198,7 +198,7 @@ def _thresholds(fields: Fields, rows: list[Sweep]) -> list[str | None]:
 
 
 def _certificate_note(fields: Fields) -> str | None:
-    caveat = "It rests on a reconstructed definition" if fields.flag("reconstructed") else ""
+    caveat = RECONSTRUCTED if fields.flag("reconstructed") else ""
     parts = [" ".join(part.split()) for part in (fields.text("place"), fields.text("note"), caveat) if part]
     return " ".join(part if part[-1] in ".?!" else f"{part}." for part in parts) or None
 

@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..kernel import Certificate, ExactcheckError, InputError, verify
 from . import index
-from .disk import read_text, reporting
+from .disk import read_text, reporting, text_at
 from .options import NoAnswer, Options, Progress
 from .spread import chunks_shared, run_job, run_jobs
-from .store import is_ours, text_at
+from .store import is_ours
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,18 @@ class Replay:
     reason: str | None = None
 
 
+class Listed(NamedTuple):
+    """A set that was met."""
+
+    folder: Path
+    listing: index.Index
+
+
+class Replays(NamedTuple):
+    certificates: list[Replay]  # one for each that is there, or should be
+    sets: list[Listed]
+
+
 @dataclass(frozen=True)
 class _Found:
     path: Path
@@ -29,9 +41,13 @@ class _Found:
     listed_in: index.Index | None
 
 
-def replay(paths: Sequence[Path], options: Options, progress: Progress | None = None) -> list[Replay]:
-    """One result for each certificate that is there, or should be."""
-    items = [item for path in paths for item in list(_gather(path)) or [_nothing_in(path)]]
+def replay(paths: Sequence[Path], options: Options, progress: Progress | None = None) -> Replays:
+    items: list[_Found | Replay] = []
+    sets: list[Listed] = []
+    for path in paths:
+        met = list(_gather(path))
+        sets += [item for item in met if isinstance(item, Listed)]
+        items += [item for item in met if not isinstance(item, Listed)] or [_nothing_in(path)]
     found = {item.text: None for item in items if isinstance(item, _Found)}
     texts = sorted(found, key=len, reverse=True)  # the long ones first, so that the workers finish together
     if len(texts) > 1:
@@ -39,14 +55,14 @@ def replay(paths: Sequence[Path], options: Options, progress: Progress | None = 
     else:
         results = [run_job(_check, text, options) for text in texts]
     checked = dict(zip(texts, results, strict=True))
-    return [_judge(item, checked[item.text]) if isinstance(item, _Found) else item for item in items]
+    return Replays([_judge(item, checked[item.text]) if isinstance(item, _Found) else item for item in items], sets)
 
 
 def _nothing_in(folder: Path) -> Replay:
     return Replay(folder, "missing", reason="there is no certificate here")
 
 
-def _gather(path: Path) -> Iterator[_Found | Replay]:
+def _gather(path: Path) -> Iterator[_Found | Replay | Listed]:
     if os.path.isdir(path):
         yield from _gather_folder(path)
     elif path.name == index.NAME and index.FORMAT in (text_at(path) or "")[:100]:
@@ -55,7 +71,7 @@ def _gather(path: Path) -> Iterator[_Found | Replay]:
         yield _read(path, None)
 
 
-def _gather_folder(folder: Path) -> Iterator[_Found | Replay]:
+def _gather_folder(folder: Path) -> Iterator[_Found | Replay | Listed]:
     try:
         with reporting(f"read {folder}"):
             present = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
@@ -71,6 +87,7 @@ def _gather_folder(folder: Path) -> Iterator[_Found | Replay]:
     elif is_ours(text_at(folder / "README.md") or ""):
         yield Replay(folder / index.NAME, "missing", reason="the set has lost its index")
     if listing:
+        yield Listed(folder, listing)
         yield from _gather_listed(folder, listing)
     for path in present:
         if listing and path.name in listing.certificates or path.name == index.NAME:

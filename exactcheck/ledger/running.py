@@ -9,41 +9,45 @@ from . import index
 from .model import ClaimFile, Outcome, Run, Task
 from .names import plain
 from .options import NoAnswer, Options, Progress
+from .ownership import PAPERS
 from .reader import read_claim_file
 from .settle import outcome_of, settle
 from .spread import run_jobs
 from .store import Store, listing, sealed
 
-PAPERS = Path(__file__).parents[1] / "papers"
 DEFAULT_OUT = Path("certificates")
 
 
 def run_file(
-    path: Path, out: Path | None, options: Options, fresh: bool = False, progress: Progress | None = None
+    path: Path,
+    out: Path | None,
+    options: Options,
+    fresh: bool = False,
+    progress: Progress | None = None,
+    replace: bool = False,
 ) -> tuple[Run, Path]:
     """The run, and its folder: `out` itself, unless that is a folder of several sets."""
     file = read_claim_file(path)
     if out is None or listing(out).sets:
         out = (out or DEFAULT_OUT) / plain(file.name)
-    return _run([(file, out)], options, fresh, progress)[0], out
+    return _run([(file, Store(out, file, replace))], options, fresh, progress)[0], out
 
 
 def run_papers(
-    out: Path, options: Options, fresh: bool = False, progress: Progress | None = None
+    out: Path, options: Options, fresh: bool = False, progress: Progress | None = None, replace: bool = False
 ) -> list[tuple[Run, Path]]:
     files = [read_claim_file(path) for path in sorted(PAPERS.glob("*.toml"), reverse=True)]
     above = Store(out)
     above.reserve(["README.md"])
-    runs = _run([(file, out / file.name) for file in files], options, fresh, progress)
+    runs = _run([(file, Store(out / file.name, file, replace)) for file in files], options, fresh, progress)
     pages = {"README.md": sealed(report.overview(runs))}
     above.commit(index.of_sets([file.name for file in files], pages), pages)
     return [(run, out / run.file.name) for run in runs]
 
 
 def _run(
-    folders: Sequence[tuple[ClaimFile, Path]], options: Options, fresh: bool, progress: Progress | None
+    sets: Sequence[tuple[ClaimFile, Store]], options: Options, fresh: bool, progress: Progress | None
 ) -> list[Run]:
-    sets = [(file, Store(folder, file)) for file, folder in folders]
     for file, store in sets:
         store.reserve(["README.md", "index.html", *(task.file for task in file.tasks)])
     work = [(task, store) for file, store in sets for task in file.tasks]
@@ -74,4 +78,4 @@ def _write(run: Run, store: Store) -> None:
         pages = {name: sealed(page) for name, page in report.pages(run).items()}
     texts = {outcome.task.file: outcome.certificate.text() for outcome in run.all_outcomes if outcome.certificate}
     unfinished = [outcome.task.file for outcome in run.all_outcomes if outcome.cut_short]
-    store.commit(index.of_run(run, pages), texts | pages, unfinished)
+    store.commit(index.of_run(run, store.origin, pages), texts | pages, unfinished)

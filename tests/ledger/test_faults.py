@@ -52,8 +52,7 @@ def test_a_stopped_run_leaves_the_old_set_and_keeps_its_finished_work(out, how):
 
     with start("run", paper, "--out", out, "--jobs", 1, preexec_fn=heed_ctrl_c) as process:
         try:
-            waiting = out / PENDING / "added.json.pending"
-            wait_until(lambda: waiting.exists() and waiting.stat().st_size)
+            wait_until(lambda: any(path.stat().st_size for path in (out / PENDING).glob("added.json.*")))
             workers = psutil.Process(process.pid).children()
         finally:
             process.send_signal(how)
