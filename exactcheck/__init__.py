@@ -4,12 +4,11 @@ The names below load on first use, so that importing the kernel alone, or the py
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # importing typing would lengthen the moment in which Ctrl-C gives a traceback
 if TYPE_CHECKING:
-    from .api import Result, moments, prove, run, value, verify
+    from .api import Result, gauss_hermite, moments, prove, run, value, verify
     from .kernel import ExactcheckError, InputError, LimitExceeded, Rejected
-    from .quadrature import gauss_hermite
 
 __version__ = "0.2.0"
 __all__ = [
@@ -27,9 +26,8 @@ __all__ = [
 ]
 
 _HOMES = {
-    **dict.fromkeys(["Result", "moments", "prove", "run", "value", "verify"], ".api"),
+    **dict.fromkeys(["Result", "gauss_hermite", "moments", "prove", "run", "value", "verify"], ".api"),
     **dict.fromkeys(["ExactcheckError", "InputError", "LimitExceeded", "Rejected"], ".kernel"),
-    "gauss_hermite": ".quadrature",
 }
 
 

@@ -11,17 +11,19 @@ from typing import TYPE_CHECKING, Any
 
 from . import kernel
 from .doubts import refuse_doubtful
-from .kernel import Certificate, InputError, Rejected, limits
+from .kernel import Certificate, InputError, LimitExceeded, Rejected, limits
 from .kernel.evaluation.canonical import unroll
 from .kernel.language import read_term
 from .kernel.numeric.numbers import fmpz
 from .kernel.terms.graph import Term
 from .ledger import telling
 from .ledger.model import Answer, Run, Task
-from .ledger.options import Options
+from .ledger.options import NoAnswer, Options
+from .ledger.spread import call_within
 
 if TYPE_CHECKING:
     from .kernel.evaluation.digits import CertifiedValue
+    from .quadrature import Rule
     from .search.summary import Summary
 
 Texts = str | Iterable[str]  # one text may stand for a list of one
@@ -140,16 +142,44 @@ def prove(
     return Result(outcome.statement, outcome.certificate, outcome.reason, task.definitions)
 
 
-def value(term: str, let: Texts = (), *, digits: int = 30) -> "CertifiedValue | None":
+def value(term: str, let: Texts = (), *, digits: int = 30, timeout: float | None = None) -> "CertifiedValue | None":
     """A certified value: exact where it is rational, else to so many digits. None if that could not be reached."""
-    return kernel.value(_texts([term])[0], _texts(let), _digits(digits))
+    try:
+        return call_within(timeout, kernel.value, _texts([term])[0], _texts(let), _digits(digits))
+    except NoAnswer:
+        return None
 
 
-def moments(distribution: str, let: Texts = (), *, digits: int = 30) -> "Summary":
+def moments(distribution: str, let: Texts = (), *, digits: int = 30, timeout: float | None = None) -> "Summary":
     """Whether this is a distribution, how many of its moments match N(0,1)'s, the first that does not, and its chi2."""
-    from .search.summary import summarise
+    from .search.summary import Summary, summarise
 
-    return summarise(_texts([distribution])[0], _texts(let), _digits(digits))
+    try:
+        return call_within(timeout, summarise, _texts([distribution])[0], _texts(let), _digits(digits))
+    except NoAnswer as failure:
+        return Summary(None, str(failure))
+
+
+def gauss_hermite(m: int, digits: int = 30, convention: str = "normal", *, timeout: float | None = None) -> "Rule":
+    """The m-point rule for N(0,1), or with convention="physicist" for the weight exp(-x²)."""
+    from . import quadrature
+
+    if timeout is None:
+        return quadrature.gauss_hermite(m, digits, convention)
+    try:
+        columns = call_within(timeout, _packed_rule, m, digits, convention)
+    except NoAnswer as failure:
+        raise LimitExceeded(str(failure)) from None
+    rule = object.__new__(quadrature.Rule)
+    rule.m, rule.digits, rule.convention = int(m), int(digits), convention
+    rule.node_balls, rule.weight_balls = ([kernel.arb(*ball) for ball in column] for column in columns)
+    return rule
+
+
+def _packed_rule(m: int, digits: int, convention: str) -> list[list[tuple]]:
+    """Each ball's midpoint and radius, exactly. A pickled Rule would be certified again, outside the timeout."""
+    rule = gauss_hermite(m, digits, convention)
+    return [[(x.mid().man_exp(), x.rad().man_exp()) for x in balls] for balls in (rule.node_balls, rule.weight_balls)]
 
 
 def verify(

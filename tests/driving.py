@@ -1,12 +1,17 @@
 """Driving exactcheck as a user does."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import psutil
+import pytest
+
 ROOT = Path(__file__).parents[1]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, terminals or limits")
 
 # True, since -1 is no square modulo this prime; but only a long enumeration can show it.
 NO_ROOT = "forall a in 1..{0}, b in 1..{0}: (a*a + b*b) % 100003 != 0"
@@ -17,6 +22,18 @@ def start(*arguments, program=("-m", "exactcheck"), env=None, **settings):
     environment = {**os.environ, "PYTHONPATH": str(ROOT), **(env or {})}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     return subprocess.Popen([sys.executable, *program, *map(str, arguments)], env=environment, **pipes | settings)
+
+
+def heed_ctrl_c():
+    """For `preexec_fn`, since a shell's background job ignores the signal."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def finish(*arguments, **settings):

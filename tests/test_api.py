@@ -85,6 +85,9 @@ def test_no_global_setting_changes():
         lambda: exactcheck.prove("1 < 2", timeout="5"),
         lambda: exactcheck.prove("1 < 2", jobs=1.5),
         lambda: exactcheck.value("pi", digits=2.5),
+        lambda: exactcheck.value("pi", timeout=0),
+        lambda: exactcheck.value("1/0", timeout=60),
+        lambda: exactcheck.gauss_hermite(0, timeout=60),
         lambda: exactcheck.moments("atom(0)", digits="5"),
         lambda: exactcheck.gauss_hermite(3, convention=["normal"]),
         lambda: exactcheck.verify(["a.json"]),
@@ -100,6 +103,24 @@ def test_an_argument_of_the_wrong_kind_is_bad_input(call):
 
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     exactcheck.prove("1 < 2").save("~/a.json")
     assert exactcheck.verify(tmp_path / "a.json")
+
+
+def test_a_timeout_ends_a_value_a_summary_and_a_rule():
+    assert exactcheck.value("node(100000, 1)", timeout=0.05) is None
+    summary = exactcheck.moments("gauss_hermite(100000)", timeout=0.05)
+    assert summary.is_distribution is None and "timeout of 0.05 s" in summary.reason
+    with pytest.raises(exactcheck.LimitExceeded, match="timeout of 0.05 s"):
+        exactcheck.gauss_hermite(100000, timeout=0.05)
+
+
+def test_a_timeout_that_is_not_reached_changes_no_answer(monkeypatch):
+    assert exactcheck.value("sqrt(a)", "a = 2", digits=10, timeout=60).text == "1.414213562"
+    assert exactcheck.moments("gauss_hermite(3)", timeout=60).matched == "5"
+    plain = exactcheck.gauss_hermite(21, 200, "physicist")
+    monkeypatch.setattr(type(plain), "__init__", None)  # none of the work may be done here, outside the timeout
+    timed = exactcheck.gauss_hermite(21, 200, "physicist", timeout=60)
+    assert (timed.nodes, timed.weight_texts, repr(timed)) == (plain.nodes, plain.weight_texts, repr(plain))

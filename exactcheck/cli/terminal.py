@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from ..ledger.interrupts import on_ctrl_c
 from ..ledger.options import NoAnswer, Options, Progress
 from ..ledger.spread import run_job
 
@@ -19,6 +20,7 @@ _VERDICT = re.compile(
     r"^(?:(proved|right)|(refuted|undefined|rejected|unreadable|missing|wrong|FAILED)|(unknown))\b", re.M
 )
 _IN_ASCII = str.maketrans({"≈": "~", "≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "…": "...", "“": '"', "”": '"'})
+_RESTORE = b"\r\x1b[2K\x1b[?25h"  # erase the bar, and show the cursor again
 _COLOURS = (32, 31, 33)  # green, red and yellow, for the three groups above
 
 
@@ -104,7 +106,8 @@ def _paint(activity: str, counts: dict[str, Any], finished: threading.Event) -> 
 
     counter = bars.TaskProgressColumn("{task.completed:,.0f}/{task.total:,.0f}")
     columns = (activity, bars.BarColumn(), counter, bars.TimeElapsedColumn())
-    with bars.Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+    bar = bars.Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False)
+    with on_ctrl_c(lambda: os.write(2, b"" if bar.console.is_dumb_terminal else _RESTORE)), bar:
         task = bar.add_task(activity, total=None)
         while not finished.wait(0.1):
             bar.update(task, refresh=True, **counts)

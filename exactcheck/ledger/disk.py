@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..kernel import InputError, LimitExceeded, limits
+from .interrupts import on_ctrl_c
 
 DRAFTS = ".exactcheck-*.tmp"
 
@@ -61,7 +62,13 @@ def writing_in(folder: Path) -> Iterator[None]:
 def replacing(texts: dict[Path, str], scratch: Path) -> Iterator[None]:
     """Write every text in full under `scratch`, run the block, and only then rename each into its place."""
     drafts = {path: scratch / DRAFTS.replace("*", os.urandom(8).hex()) for path in texts}
-    try:
+
+    def discard() -> None:
+        for draft in filter(os.path.lexists, drafts.values()):
+            draft.unlink()
+
+    with on_ctrl_c(discard), ExitStack() as stack:
+        stack.callback(discard)
         for path, draft in drafts.items():
             with reporting(f"write {path}"), draft.open("xb") as file:
                 file.write(texts[path].encode())
@@ -71,6 +78,3 @@ def replacing(texts: dict[Path, str], scratch: Path) -> Iterator[None]:
         for path, draft in drafts.items():
             with reporting(f"write {path}"):
                 draft.replace(path)
-    finally:
-        for draft in filter(os.path.lexists, drafts.values()):
-            draft.unlink()

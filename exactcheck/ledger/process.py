@@ -6,6 +6,7 @@ may not have multiprocessing children, and "spawn" would run the user's script a
 
 import atexit
 import gc
+import math
 import os
 import pickle
 import queue
@@ -13,12 +14,17 @@ import signal
 import subprocess
 import sys
 import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ..kernel import ExactcheckError
+from .interrupts import on_ctrl_c
 from .options import NoAnswer
+
+_WATCH_SECONDS = 0.02
 
 
 class Crashed(NoAnswer):
@@ -36,28 +42,30 @@ class _Process:
             env={**os.environ, "PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1"},
         )
 
-    def exchange(self, request: bytes, timeout: float | None) -> bytes:
+    def exchange(self, request: bytes, timeout: float | None, is_wanted: Callable[[], bool]) -> bytes:
         assert self.child.stdin and self.child.stdout
-        expired = threading.Event()
+        finished, stopped = threading.Event(), []
 
-        def expire() -> None:
-            expired.set()
+        def watch() -> None:
+            deadline = time.monotonic() + float(timeout or math.inf)
+            while is_wanted() and (left := deadline - time.monotonic()) > 0:
+                if finished.wait(min(left, _WATCH_SECONDS)):
+                    return
+            stopped.append(f"no answer within the timeout of {float(timeout or 0):g} s" if is_wanted() else "cancelled")
             self.child.kill()
 
-        clock = threading.Timer(min(float(timeout or 0), threading.TIMEOUT_MAX), expire)
         try:
             pickle.dump(request, self.child.stdin)
             self.child.stdin.flush()
             pickle.load(self.child.stdout)  # it has started, so start-up is not charged to the timeout
-            if timeout:
-                clock.start()
+            threading.Thread(target=watch, daemon=True).start()
             return pickle.load(self.child.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
-            if expired.is_set():
-                raise NoAnswer(f"no answer within the timeout of {float(timeout or 0):g} s") from None
+            if stopped:
+                raise NoAnswer(*stopped) from None
             raise Crashed(f"the worker process died (status {self.stop()})") from None
         finally:
-            clock.cancel()
+            finished.set()
 
     def stop(self) -> int:
         self.child.kill()
@@ -69,41 +77,34 @@ class _Process:
 
 _LOCK = threading.Lock()
 _idle: list[_Process] = []
-_busy: dict[_Process, str] = {}  # to the owner of the call
 
 
-def call(request: bytes, timeout: float | None, owner: str) -> bytes:
-    """Answer a pickled (function, argument) with a pickled (result, error). A crash gets one more try."""
+def call(request: bytes, timeout: float | None, is_wanted: Callable[[], bool]) -> bytes:
+    """Answer a pickled (function, argument) with a pickled (result, error). A crash gets one more try.
+
+    The work is killed at its timeout, or as soon as it is no longer wanted.
+    """
     with suppress(Crashed):
-        return _attempt(request, timeout, owner)
-    return _attempt(request, timeout, owner)
+        return _attempt(request, timeout, is_wanted)
+    return _attempt(request, timeout, is_wanted)
 
 
-def _attempt(request: bytes, timeout: float | None, owner: str) -> bytes:
+def _attempt(request: bytes, timeout: float | None, is_wanted: Callable[[], bool]) -> bytes:
+    if not is_wanted():
+        raise NoAnswer("cancelled")
     with _LOCK:
         while _idle and _idle[-1].child.poll() is not None:
             _idle.pop().stop()
         process = _idle.pop() if _idle else _Process()
-        _busy[process] = owner
     try:
-        reply = process.exchange(request, timeout)
+        with on_ctrl_c(process.child.kill):
+            reply = process.exchange(request, timeout, is_wanted)
     except BaseException:
         process.stop()
         raise
-    finally:
-        with _LOCK:
-            del _busy[process]
     with _LOCK:
         _idle.append(process)
     return reply
-
-
-def interrupt(owner: str) -> None:
-    """Kill the processes that are working for this owner."""
-    with _LOCK:
-        for process in _busy:
-            if _busy[process] == owner:
-                process.child.kill()
 
 
 @atexit.register
@@ -122,14 +123,16 @@ def serve() -> None:
     """The other process: answer requests until the caller goes away."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(50_000)  # at the default, a tenth of the time goes on walking terms that are still in use
-    replies = os.fdopen(os.dup(1), "wb")
+    pipe, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # On Windows, importing numpy waits for any read of standard input to end: github.com/numpy/numpy/issues/24290
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # whatever a library prints stays out of the replies
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def listen() -> None:
         try:
             while True:
-                requests.put(pickle.load(sys.stdin.buffer))
+                requests.put(pickle.load(pipe))
         finally:
             os._exit(0)  # in mid-call too, so that a killed caller leaves nothing running
 

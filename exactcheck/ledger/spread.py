@@ -75,3 +75,17 @@ def run_job(function: Callable[[Options, Any], Any], job: object, options: Optio
         raise
     except Exception as error:
         return error if isinstance(error, NoAnswer) else NoAnswer.internal(error)
+
+
+def call_within(timeout: float | None, function: Callable[..., Any], *arguments: object) -> Any:
+    """The function's result. With a timeout it runs in a process that can be killed, and may raise NoAnswer."""
+    if timeout is None:
+        return function(*arguments)
+    result = run_job(_apply, (function, arguments), Options(timeout=timeout))
+    if isinstance(result, NoAnswer):
+        raise result
+    return result
+
+
+def _apply(_: Options, job: tuple[Callable[..., Any], tuple]) -> Any:
+    return job[0](*job[1])

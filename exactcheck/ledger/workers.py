@@ -3,12 +3,12 @@
 Either way each of the executor's threads hands its job to a process of its own, so timeouts and crashes behave alike.
 """
 
-import os
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
+from functools import partial
 from typing import Any, Self, TypeVar
 
 from ..kernel import InputError
@@ -25,34 +25,32 @@ class Workers:
     """A context manager. Leaving it, on Ctrl-C too, stops whatever it still has running."""
 
     def __init__(self, options: Options) -> None:
-        self._owner = os.urandom(8).hex()
+        self._is_open = True
         self._running: set[Future] = set()
         self._cleanup = ExitStack()
         self._executor: Executor
+        self._call: Callable[[bytes, float | None], bytes]
         if options.scheduler:
             client = self._cleanup.enter_context(_connect(options.scheduler))
             self._executor, self.slots = client.get_executor(pure=False), sum(client.nthreads().values())
+            self._call = _call_on_cluster
         else:
             self._executor, self.slots = ThreadPoolExecutor(options.processes), options.processes
-            self._cleanup.callback(self._stop_local)
+            self._call = partial(process.call, is_wanted=lambda: self._is_open)
+            self._cleanup.callback(process.retire, keep=2)
+            self._cleanup.callback(self._executor.shutdown)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._is_open = False  # this alone stops local work, so a second Ctrl-C may break off the rest
         for future in list(self._running):
             future.cancel()
         self._cleanup.close()
 
-    def _stop_local(self) -> None:
-        while running := [future for future in list(self._running) if not future.done()]:
-            process.interrupt(self._owner)
-            wait(running, timeout=0.02)
-        self._executor.shutdown()
-        process.retire(keep=2)
-
     def _submit(self, function: Callable[[Job], object], job: Job, timeout: float | None) -> Future:
-        future = self._executor.submit(process.call, pickle.dumps((function, job)), timeout, self._owner)
+        future = self._executor.submit(self._call, pickle.dumps((function, job)), timeout)
         self._running.add(future)
         future.add_done_callback(self._running.discard)
         return future
@@ -82,6 +80,14 @@ class Workers:
         finally:
             for future in ahead:
                 future.cancel()
+
+
+def _call_on_cluster(request: bytes, timeout: float | None) -> bytes:
+    """Dask lets a task run on when its client has cancelled it or is gone. It only marks it as cancelled."""
+    from distributed import get_worker
+
+    task = get_worker().state.tasks[get_worker().get_current_task()]
+    return process.call(request, timeout, lambda: task.state != "cancelled")
 
 
 def _result(future: Future) -> Any:

@@ -1,12 +1,11 @@
 import json
 import os
-import pty
 from contextlib import suppress
 from fractions import Fraction
 
 import mpmath
 import pytest
-from driving import SLOW, claim_file, finish, start
+from driving import SLOW, claim_file, finish, posix_only, start
 
 from exactcheck.cli import main
 
@@ -193,10 +192,11 @@ def test_one_line_commands_load_no_heavy_library(tmp_path):
     assert not verifying & HEAVY and not any(name.startswith("exactcheck.search") for name in verifying)
 
 
+@posix_only
 def test_progress_shows_on_a_terminal_and_not_in_a_pipe():
     arguments = ("prove", SLOW, "--timeout", 1.5, "--jobs", 1)
     assert finish(*arguments)[::2] == (3, "")
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     shown = b""
     with start(*arguments, stderr=terminal, env={"TERM": "xterm"}), suppress(OSError):
         os.close(terminal)

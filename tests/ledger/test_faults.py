@@ -4,16 +4,16 @@ import ctypes
 import errno
 import itertools
 import os
-import resource
 import shutil
 import signal
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
 import pytest
-from driving import SLOW, claim_file, contents, finish, start, wait_until
+from driving import SLOW, claim_file, contents, finish, heed_ctrl_c, is_running, posix_only, start, wait_until
 
 import exactcheck
 from exactcheck import InputError
@@ -42,13 +42,11 @@ def assert_repaired(out):
     return run
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda how: how.name)
-def test_a_stopped_run_leaves_the_old_set_and_keeps_its_finished_work(out, how):
-    before = contents(out)
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_stopped_run_leaves_the_old_set_and_keeps_its_finished_work(out, name):
+    before, how = contents(out), signal.Signals[name]
     paper = claim_file(out.parent / "p.toml", **NEW, slow=SLOW)
-
-    def heed_ctrl_c():
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
 
     with start("run", paper, "--out", out, "--jobs", 1, preexec_fn=heed_ctrl_c) as process:
         try:
@@ -62,11 +60,35 @@ def test_a_stopped_run_leaves_the_old_set_and_keeps_its_finished_work(out, how):
     assert all(outcome.reused for outcome in assert_repaired(out).all_outcomes)
 
 
-def is_running(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+@posix_only
+def test_a_second_ctrl_c_changes_nothing(tmp_path):
+    paper = claim_file(tmp_path / "p.toml", a=SLOW, b=SLOW)
+    with start("run", paper, "--jobs", 1, cwd=tmp_path, preexec_fn=heed_ctrl_c) as process:
+        try:
+            workers = wait_until(psutil.Process(process.pid).children)
+            for _ in range(2):
+                process.send_signal(signal.SIGINT)
+                time.sleep(0.01)
+            assert process.communicate(timeout=30) == ("", "exactcheck: interrupted\n") and process.returncode == 130
+        finally:
+            process.kill()
+    assert wait_until(lambda: not any(map(is_running, workers)))
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "moment",
+    ["event == 'import' and about[0] == 'flint'", "event == 'os.rename' and 'claim.json' in str(about)"],
+    ids=["at start-up", "at saving"],
+)
+def test_ctrl_c_leaves_no_traceback_and_no_draft(tmp_path, moment):
+    script = f"""
+import runpy, signal, sys
+sys.addaudithook(lambda event, about: {moment} and signal.raise_signal(signal.SIGINT))
+runpy.run_module("exactcheck", run_name="__main__")"""
+    settings = {"program": ["-c", script], "cwd": tmp_path, "preexec_fn": heed_ctrl_c}
+    assert finish("prove", "1 < 2", "--out", "claim.json", **settings) == (130, "", "exactcheck: interrupted\n")
+    assert not contents(tmp_path)
 
 
 @pytest.mark.parametrize("call", [(os, "fsync"), (Path, "mkdir"), (Path, "write_bytes"), (Path, "replace")], ids=str)
@@ -99,6 +121,7 @@ def test_a_fault_at_each_write_in_turn(out, monkeypatch, call):
 
 
 def test_a_disk_that_takes_only_part_of_a_file(out):
+    resource = pytest.importorskip("resource")
     before = contents(out)
 
     def fill_up():
@@ -118,8 +141,11 @@ def obey_permissions():
         assert ctypes.CDLL(None).prctl(drop_from_bounding_set, override_permissions, 0, 0, 0) == 0
 
 
-@pytest.mark.skipif(os.geteuid() == 0 and sys.platform != "linux", reason="root may write in a read-only folder")
+@posix_only
 def test_a_read_only_folder(out):
+    if os.geteuid() == 0 and sys.platform != "linux":
+        pytest.skip("root may write in a read-only folder")
+
     def attempt(*arguments):
         return finish(*arguments, preexec_fn=obey_permissions)[::2]
 
@@ -151,6 +177,7 @@ def test_runs_at_the_same_time_take_turns(out):
     assert_repaired(out)
 
 
+@posix_only
 def test_an_ascii_locale_writes_the_same_bytes(tmp_path):
     paper = claim_file(tmp_path / "müller.toml", title="ε-nets", δ="1 < 2")
     exactcheck.run(paper, tmp_path / "utf8")
@@ -162,6 +189,7 @@ def test_an_ascii_locale_writes_the_same_bytes(tmp_path):
     assert "left:  ~3.14159" in finish("prove", "π < 3", env=locale)[1]
 
 
+@posix_only
 def test_a_closed_pipe_is_no_traceback():
     reading, writing = os.pipe()
     os.close(reading)
@@ -169,6 +197,7 @@ def test_a_closed_pipe_is_no_traceback():
     os.close(writing)
 
 
+@posix_only
 @pytest.mark.parametrize("stream", [1, 2])
 def test_a_closed_stream_leaves_the_exit_status(stream):
     assert finish("prove", "1 < 2", preexec_fn=lambda: os.close(stream))[0] == 0

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from driving import claim_file, contents
+from driving import claim_file, contents, posix_only
 
 import exactcheck
 from exactcheck import InputError, Rejected
@@ -112,6 +112,7 @@ def test_a_set_checked_out_with_other_line_ends_is_still_ours(paper, out):
     assert not (out / "b.json").exists()
 
 
+@posix_only
 def test_a_link_is_not_written_through(paper, tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out" / "a.json").symlink_to(tmp_path / "elsewhere")

@@ -1,13 +1,14 @@
 import os
 import signal
+import stat
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
 import pytest
-from driving import NO_ROOT, SLOW, claim_file, contents, finish, wait_until
+from driving import NO_ROOT, SLOW, claim_file, contents, finish, heed_ctrl_c, is_running, posix_only, start, wait_until
 
 import exactcheck
 from exactcheck import InputError
@@ -20,7 +21,7 @@ LARGE = NO_ROOT.format(3000)
 
 def act(how):
     if how == "crash":
-        os.kill(os.getpid(), signal.SIGKILL)
+        psutil.Process().kill()
     if how == "hang":
         sum(range(10**15))  # one call into C, which sees no signal and lets no other thread run
     if how == "raise":
@@ -51,7 +52,7 @@ def test_a_lost_chunk_stops_the_whole_map():
 def test_a_job_whose_process_is_killed_is_tried_again(tmp_path):
     with Workers(Options(jobs=1)) as workers, ThreadPoolExecutor() as threads:
         results = threads.submit(list, workers.map(act, [tmp_path / "pid"]))
-        os.kill(running_pid(tmp_path / "pid"), signal.SIGKILL)
+        psutil.Process(running_pid(tmp_path / "pid")).kill()
         assert results.result() == ["done"]
 
 
@@ -64,6 +65,24 @@ def test_leaving_stops_what_is_running(tmp_path):
         assert next(workers.each(act, [tmp_path / "pid", "fine"], None)) == (1, "done")
         pid = running_pid(tmp_path / "pid")
     assert not psutil.pid_exists(pid)
+
+
+def test_a_worker_does_not_listen_on_its_standard_input():
+    """On Windows that would hang its import of numpy."""
+    with Workers(Options(jobs=1)) as workers:
+        (standard_input,) = workers.map(os.fstat, [0])
+    assert stat.S_ISCHR(standard_input.st_mode)
+
+
+def test_work_stops_even_if_leaving_is_broken_off(tmp_path, monkeypatch):
+    def second_ctrl_c(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), Workers(Options(jobs=2)) as workers:
+        next(workers.each(act, [tmp_path / "pid", "fine"], None))
+        worker = psutil.Process(running_pid(tmp_path / "pid"))
+        monkeypatch.setattr(Future, "cancel", second_ctrl_c)
+    assert wait_until(lambda: not is_running(worker))
 
 
 def test_a_timeout_yields_unknown_and_spares_the_other_claims(tmp_path):
@@ -128,6 +147,31 @@ def test_a_timeout_and_a_crash_on_a_cluster_are_no_answers(cluster):
     with Workers(Options(scheduler=cluster.scheduler_address)) as workers:
         results = dict(workers.each(act, ["hang", "crash", "fine"], timeout=1))
     assert [isinstance(results[position], NoAnswer) for position in range(3)] == [True, True, False]
+
+
+def test_leaving_stops_what_is_running_on_a_cluster(cluster, tmp_path):
+    with Workers(Options(scheduler=cluster.scheduler_address)) as workers:
+        workers._submit(act, tmp_path / "pid", None)
+        worker = psutil.Process(running_pid(tmp_path / "pid"))
+    assert wait_until(lambda: not is_running(worker))
+
+
+@posix_only
+def test_ctrl_c_stops_what_is_running_on_a_cluster(cluster, tmp_path):
+    def busy():
+        children = [child for each in cluster.workers.values() for child in psutil.Process(each.pid).children()]
+        return [
+            child for child in children if child.cpu_times().user > spent.setdefault(child, child.cpu_times().user) + 1
+        ]
+
+    spent, paper = {}, claim_file(tmp_path / "p.toml", a=SLOW, b=SLOW)
+    with start("run", paper, "--scheduler", cluster.scheduler_address, cwd=tmp_path, preexec_fn=heed_ctrl_c) as process:
+        try:
+            workers = wait_until(busy)
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+    assert wait_until(lambda: not any(map(is_running, workers)))
 
 
 def test_the_chunks_of_one_enumeration_give_the_same_certificate_wherever_they_run(cluster, monkeypatch):
