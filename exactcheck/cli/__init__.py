@@ -1,14 +1,18 @@
-"""The command line. Ctrl-C is seen to before anything slow is imported."""
+"""The command line. Ctrl-C is seen to before anything else is imported."""
 
-from collections.abc import Sequence
-
-from ..ledger.interrupts import end_on_ctrl_c
+import sys
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    """Without `argv` this is the whole program. With it, Ctrl-C is left to the caller."""
-    if argv is None:
-        end_on_ctrl_c()
-    from .dispatch import dispatch
+def main(argv: list[str] | None = None) -> int:
+    """Without `argv` this is the whole program, and takes over the signal."""
+    try:
+        if argv is None:
+            from ..ledger.interrupts import end_on_ctrl_c
 
-    return dispatch(argv)
+            end_on_ctrl_c()
+        from .dispatch import dispatch
+
+        return dispatch(sys.argv[1:] if argv is None else argv)
+    except KeyboardInterrupt:
+        print("exactcheck: interrupted", file=sys.stderr)
+        return 130

@@ -15,8 +15,7 @@ from .terminal import Reply, Status, printable, show, spelt_out, unknown
 _BROKEN_PIPE = 141  # as a shell reports that signal
 
 
-def dispatch(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+def dispatch(argv: Sequence[str]) -> int:
     sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))  # None if it is closed
     if isinstance(sys.stdout, io.TextIOWrapper):
         codecs.register_error("exactcheck", spelt_out)

@@ -48,13 +48,17 @@ def _inline(text: d.Inline) -> str:
             return "".join(map(_character, _CHARACTER.findall(unicodedata.normalize("NFC", one_line(text)))))
         case d.Math():
             return f"${_math(text)}$"
-        case d.Number(digits, exact):
-            return "$" + ("" if exact else r"\approx ") + re.sub("e(.*)", r" \\times 10^{\1}", digits) + "$"
+        case d.Number():
+            return f"${number(text)}$"
         case d.Span(style, content):
             return rf"\texttt{{{_inline(content)}}}" if style == "code" else _inline(content)
         case d.Link() | d.Badge() | d.Lines():
             raise TypeError("this belongs in a page, not in an explanation")
     return "".join(map(_inline, text))
+
+
+def number(shown: d.Number) -> str:
+    return ("" if shown.exact else r"\approx ") + re.sub("e(.*)", r" \\times 10^{\1}", shown.text)
 
 
 def _math(math: d.Math) -> str:
