@@ -17,7 +17,7 @@ import mpmath as mp
 from exactcheck.kernel import Certificate, Claim, LimitExceeded, Rejected, limits
 from exactcheck.kernel.certificate import Json
 from exactcheck.kernel.driver import Driver
-from exactcheck.search.analysis import solver
+from exactcheck.search.tactics.analysis import deepening
 
 from ..trials import Fault, judged
 
@@ -201,5 +201,5 @@ def _fits(found: Certificate, fails: Callable[[Fraction], bool | None]) -> bool:
 
 
 def trial(rng: Random) -> str:
-    with mp.workprec(_BITS), patch.object(limits, "WORK", _WORK), patch.object(solver, "_WORK", _ROUNDS):
+    with mp.workprec(_BITS), patch.object(limits, "WORK", _WORK), patch.object(deepening, "_STEPS", _ROUNDS):
         return rng.choice([_forall, _forall, _forall, _eventually])(rng)

@@ -1,6 +1,6 @@
 """Untrusted search: it finds evidence, and the kernel decides."""
 
 from .claims import Unknown, decide
-from .prover import Hints
+from .core.context import Hints
 
 __all__ = ["Hints", "Unknown", "decide"]

@@ -1,5 +1,6 @@
 """From a claim to its certificate: which verdict to try for, and what each needs besides a proof."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
@@ -21,8 +22,11 @@ from ..kernel import (
     negate,
 )
 from . import eventually
-from .points import example
-from .prover import Counterexample, Hints, OutOfSteps, Prover, Stuck
+from .core import budget
+from .core.context import Context, Counterexample, GaveUp, Hints, Search
+from .shared.hints import Lemmas
+from .shared.points import example
+from .table import TABLE
 
 
 @dataclass(frozen=True)
@@ -30,60 +34,66 @@ class Unknown:
     reason: str
 
 
-def decide(claim: Claim, hints: Hints | None = None, note: str | None = None) -> Certificate | Unknown:
+def decide(
+    claim: Claim,
+    hints: Hints | None = None,
+    note: str | None = None,
+    effort: float = 1,
+    trace: Callable[[str], object] | None = None,
+) -> Certificate | Unknown:
     """A certificate that the kernel has checked, or why there is none. A claim about nothing is an InputError."""
-    prover = Prover(claim, hints or Hints())
+    context = Context(Search(claim, TABLE, hints or Hints(), effort, trace), TABLE)
     try:
-        with limits.budget(2 * limits.WORK):
+        with limits.budget(int(budget.STEPS * effort)):
             fields = (
-                eventually.settle(prover) if claim.kind == "eventually" else _closed_or_forall(prover, claim.parsed)
+                eventually.settle(context) if claim.kind == "eventually" else _closed_or_forall(context, claim.parsed)
             )
-        lemmas = _needed(prover.lemmas, fields["evidence"])
+        lemmas = _needed(context.search.lemmas, fields["evidence"])
         fields["evidence"] = {**({"lemmas": lemmas} if lemmas else {}), **fields["evidence"]}
         draft = Certificate(statement=claim.statement, definitions=claim.definitions, note=note, **fields)
-        return certify(claim, draft, prover.driver)
-    except (Stuck, LimitExceeded) as obstacle:
-        return Unknown(str(obstacle))
-    except OutOfSteps:
-        return Unknown("the search used up its steps")
+        return certify(claim, draft, context.search.driver)
+    except (GaveUp, LimitExceeded) as obstacle:
+        failures = context.cached(Lemmas, Lemmas).failures
+        return Unknown(f"{failures[0]}; without it, {obstacle}" if failures else str(obstacle))
     except Rejected as error:
         return Unknown(f"the kernel rejected the evidence that search found: {error}")
 
 
-def _closed_or_forall(prover: Prover, statement: Statement) -> Json:
+def _closed_or_forall(context: Context, statement: Statement) -> Json:
     try:
-        evidence = prover.establish(statement)
+        evidence = context.refunded(lambda: context.establish(statement))
     except Counterexample as found:
-        return _refuted(prover, statement, found.point)
-    except Stuck:
+        return _refuted(context, statement, found.point)
+    except GaveUp:
         if statement.kind == "closed":
-            with suppress(Stuck):
-                return _refuted(prover, statement, {})
+            with suppress(GaveUp):
+                return _refuted(context, statement, {})
         raise
     if statement.kind == "closed":
         return {"verdict": "proved", "evidence": evidence}
-    return {"verdict": "proved", "example": _texts(_example(prover, statement)), "evidence": evidence}
+    return {"verdict": "proved", "example": _texts(_example(context, statement)), "evidence": evidence}
 
 
-def _refuted(prover: Prover, statement: Statement, point: Point) -> Json:
+def _refuted(context: Context, statement: Statement, point: Point) -> Json:
     texts = _texts(point)
     as_read, _ = statement.read_point(texts, {})
-    proof = prover.prove(Goal().given(negate(statement.fails_at(as_read))))
+    with limits.budget(budget.STEPS):
+        proof = context.prove(Goal().given(negate(statement.fails_at(as_read))))
     return {"verdict": "refuted", "counterexample": texts, "evidence": {"proof": proof}}
 
 
-def _example(prover: Prover, statement: Statement) -> Point:
+def _example(context: Context, statement: Statement) -> Point:
     """A point that the statement speaks of. It is a counterexample to the statement that there is none."""
     if (point := example(statement)) is not None:
         return point
     denial = copy(statement)
     denial.body = Value(FALSE)
     try:
-        prover.establish(denial)
+        context.establish(denial)
     except Counterexample as found:
         return found.point
-    except Stuck:
-        raise Stuck(
+    except GaveUp:
+        raise GaveUp(
             "it holds, but perhaps only vacuously: no point was found that meets the domains and the where"
         ) from None
     raise InputError("the claim is vacuous: no point meets its domains" + " and its where" * bool(statement.where_tree))

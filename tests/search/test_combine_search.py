@@ -10,11 +10,14 @@ from support import certificate, verdict
 
 from campaigns.trials import run
 from campaigns.verdicts import piecewise
-from exactcheck.kernel import Claim
+from exactcheck.derived import PLAIN
+from exactcheck.kernel import Claim, Sort, compare, variable
 from exactcheck.kernel.numeric.numbers import fmpq
 from exactcheck.search import Hints, Unknown, decide
-from exactcheck.search.combine.effort import Effort
-from exactcheck.search.combine.simplex import Simplex
+from exactcheck.search.shared.polynomials import Ring
+from exactcheck.search.tactics.arithmetic.simplex import Simplex
+from exactcheck.search.tactics.arithmetic.squares import with_squares
+from exactcheck.search.tactics.arithmetic.system import System
 
 XY, POSITIVE = "forall x in reals, y in reals", "forall a in (0, inf), b in (0, inf), c in (0, inf)"
 GADGETS = tomllib.loads(Path(__file__).with_name("gadgets.toml").read_text(encoding="utf-8"))
@@ -37,7 +40,7 @@ def test_the_simplex_gives_a_point_or_a_contradiction(seed):
     for _ in range(4):  # each call starts from the tableau of the last
         forms = [{x: fmpq(rng.choice([-2, -1, 1, 3])) for x in rng.sample("xyz", rng.randint(1, 3))} for _ in range(6)]
         rows = [(form, fmpq(rng.randint(-2, 1)), rng.random() < 0.5) for form in forms]
-        farkas = simplex.conflict([(simplex.bound(*row), row) for row in rows], Effort(10**6))
+        farkas = simplex.conflict([(simplex.bound(*row), row) for row in rows])
         if farkas is None:
             slacks = [(sum(c * simplex.point()[x] for x, c in form.items()) - least, s) for form, least, s in rows]
             assert all(slack > 0 if strict else slack >= 0 for slack, strict in slacks)
@@ -145,3 +148,10 @@ def test_a_false_lemma_proves_nothing_and_is_named():
 def test_an_offered_point_is_the_counterexample():
     found = certificate("forall x in reals: x <= 0", witnesses=("x = 25/72",))
     assert found.counterexample == {"x": "25/72"}
+
+
+def test_a_fact_that_reduces_to_nothing_is_no_block_of_squares():
+    ring = Ring([PLAIN.polynomial(x := variable("x", Sort.REAL))])
+    system = System(ring, [(compare("<", x, x + 0 * x + x - x), 0), (compare("<", x * x, 0), 0)])
+    assert system.inequalities[0].value == 0
+    assert with_squares(system, 2, 2) is not None  # x^2 < 0 is absurd by itself

@@ -1,0 +1,1 @@
+"""What every tactic stands on: its type, its context, the budget, and the writing of evidence."""

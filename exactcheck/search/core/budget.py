@@ -1,0 +1,28 @@
+"""The one budget. It is the kernel's meter of work, to which search adds its own steps.
+
+A step is about a microsecond. No outcome depends on the clock.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from ...kernel import LimitExceeded, limits
+
+STEPS = 10_000_000  # that may be spent in vain on one claim, at effort 1
+
+
+def spend(steps: int) -> None:
+    """Raises LimitExceeded once the running share is used up."""
+    limits.spend(steps)
+
+
+def left() -> int:
+    """Of the running share."""
+    return STEPS if limits._remaining is None else max(limits._remaining, 0)
+
+
+@contextmanager
+def share(steps: float) -> Iterator[None]:
+    """At most so many of the steps that are left. When they are used up the block ends, and the search goes on."""
+    with suppress(LimitExceeded), limits.budget(min(int(steps), left())):
+        yield

@@ -1,0 +1,1 @@
+"""Helpers that tactics of any kind may use. None of them closes a goal."""

@@ -1,0 +1,106 @@
+"""The one table. A goal goes to each tactic in turn, until one closes it.
+
+`within` says how much of the remaining budget a tactic may spend. A `section` has tactics of its own for its subgoals.
+"""
+
+from .core.context import Tactic
+from .core.tacticals import once, section, thorough, within
+from .tactics import enumerate, evaluate, falsify, lemmas, logic, residues
+from .tactics.analysis import (
+    algebra,
+    boxes,
+    branches,
+    bumps,
+    changes,
+    contacts,
+    deepening,
+    ends,
+    estimates,
+    expansions,
+    periods,
+    slopes,
+)
+from .tactics.analysis.view import viewed
+from .tactics.arithmetic import combine
+from .tactics.sums import direct, induction, schedule, small
+
+ANALYSIS = (
+    deepening.quickly,
+    branches.beside_point,
+    changes.elimination,
+    # Shapes that the rest cannot handle
+    viewed(bumps.centred_cover),
+    viewed(periods.by_one_turn),
+    viewed(boxes.over_kinks),
+    viewed(branches.at_kink),
+    # Quick finishes, and what makes the problem plainly smaller
+    viewed(algebra.cleared),
+    viewed(algebra.factored),
+    viewed(slopes.evidently_monotone),
+    viewed(periods.by_residues),
+    viewed(estimates.of_binomial),
+    viewed(boxes.few_boxes),
+    viewed(branches.at_singular_end),
+    viewed(contacts.at_contact),
+    viewed(changes.to_fewer_variables),
+    viewed(algebra.combined),
+    viewed(algebra.squared_if_algebraic),
+    viewed(slopes.in_logs),
+    viewed(expansions.beyond_small),
+    viewed(expansions.mean_value),
+    viewed(expansions.of_compounding),
+    # Slopes, on the whole region and then on parts
+    viewed(slopes.by_one_derivative),
+    viewed(ends.enclosed_end),
+    viewed(estimates.of_special_function),
+    viewed(changes.to_quantile),
+    viewed(slopes.monotone_when_scaled),
+    viewed(algebra.squared),
+    viewed(ends.near_ends),
+    viewed(contacts.at_ridge),
+    viewed(branches.between_ends),
+    # Last resorts
+    viewed(changes.to_ratio),
+    viewed(boxes.many_boxes),
+    branches.of_logic,
+    deepening.left_open,
+)
+
+VECTORS = (
+    within(0.6, direct.directly),
+    within(0.15, small.where_stuck),
+    within(0.25, induction.on_partial_sums),
+    within(0.6, thorough(direct.directly)),
+    within(0.5, small.in_turn),
+    thorough(induction.on_sizes),
+)
+
+RECURSIONS = (
+    within(0.15, direct.directly),
+    within(0.3, induction.on_partial_sums),
+    within(0.35, induction.on_sizes),
+    within(0.3, small.in_turn),
+    within(0.6, thorough(direct.directly)),
+    within(0.3, small.where_stuck),
+    thorough(induction.on_sizes),
+)
+
+TABLE: tuple[Tactic, ...] = (
+    evaluate.closed_facts,
+    falsify.offered_point,
+    enumerate.few_cases,
+    falsify.probe,
+    within(0.8, lemmas.instantiate),
+    within(0.8, logic.shared_count),
+    within(0.5, residues.of_polynomials),
+    within(0.5, boxes.enclosed_if_small),
+    within(0.9, section(schedule.over_vectors, *VECTORS)),
+    within(0.9, section(schedule.over_recursions, *RECURSIONS)),
+    within(0.7, combine.polynomial),
+    combine.briefly,
+    within(0.8, once(section(deepening.deepen, *ANALYSIS))),
+    within(0.4, combine.with_opaque_atoms),
+    within(0.7, section(schedule.over_exponents, *RECURSIONS)),
+    enumerate.many_cases,
+    logic.split_disjunction,
+)

@@ -1,0 +1,1 @@
+"""The tactics, by field. `search/table.py` orders them."""

@@ -1,0 +1,132 @@
+"""Case splits that leave smooth inequalities: on alternatives, on kinks, and between the facts that fail."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from ....derived import Goal, gives_sign, pruned
+from ....kernel import ZERO, Json, Term, compare, negate, number, substitute, subterms
+from ...core.context import Context, committed
+from ...shared.counterexamples import offer
+from ...shared.numeric import boundary, roundest_between, sign_at, sign_on, truth_at
+from .boxes import cover
+from .constants import closed_forms
+from .inequality import variables_of
+from .periods import by_residues
+from .view import View, is_own, likeliest_view, remainders_in, views_of
+
+
+def of_logic(context: Context, goal: Goal) -> Json | None:
+    """For a goal in which no one fact is shown to be false throughout."""
+    facts, views = pruned(goal).facts, [] if likeliest_view(context, goal) else list(views_of(context, goal))
+    if views and any(truth_at(goal.formula, sample) for sample in views[0].samples):
+        return None
+    if fact := next((fact for fact in facts if fact.op in ("or", "if")), None):
+        return context.split(goal, _with_sign(context, goal, _first_comparison(fact)))
+    if formula := side_of_gap(facts):
+        return context.split(goal, formula)
+    if len(views) < 2:
+        return None
+    if proof := by_residues(context, views[0]) or at_kink(context, views[0]):
+        return proof
+    if len(variables_of(goal)) > 1 and not context.round:
+        return None
+    return (
+        cover(context, goal, 64)
+        or _between_facts(context, goal, views)
+        or (cover(context, goal, 2000) if context.depth > 1 and context.round else None)
+    )
+
+
+def beside_point(context: Context, goal: Goal) -> Json | None:
+    """A variable that differs from a term lies on one side of it."""
+    formula = side_of_gap(goal.facts, simple=True)
+    return None if formula is None else committed(context.split(goal, formula))
+
+
+def _with_sign(context: Context, goal: Goal, formula: Term) -> Term:
+    """For d == 0, where d is a denominator, d <= 0 or d >= 0: its sign will be of more use than that it is not 0."""
+    if formula.op != "==" or formula.args[1] is not ZERO or not gives_sign(compare("<=", *formula.args)):
+        return formula
+    sign = View(goal.given(formula), formula, remainders_in(context, goal)).sign_of(formula.args[0])
+    return compare("<=" if sign > 0 else ">=", *formula.args) if sign else formula
+
+
+def side_of_gap(facts: Sequence[Term], simple: bool = False) -> Term | None:
+    """a < b or b < a, for a fact a != b whose side is not yet known. With `simple`, a is a variable."""
+    for a, b in (fact.args for fact in facts if fact.op == "!=" and (fact.args[0].op == "var" or not simple)):
+        sides = [compare("<", a, b), compare("<", b, a)]
+        if not any(side in facts for side in sides) and (
+            open_ := [side for side in sides if negate(side) not in facts]
+        ):
+            return open_[0]
+    return None
+
+
+def at_singular_end(context: Context, view: View) -> Json | None:
+    """A function such as sqrt(x) is smooth only inside its interval. Then a closed end is a case of its own."""
+    for x in view.main if context.depth else ():
+        bases = view.singular_where_zero(x)
+        barely = [each for each in (*bases, *[view.slack] * view.strict) if _is_barely_signed(view, each)]
+        for end in (end for end in view.ends(x) if not end.open):
+            at_end = [view.normal.term(substitute(base, {x.name: end.at})) for base in bases]
+            if ZERO in at_end or (end.at is ZERO and any(x.name in each.free for each in barely)):
+                return context.split(view.whole, compare(">=" if end.upper else "<=", x, end.at))
+    return None
+
+
+def _is_barely_signed(view: View, term: Term) -> bool:
+    bounds = view.region.bounds(term)
+    return (bounds.nonnegative or bounds.nonpositive) and not bounds.nonzero
+
+
+def between_ends(context: Context, view: View) -> Json | None:
+    """Split where one of a variable's bounds takes over from another."""
+    for ends in (ends for x in view.main if view.line is None and context.depth for ends in view.all_ends(x)):
+        for first, second in combinations(ends, 2):
+            if sign_on(first.at - second.at, view.samples) is None:
+                return context.split(view.whole, compare("<=", first.at, second.at))
+    return None
+
+
+def _first_comparison(formula: Term) -> Term:
+    return _first_comparison(formula.args[0]) if formula.op in ("or", "and", "if") else formula
+
+
+def _between_facts(context: Context, goal: Goal, views: list[View]) -> Json | None:
+    """Cut the line where the fact that is false at its start stops being so."""
+    x = views[0].line
+    on_line = [view for view in views if view.variables == [x] and -1 in view.signs and view.signs[0] >= 0]
+    if x is None or not on_line:
+        return None
+    view = max(on_line, key=lambda view: view.samples[view.signs.index(-1)][x])
+    turn = view.signs.index(-1)
+    good, bad = view.samples[turn - 1][x], view.samples[turn][x]
+    edge, _ = boundary(lambda at: sign_at(view.written, {x: at}) >= 0, good, bad, 100)
+    for share in (2, 2**4, 2**8, 2**16, 2**32):
+        at = roundest_between(edge - (edge - good) / share, edge - (edge - good) / share / 2)
+        if good < at < edge and any(
+            other is not view and other.variables == [x] and sign_at(other.written, {x: at}) > 0 for other in views
+        ):
+            return context.split(goal, compare("<=", x, number(at)))
+    exact = next(closed_forms(edge, goal.formula), None)
+    if exact is None or any(end.at is exact for ends in view.all_ends(x) for end in ends):
+        return None
+    if is_own(context, view):
+        offer(context, {x.name: exact})
+    return context.split(goal, compare("<" if view.strict else "<=", x, exact))
+
+
+def at_kink(context: Context, view: View) -> Json | None:
+    """Split where the innermost abs, min, max or conditional changes branch."""
+    kinks = [
+        part
+        for part in subterms(view.written)
+        if part.op in ("abs", "min", "max", "if") and part.free and part.sort <= 1
+    ]
+    for kink in sorted(kinks, key=lambda kink: kink.depth):
+        if any(part.op == kink.op for part in subterms(view.normal.term(kink))):
+            sides = (ZERO, *kink.args) if kink.op == "abs" else kink.args[:2]
+            formula = _first_comparison(kink.args[0]) if kink.op == "if" else compare("<=", *sides)
+            if formula not in view.whole.facts and formula.negation not in view.whole.facts:
+                return context.split(view.whole, formula)
+    return None

@@ -1,0 +1,1 @@
+"""Polynomial arithmetic over opaque atoms: DPLL(T) with an exact simplex, and Positivstellensatz certificates."""
