@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..kernel import InputError
 from .fields import Faults, unknown
-from .model import ClaimFile
+from .model import ClaimFile, Entry
 
 if TYPE_CHECKING:
     import networkx
@@ -22,7 +22,7 @@ def dependencies(file: ClaimFile) -> "networkx.DiGraph":
 
 
 def check_links(file: ClaimFile, ids: Collection[str], faults: Faults) -> None:
-    """Note each unknown id, each repair of what is not refuted, and a cycle. `ids` has the faulty entries too."""
+    """Note each unknown id, each link to the wrong kind of entry, and a cycle. `ids` has the faulty entries too."""
     links = [(f"claim {entry.id!r}", entry.uses + entry.repairs) for entry in file.entries.values()]
     for place, targets in links + [(f"figure {figure.id!r}", figure.about) for figure in file.figures]:
         for id in targets:
@@ -34,9 +34,20 @@ def check_links(file: ClaimFile, ids: Collection[str], faults: Faults) -> None:
             with faults.gather(f"claim {entry.id!r}"):
                 if id == entry.id or id in file.entries and not file.entries[id].finding:
                     raise InputError(f"it repairs {id!r}, which must be another claim, expected refuted")
+        if entry.same_fault_as:
+            with faults.gather(f"claim {entry.id!r}"):
+                _check_same_fault(entry, file, ids)
     if any(entry.uses for entry in file.entries.values()):
         with faults.gather():
             _check_acyclic(dependencies(file))
+
+
+def _check_same_fault(entry: Entry, file: ClaimFile, ids: Collection[str]) -> None:
+    if entry.same_fault_as not in ids:
+        raise unknown("id", entry.same_fault_as, ids)
+    head = file.entries.get(entry.same_fault_as)
+    if head and (head.same_fault_as or head.finding != entry.finding or head.finding == "sharpness"):
+        raise InputError(f"'same_fault_as' must name the head of a finding of its own kind, and {head.id!r} is none")
 
 
 def _check_acyclic(graph: "networkx.DiGraph") -> None:

@@ -50,6 +50,9 @@ class Entry:
     title: str
     place: str
     note: str
+    quote: str  # the paper's own words
+    cost: str  # what its fault costs the results
+    same_fault_as: str  # the id of the finding of which it is one more instance
     covers: tuple[str, ...]
     uses: tuple[str, ...]
     repairs: tuple[str, ...]

@@ -22,9 +22,10 @@ from .toml import read_toml
 TASKS = Limit(250_000, "certificates in one claim file")
 _FILE_KEYS = ("title", "source", "note", "let", "claim", "figure")
 _NOTE_KEYS = ("id", "kind", "title", "place", "note", "covers", "uses", "repairs", "reconstructed")
+_FAULT_KEYS = ("quote", "cost", "same_fault_as")
 _STATEMENT_KEYS = ("statement", "hermite")
 _CHECK_KEYS = ("let", "sweep", "where", "expect", "threshold", "finding", "lemmas", "witnesses")
-_ENTRY_KEYS = _NOTE_KEYS + _STATEMENT_KEYS + _CHECK_KEYS
+_ENTRY_KEYS = _NOTE_KEYS + _FAULT_KEYS + _STATEMENT_KEYS + _CHECK_KEYS
 _AXIS_KEYS = ("x_label", "y_label", "log_x", "log_y")
 _FIGURE_KEYS = ("id", "title", "note", "about", "let", "variable", "interval", "points", "curves", "shade", *_AXIS_KEYS)
 
@@ -105,7 +106,9 @@ def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> En
     if not checked:
         fields.refuse(_CHECK_KEYS, "needs a statement")
     if expect != "refuted":
-        fields.refuse(["finding"], 'needs expect = "refuted"')
+        fields.refuse(["finding", "same_fault_as"], 'needs expect = "refuted"')
+    if kind != "prose" and (expect != "refuted" or fields.text("finding") == "sharpness" or "same_fault_as" in fields):
+        fields.refuse(["cost"], "belongs to the entry that heads a finding, or to a slip of kind 'prose'")
     if expect != "proved":
         fields.refuse(["threshold"], 'needs expect = "proved"')
     return Entry(
@@ -114,6 +117,9 @@ def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> En
         title=fields.text("title"),
         place=fields.text("place"),
         note=fields.text("note"),
+        quote=fields.text("quote"),
+        cost=fields.text("cost"),
+        same_fault_as=fields.text("same_fault_as"),
         covers=fields.texts("covers"),
         uses=fields.texts("uses"),
         repairs=fields.texts("repairs"),

@@ -10,6 +10,7 @@ from ..kernel.goals.box import box
 from ..kernel.language.syntax import free_names, parse, text_of
 from ..kernel.numeric.intervals import REALS, TOP, End, Interval
 from ..kernel.numeric.numbers import fmpq, precision
+from ..kernel.terms.domains import shape
 from ..kernel.terms.graph import Sort
 from ..ledger.model import Outcome, Sweep, Task
 from ..ledger.telling import shorten
@@ -42,7 +43,7 @@ def _sizes(claim: Claim) -> list[bool]:
         for binder in statement.binders:
             span = bounds.get(binder.term, REALS)
             if binder.term.rank:
-                unbounded.append(bool(binder.domain.term.free))
+                unbounded.append(any(length.free for length in shape(binder.domain.term)[1]))
             elif binder.term.sort == Sort.INT and not (span.lo.at >= -1 and span.hi.at <= 1):
                 far = Evaluator({**bounds, binder.term: span & _FAR})(statement.where.term)
                 unbounded.append(binder.domain.term.op != "set" and not span.hi.finite and far is not False)

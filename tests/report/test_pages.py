@@ -45,6 +45,8 @@ def saying(words):
         title = {text}
         place = {text}
         note = {text}
+        quote = {text}
+        cost = {text}
         statement = "2 < 1"
         expect = "refuted"
         [[claim]]

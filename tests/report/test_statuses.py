@@ -102,6 +102,7 @@ def test_a_repair_may_use_what_it_repairs():
         ("eventually n: n > 5", "all"),
         ("forall n in 1..inf, i in 1..n, b in {0, 1}, x in {0, 1}^n: i <= n", "all"),
         ("forall n in 1..inf, k in 2..5: k <= 5*n", "listed"),
+        ("forall B in (0, inf), w in [-B, B]^2: w[1] <= B", "listed"),
         ("forall n in 1..inf, k in {2, 3}: k <= 5*n", "listed"),
         ("forall n in 1..inf where n <= 5: n < 6", "listed"),
         ("forall n in 1..inf where n^2 <= 25: n < 6", "listed"),

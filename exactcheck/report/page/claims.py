@@ -53,6 +53,7 @@ def _entry(context: Context, entry: Entry) -> Block:
     if len(outcomes) == 1:
         meta.append(certificate_link(outcomes[0]))
     blocks: list[Block] = [Heading(3, context.title(id), context.anchors[id]), Paragraph(joined(meta, " · "), "meta")]
+    blocks += parts.quotation(entry)
     if outcomes:
         blocks += _statement(context, outcomes)
     blocks += parts.note(entry)

@@ -23,6 +23,12 @@ def note(entry: Entry) -> list[Block]:
     return paragraphs(entry.note, "note")
 
 
+def quotation(entry: Entry) -> list[Block]:
+    """The one place where a report sets words in quotation marks."""
+    words = " ".join(entry.quote.split())
+    return [Paragraph([Span("strong", "The text says"), f" “{words}”"], "quotation")] if words else []
+
+
 def statement(context: Context, outcome: Outcome) -> list[Block]:
     """With the entry's own definitions in full, and links to those of the whole file that it names."""
     task, shared = outcome.task, set(context.shared.values())

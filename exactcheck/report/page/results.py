@@ -110,9 +110,9 @@ def _least(context: Context, variable: str, steps: list[str]) -> list[Block]:
     rows = thresholds.rows([context.run.outcomes[step] for step in steps])
     n, shown = Math(variable), rows[: thresholds.MOST_ROWS]
     these = (
-        f"its {len(steps)} listed “sufficiently large” steps all hold"
+        f"its {len(steps)} listed steps for sufficiently large values all hold"
         if steps[1:]
-        else "its one listed “sufficiently large” step holds"
+        else "its one listed step for sufficiently large values holds"
     )
     head: list[Inline] = [*map(Math, rows[0].sweep), ["Least ", n], "Set by", "Without that step"]
     cut = f" Only the first {counted(len(shown), 'combination')} are shown." if len(rows) > len(shown) else ""

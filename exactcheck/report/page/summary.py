@@ -9,7 +9,7 @@ from ..document import Block, Group, Heading, Inline, Item, Link, Listing, Parag
 from ..status import HOLDING, UNCHECKED, WITH_REPAIR, Status
 from .context import Context, badge
 from .entry import paragraphs, trouble
-from .findings import refuted
+from .findings import overview, refuted, slips
 
 _MOST_ALERTS = 20
 _MEANINGS = {
@@ -35,7 +35,8 @@ _MEANINGS = {
 }
 _TRUST = (
     "A certificate vouches for the statement shown, with its definitions, and for nothing else. That a statement says "
-    "what the paper says is not checked. Titles, places, notes, repairs and links are the claim file's own words."
+    "what the paper says is not checked. Titles, places, notes, costs, repairs and links are the claim file's own "
+    "words. What it gives as the paper's words stands in quotation marks."
 )
 _REPLAY = Paragraph(
     ["To replay every certificate in this folder, run ", Span("code", "exactcheck verify ."), " in it."]
@@ -73,23 +74,10 @@ def of_several(runs: Sequence[Run]) -> list[Block]:
             Link("as one HTML page", f"{folder}/index.html"),
             ")",
         ]
-        errors = [
-            Item(
-                [
-                    badge(context.own(id)),
-                    ": ",
-                    Link(context.entries[id].place or id, f"{folder}/README.md#finding-{count}"),
-                    " “",
-                    context.title(id),
-                    "”",
-                ]
-            )
-            for count, id in enumerate(refuted(context, "error"), 1)
-        ]
         blocks += [Heading(2, run.file.title), Paragraph([run.file.source and f"{run.file.source} · ", pages])]
         if run.surprises:
             blocks.append(Group("alert", [Paragraph(f"{counted(len(run.surprises), 'result')} not as expected.")]))
-        blocks += [*map(Paragraph, _verdicts(context).values()), Listing(errors)]
+        blocks += [*map(Paragraph, _verdicts(context).values()), *overview(context, f"{folder}/README.md")]
     return [*blocks, Heading(2, "Checking them"), _REPLAY]
 
 
@@ -133,6 +121,7 @@ def _verdicts(context: Context) -> dict[str, Inline]:
             Span("strong", f"{len(errors):,} refuted" + ("" if errors else ".")),
             _as_stated(context, errors),
             f" {len(damage):,} {'more ' if errors else ''}likely garbled in extraction." if damage else "",
+            f" {counted(len(noted), 'slip')} noted without a certificate." if (noted := slips(context)) else "",
         ],
     }
     if undefined:
