@@ -37,6 +37,7 @@ class Result:
     certificate: Certificate | None  # None when the verdict is unknown
     reason: str | None = None  # why it is unknown
     let: Sequence[str] = field(default=(), compare=False)  # as given
+    diagnosis: dict[str, Any] | None = field(default=None, compare=False)  # of an unknown, as in the JSON
 
     @property
     def verdict(self) -> Answer:
@@ -77,7 +78,7 @@ class Result:
         return self.verdict == "proved"
 
     def __repr__(self) -> str:
-        return "\n".join(telling.told(self.statement, self.certificate, self.reason, self._definitions))
+        return "\n".join(telling.told(self.statement, self.certificate, self.reason, self._definitions, self.diagnosis))
 
     def _repr_latex_(self) -> str:
         from .report.notebook import display
@@ -129,6 +130,8 @@ def prove(
     *,
     lemmas: Texts = (),
     witnesses: Texts = (),
+    effort: float = 1,
+    trace: bool = False,
     timeout: float | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -138,8 +141,8 @@ def prove(
 
     (statement,) = _texts([claim])
     task = Task(statement=statement, definitions=_texts(let), lemmas=_texts(lemmas), witnesses=_texts(witnesses))
-    outcome = settle_one(task, Options(timeout=timeout, jobs=jobs, scheduler=scheduler))
-    return Result(outcome.statement, outcome.certificate, outcome.reason, task.definitions)
+    outcome = settle_one(task, Options(timeout=timeout, jobs=jobs, scheduler=scheduler, effort=effort, trace=trace))
+    return Result(outcome.statement, outcome.certificate, outcome.reason, task.definitions, outcome.diagnosis)
 
 
 def value(term: str, let: Texts = (), *, digits: int = 30, timeout: float | None = None) -> "CertifiedValue | None":
@@ -202,6 +205,8 @@ def run(
     *,
     fresh: bool = False,
     replace: bool = False,
+    effort: float = 1,
+    trace: bool = False,
     timeout: float | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -209,5 +214,5 @@ def run(
     """Decide every claim of a claim file, and write its certificates and report, as `exactcheck run` does."""
     from .ledger.running import run_file
 
-    options = Options(timeout=timeout, jobs=jobs, scheduler=scheduler)
+    options = Options(timeout=timeout, jobs=jobs, scheduler=scheduler, effort=effort, trace=trace)
     return run_file(_path(file), None if out is None else _path(out), options, fresh, replace=replace)[0]

@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
@@ -31,8 +32,10 @@ _LIKELY_COMMANDS = {  # for a first argument that is none
 _TEXTS = {"action": "append", "type": lambda argument: _text(argument)}
 _OPTIONS: dict[str, dict[str, Any]] = {
     "--let": {**_TEXTS, "metavar": "DEF", "help": 'a definition, such as "f(t) = t^2"; may be repeated'},
-    "--lemma": {**_TEXTS, "metavar": "CLAIM", "help": "a stepping stone for the search; may be repeated"},
+    "--lemma": {**_TEXTS, "metavar": "CLAIM", "help": "a lemma for the search to prove and use; may be repeated"},
     "--witness": {**_TEXTS, "metavar": "DEF", "help": 'a term for the search to try, such as "j = i + 1"'},
+    "--effort": {"type": float, "metavar": "N", "help": "multiplies the search's budget (default 1)"},
+    "--trace": {"action": "store_true", "help": "print the tactics tried, with their cost, to standard error"},
     "--digits": {"type": int, "metavar": "D", "help": "significant digits (default 30)"},
     "--fresh": {"action": "store_true", "help": "search anew, and reuse no stored evidence"},
     "--replace": {"action": "store_true", "help": "replace the set in the folder, whichever claim file wrote it"},
@@ -44,9 +47,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 _COMMON = ("--json", "--timeout", "--jobs", "--scheduler")
 _DEFAULTS = {
     **dict.fromkeys(["out", "check", "timeout", "jobs", "scheduler"]),
-    **dict.fromkeys(["json", "fresh", "replace", "csv", "latex"], False),
+    **dict.fromkeys(["json", "fresh", "replace", "csv", "latex", "trace"], False),
     **dict.fromkeys(["let", "lemma", "witness"], ()),
     "digits": 30,
+    "effort": 1,
     "convention": "normal",
 }
 
@@ -96,7 +100,7 @@ def _parser() -> tuple[_Parser, dict[str, _Parser]]:
     top = _Parser(prog="exactcheck", description=about, epilog=_EPILOG)
     top.add_argument("--version", action="version", version=f"exactcheck {__version__}")
     top.add_argument("--out", type=_path, metavar="DIR", help="where to write (default ./certificates)")
-    top.add_options("--fresh", "--replace")
+    top.add_options("--fresh", "--replace", "--effort", "--trace")
     top.set_defaults(command=sets.papers)
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
 
@@ -106,7 +110,7 @@ def _parser() -> tuple[_Parser, dict[str, _Parser]]:
         parser.set_defaults(command=function)
         return parser
 
-    prove = command(claims.prove, "--let", "--lemma", "--witness")
+    prove = command(claims.prove, "--let", "--lemma", "--witness", "--effort", "--trace")
     prove.add_argument("claim", type=_text, metavar="CLAIM")
     prove.add_argument("--out", type=_file, metavar="FILE", help="write the certificate here")
 
@@ -114,7 +118,7 @@ def _parser() -> tuple[_Parser, dict[str, _Parser]]:
 
     command(claims.moments, "--let", "--digits").add_argument("distribution", type=_text, metavar="DISTRIBUTION")
 
-    run = command(sets.run, "--fresh", "--replace")
+    run = command(sets.run, "--fresh", "--replace", "--effort", "--trace")
     run.add_argument("file", type=_path, metavar="FILE.toml")
     run.add_argument("--out", type=_path, metavar="DIR", help="where to write (default ./certificates/FILE)")
 
@@ -146,7 +150,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if extra := [word.strip() for word in extra if word != "--"]:
         raise _unexpected(extra[0], commands.get(given.command.__name__, parser))
     arguments = argparse.Namespace(**{**_DEFAULTS, **vars(given)})
-    arguments.options = Options(timeout=arguments.timeout, jobs=arguments.jobs, scheduler=arguments.scheduler)
+    arguments.options = Options(**{each.name: getattr(arguments, each.name) for each in fields(Options)})
     return arguments
 
 

@@ -27,17 +27,23 @@ def prove(arguments: Namespace) -> Reply:
             witnesses=arguments.witness,
             **vars(arguments.options),
         )
-    lines = told(result.statement, result.certificate, result.reason)
+    lines = told(result.statement, result.certificate, result.reason, diagnosis=result.diagnosis)
     if arguments.out and result.certificate:
         result.save(arguments.out)
         lines.append(f"certificate: {arguments.out}")
-    return Reply(_STATUS[result.verdict], lines, verdict_fields(result.statement, result.certificate, result.reason))
+    return Reply(
+        _STATUS[result.verdict],
+        lines,
+        verdict_fields(result.statement, result.certificate, result.reason, result.diagnosis),
+    )
 
 
-def verdict_fields(statement: str, certificate: Certificate | None, reason: str | None = None) -> dict[str, Any]:
+def verdict_fields(
+    statement: str, certificate: Certificate | None, reason: str | None = None, diagnosis: dict[str, Any] | None = None
+) -> dict[str, Any]:
     """A verdict in JSON, with every number in full."""
     if not certificate:
-        return present(statement=statement, verdict="unknown", reason=reason)
+        return present(statement=statement, verdict="unknown", reason=reason) | (diagnosis or {})
     fields = present(
         statement=statement,
         verdict=certificate.verdict,

@@ -90,7 +90,7 @@ def _conclusion(run: Run, folder: Path) -> Iterator[str]:
 def _fields(run: Run, folder: Path) -> dict[str, Any]:
     claims = [
         {"id": outcome.task.id}
-        | verdict_fields(outcome.statement, outcome.certificate, outcome.reason)
+        | verdict_fields(outcome.statement, outcome.certificate, outcome.reason, outcome.diagnosis)
         | present(
             sweep=outcome.task.sweep or None,
             expect=outcome.task.expect,

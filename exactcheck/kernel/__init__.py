@@ -12,6 +12,7 @@ from .goals.statement import Claim, Point, Statement
 from .language import read_term
 from .language.elaborate import Elaborator
 from .language.names import Definition, Scope, define
+from .language.syntax import text_of
 from .language.values import Value
 from .numeric.intervals import POSITIVE, REALS, TOP, End, Interval
 from .numeric.numbers import arb, fmpq, fmpz, precision, size
@@ -139,6 +140,7 @@ __all__ = [
     "size",
     "substitute",
     "subterms",
+    "text_of",
     "to_term",
     "unclipped",
     "value",

@@ -38,7 +38,9 @@ def _entry(entry: Entry, outcomes: list[Outcome]) -> Json:
 
 
 def _result(outcome: Outcome) -> Json:
-    found = {"statement": outcome.statement, "verdict": "unknown"}
+    found: Json = {"statement": outcome.statement, "verdict": "unknown"}
+    if outcome.searched:
+        found |= {"searched": outcome.searched, "reason": outcome.reason, "diagnosis": outcome.diagnosis}
     if outcome.certificate:
         found = {**summary(outcome.certificate), "file": outcome.task.file}
     result = {"at": label(outcome.task.sweep), **found, "surprise": outcome.surprise}
@@ -71,6 +73,7 @@ class Index:
     origin: str = ""  # see `ownership`; an index from before 0.3.0 has none, and no notes or surprises either
     notes: dict[str, str] = field(default_factory=dict)  # what the claim file put into each certificate's note
     loose: tuple[Loose, ...] = ()
+    unknowns: dict[str, Json] = field(default_factory=dict)  # the results of vain searches, by their fingerprints
 
     def agrees_with(self, name: str, certificate: Certificate) -> bool:
         return all(self.certificates[name].get(key) == value for key, value in summary(certificate).items())
@@ -97,9 +100,24 @@ def read_index(folder: Path) -> Index:
             if result["verdict"] == "unknown" or "surprise" in result
         )
         ids = frozenset(entry["id"] for entry in data["entries"])
-        return Index(data["name"], data["title"], ids, files, pages, (), str(data.get("origin", "")), notes, loose)
+        unknowns = {result["searched"]: result for _, result in results if _is_vain_search(result)}
+        origin = str(data.get("origin", ""))
+        return Index(data["name"], data["title"], ids, files, pages, (), origin, notes, loose, unknowns)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError("not readable as the index of a set") from None
+
+
+def _is_vain_search(result: Json) -> bool:
+    """A record that is not as it was written is passed over, and the claim is searched again."""
+    match result:
+        case {
+            "searched": str(),
+            "statement": str(),
+            "reason": str(),
+            "diagnosis": {"samples": int(), "parts": [*parts]},
+        }:
+            return all(isinstance(part, dict) and part.keys() == {"statement", "verdict"} for part in parts)
+    return False
 
 
 def _file_name(name: str) -> str:

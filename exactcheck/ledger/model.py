@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ..kernel import Certificate
 from .undefined import heading
@@ -30,6 +30,7 @@ class Task:
     sweep: Sweep = field(default_factory=dict)
     lemmas: tuple[str, ...] = ()
     witnesses: tuple[str, ...] = ()
+    effort: float = 1
     note: str | None = None
     id: str = ""  # of its entry
     file: str = ""  # the name of its certificate within the set
@@ -106,6 +107,8 @@ class Outcome:
     statement: str  # as parsed
     certificate: Certificate | None = None
     reason: str | None = None
+    diagnosis: dict[str, Any] | None = None  # of an unknown: see `search.Unknown`
+    searched: str | None = None  # of an unknown: a digest of all that the search depended on
     reused: bool = field(default=False, compare=False)  # the evidence was stored, and has been checked again
     cut_short: bool = False  # by a timeout or a crash, so that another run may do better
 

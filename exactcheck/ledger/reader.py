@@ -1,6 +1,7 @@
 """From a TOML file to a ClaimFile. Bad input is refused here, before any search starts."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -16,6 +17,7 @@ from .fields import Faults, Fields, as_text, located, unknown
 from .graph import check_links
 from .model import RECONSTRUCTED, RESULTS, Answer, ClaimFile, Entry, Figure, Finding, Kind, Sweep, Task, label
 from .names import FileNames
+from .options import checked_effort
 from .settle import check_hints
 from .toml import read_toml
 
@@ -24,7 +26,7 @@ _FILE_KEYS = ("title", "source", "note", "let", "claim", "figure")
 _NOTE_KEYS = ("id", "kind", "title", "place", "note", "covers", "uses", "repairs", "reconstructed")
 _FAULT_KEYS = ("quote", "cost", "same_fault_as")
 _STATEMENT_KEYS = ("statement", "hermite")
-_CHECK_KEYS = ("let", "sweep", "where", "expect", "threshold", "finding", "lemmas", "witnesses")
+_CHECK_KEYS = ("let", "sweep", "where", "expect", "threshold", "finding", "lemmas", "witnesses", "effort")
 _ENTRY_KEYS = _NOTE_KEYS + _FAULT_KEYS + _STATEMENT_KEYS + _CHECK_KEYS
 _AXIS_KEYS = ("x_label", "y_label", "log_x", "log_y")
 _FIGURE_KEYS = ("id", "title", "note", "about", "let", "variable", "interval", "points", "curves", "shade", *_AXIS_KEYS)
@@ -139,6 +141,7 @@ def _tasks(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> tu
         statement="",
         lemmas=fields.texts("lemmas"),
         witnesses=fields.texts("witnesses"),
+        effort=_effort(fields.table.get("effort", 1)),
         note=_certificate_note(fields),
         id=fields.text("id"),
         expect=fields.choice("expect", Answer),
@@ -156,6 +159,13 @@ def _tasks(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> tu
         if Claim(task.statement, task.definitions, task.sweep).kind != "eventually":
             fields.refuse(["threshold"], "belongs to a statement that starts with eventually")
     return tasks
+
+
+def _effort(given: object) -> float:
+    """A decimal comes as its text."""
+    with suppress(ValueError):
+        given = float(given) if isinstance(given, str) else given
+    return checked_effort(given)
 
 
 def _refuse_strays(fields: Fields, task: Task) -> None:

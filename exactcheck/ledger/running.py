@@ -1,9 +1,11 @@
 """Running claim files: settle every task, then write each set."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from .. import report
+from ..kernel import Json
 from ..kernel.limits import LOCK
 from . import index
 from .model import ClaimFile, Outcome, Run, Task
@@ -11,7 +13,7 @@ from .names import plain
 from .options import NoAnswer, Options, Progress
 from .ownership import PAPERS
 from .reader import read_claim_file
-from .settle import outcome_of, settle
+from .settle import fingerprint, outcome_of, settle
 from .spread import run_jobs
 from .store import Store, listing, sealed
 
@@ -64,13 +66,24 @@ def _settle_all(
     work: Sequence[tuple[Task, Store]], options: Options, fresh: bool, progress: Progress | None
 ) -> list[Outcome]:
     def keep(position: int, result: Outcome | NoAnswer) -> None:
-        task, store = work[position]
+        task, store = rest[position]
         if isinstance(result, Outcome) and result.certificate and not result.reused:
             store.keep(task.file, result.certificate.text())
 
-    jobs = [(task, [] if fresh else store.stored(task.file)) for task, store in work]
-    results = run_jobs(settle, jobs, options, progress, keep)
-    return [outcome_of(task, result) for (task, _), result in zip(work, results, strict=True)]
+    records = cache(lambda store: {} if fresh or options.trace else listing(store.folder).unknowns)
+    remembered = [_remembered(task, records(store).get(fingerprint(task, options))) for task, store in work]
+    rest = [each for each, outcome in zip(work, remembered, strict=True) if not outcome]
+    jobs = [(task, [] if fresh else store.stored(task.file)) for task, store in rest]
+    results = iter(run_jobs(settle, jobs, options, progress, keep))
+    return [outcome or outcome_of(task, next(results)) for (task, _), outcome in zip(work, remembered, strict=True)]
+
+
+def _remembered(task: Task, record: Json | None) -> Outcome | None:
+    """The unknown that the same search gave in the last run."""
+    if record is None:
+        return None
+    found = {key: record[key] for key in ("statement", "reason", "diagnosis", "searched")}
+    return Outcome(task, **found, reused=True)
 
 
 def _write(run: Run, store: Store) -> None:

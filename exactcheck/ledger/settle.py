@@ -1,9 +1,14 @@
 """From a task to its outcome: stored evidence if the kernel accepts it again, else a search."""
 
+import json
+import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
+from hashlib import sha256
 
+from .. import __version__
 from ..kernel import Certificate, Claim, ExactcheckError, LimitExceeded, verify
 from ..kernel.certificate import read_certificate
 from ..kernel.language.syntax import parse, text_of
@@ -25,12 +30,23 @@ def settle(options: Options, job: Job) -> Outcome:
             if certificate := _reused(claim, text):
                 return Outcome(task, claim.statement, replace(certificate, note=task.note), reused=True)
         try:
-            found = decide(claim, Hints(lemmas=task.lemmas, witnesses=task.witnesses), task.note)
+            hints, trace = Hints(task.lemmas, task.witnesses), partial(_trace, task) if options.trace else None
+            found = decide(claim, hints, task.note, task.effort * options.effort, trace)
         except LimitExceeded as limit:
             return Outcome(task, claim.statement, reason=str(limit))
     if isinstance(found, Unknown):
-        return Outcome(task, claim.statement, reason=found.reason)
+        return Outcome(task, claim.statement, None, found.reason, found.diagnosis(), fingerprint(task, options))
     return Outcome(task, claim.statement, found)
+
+
+def fingerprint(task: Task, options: Options) -> str:
+    """The search is deterministic, so while this stays the same, an unknown stays unknown."""
+    asked = [task.statement, task.definitions, task.sweep, task.lemmas, task.witnesses]
+    return sha256(json.dumps([__version__, float(task.effort * options.effort), asked]).encode()).hexdigest()[:32]
+
+
+def _trace(task: Task, line: str) -> None:
+    print(f"{task.name}: {line}" if task.id else line, file=sys.stderr, flush=True)
 
 
 def check_hints(task: Task) -> None:

@@ -48,7 +48,10 @@ def run_jobs(
 
     results = {}
     with ExitStack() as stack:
-        workers, share = stack.enter_context(Workers(options)), ALONE
+        workers, share = (
+            stack.enter_context(Workers(options)),
+            replace(ALONE, effort=options.effort, trace=options.trace),
+        )
         if 0 < len(jobs) < workers.slots:
             # These few are run from here, so that none waits for its chunks in a slot that they need.
             share = replace(options, jobs=max(1, options.processes // len(jobs)))

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..kernel import Certificate
+from ..kernel import Certificate, Json
 from .model import Outcome
-from .undefined import heading, undefined_term
+from .undefined import heading, holds_where_defined, undefined_term
 
 _LONG_NUMBER = re.compile(r"[0-9]{61,}")
 
@@ -20,19 +20,25 @@ def assignments(values: dict[str, str]) -> str:
 
 
 def told(
-    statement: str, certificate: Certificate | None, reason: str | None = None, definitions: Sequence[str] = ()
+    statement: str,
+    certificate: Certificate | None,
+    reason: str | None = None,
+    definitions: Sequence[str] = (),
+    diagnosis: Json | None = None,
 ) -> list[str]:
     """The verdict with its statement, what the names in that stand for, and then the details."""
     lines = [f"for {assignments(certificate.sweep)}"] if certificate and certificate.sweep else []
     lines += (f"let {clipped(definition)}" for definition in definitions)
-    lines += map(shorten, details(certificate) if certificate else [str(reason)])
+    lines += map(shorten, details(certificate) if certificate else doubts(reason, diagnosis))
     return [f"{heading(certificate)}: {statement}", *(f"  {line}" for line in lines)]
 
 
 def surprise(outcome: Outcome) -> list[str]:
     lines = [
         outcome.statement,
-        *map(shorten, details(outcome.certificate) if outcome.certificate else [str(outcome.reason)]),
+        *map(
+            shorten, details(outcome.certificate) if outcome.certificate else doubts(outcome.reason, outcome.diagnosis)
+        ),
     ]
     opening = "undefined: " if outcome.heading == "undefined" else ""
     return [shorten(f"{opening}{outcome.task.name}: {outcome.surprise}"), *(f"  {line}" for line in lines)]
@@ -53,6 +59,22 @@ def details(certificate: Certificate) -> Iterator[str]:
         yield f"  right: {side['right']}"
     if term := undefined_term(certificate):
         yield f"{term} is undefined"
+        if holds_where_defined(certificate):
+            yield "it holds wherever it is defined"
+
+
+def doubts(reason: str | None, diagnosis: Json | None) -> Iterator[str]:
+    """What is known of an unknown."""
+    yield str(reason)
+    if not diagnosis:
+        return
+    for part in diagnosis["parts"] if len(diagnosis["parts"]) > 1 else ():
+        yield f"{'proved:' if part['verdict'] == 'proved' else 'open:':7} {clipped(str(part['statement']))}"
+    if count := diagnosis["samples"]:
+        least = f"; the least slack was {diagnosis['least_slack']}" if "least_slack" in diagnosis else ""
+        yield f"no failure at {count:,} sampled point{'s' * (count > 1)}, which proves nothing{least}"
+    if "next_step" in diagnosis:
+        yield f"next: {diagnosis['next_step']}"
 
 
 def clipped(text: str) -> str:

@@ -9,12 +9,16 @@ from ..kernel import (
     Claim,
     ExactcheckError,
     Point,
+    Statement,
+    conjoin,
+    conjuncts,
     fmpz,
     limits,
     number,
     read_term,
     substitute,
 )
+from ..kernel.evaluation.canonical import canonical
 from ..kernel.evaluation.evaluator import decide
 from ..kernel.failure import describe_failure
 
@@ -34,6 +38,20 @@ def undefined_term(certificate: Certificate) -> str | None:
         return certificate.undefined
     claim = certificate.statement, tuple(certificate.definitions), tuple((certificate.sweep or {}).items())
     return _recurring(*claim, fails_at["term"], fails_at["from"])
+
+
+def holds_where_defined(certificate: Certificate) -> bool:
+    """Whether one of the lemmas, which the kernel has checked, is the claim under no more than its being defined."""
+    with suppress(ExactcheckError), limits.budget():
+        claim = Claim(certificate.statement, certificate.definitions, certificate.sweep)
+        whole = claim.parsed
+        allowed = set(map(canonical, conjuncts(conjoin(whole.where.term, whole.body.defined))))
+        for text in (lemma["statement"] for lemma in certificate.evidence.get("lemmas", [])):
+            lemma = Statement(text, claim.scope)
+            same = lemma.kind == whole.kind and lemma.region() == whole.region() and lemma.body.term is whole.body.term
+            if same and allowed.issuperset(map(canonical, conjuncts(lemma.where.term))):
+                return True
+    return False
 
 
 @lru_cache(maxsize=1024)

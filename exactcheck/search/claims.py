@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
 from typing import Any
 
 from ..derived import Goal, certify, show
@@ -27,11 +26,9 @@ from .core.context import Context, Counterexample, GaveUp, Hints, Search
 from .shared.hints import Lemmas
 from .shared.points import example
 from .table import TABLE
-
-
-@dataclass(frozen=True)
-class Unknown:
-    reason: str
+from .tactics.falsify import established
+from .undefined import WHEREVER_DEFINED, beyond_undefined
+from .unknown import Unknown, by_links, diagnosed
 
 
 def decide(
@@ -54,16 +51,17 @@ def decide(
         return certify(claim, draft, context.search.driver)
     except (GaveUp, LimitExceeded) as obstacle:
         failures = context.cached(Lemmas, Lemmas).failures
-        return Unknown(f"{failures[0]}; without it, {obstacle}" if failures else str(obstacle))
+        with limits.budget():
+            return diagnosed(context, f"{failures[0]}; without it, {obstacle}" if failures else str(obstacle))
     except Rejected as error:
         return Unknown(f"the kernel rejected the evidence that search found: {error}")
 
 
 def _closed_or_forall(context: Context, statement: Statement) -> Json:
     try:
-        evidence = context.refunded(lambda: context.establish(statement))
+        evidence = _evidence(context, statement)
     except Counterexample as found:
-        return _refuted(context, statement, found.point)
+        return _refuted(context, statement, beyond_undefined(context, statement, found.point))
     except GaveUp:
         if statement.kind == "closed":
             with suppress(GaveUp):
@@ -74,10 +72,19 @@ def _closed_or_forall(context: Context, statement: Statement) -> Json:
     return {"verdict": "proved", "example": _texts(_example(context, statement)), "evidence": evidence}
 
 
+def _evidence(context: Context, statement: Statement) -> Json:
+    try:
+        return established(context, statement)
+    except GaveUp:
+        if evidence := by_links(context, statement):
+            return evidence
+        raise
+
+
 def _refuted(context: Context, statement: Statement, point: Point) -> Json:
     texts = _texts(point)
     as_read, _ = statement.read_point(texts, {})
-    with limits.budget(budget.STEPS):
+    with limits.budget(int(budget.STEPS * context.search.effort)):
         proof = context.prove(Goal().given(negate(statement.fails_at(as_read))))
     return {"verdict": "refuted", "counterexample": texts, "evidence": {"proof": proof}}
 
@@ -105,7 +112,7 @@ def _texts(point: Point) -> dict[str, str]:
 
 def _needed(lemmas: list[Json], evidence: Json) -> list[Json]:
     """The lemmas that the evidence uses, itself or through others."""
-    names, kept = _cited(evidence), []
+    names, kept = _cited(evidence) | {WHEREVER_DEFINED}, []
     for lemma in reversed(lemmas):
         if lemma["name"] in names:
             names |= _cited(lemma)

@@ -27,7 +27,10 @@ from .shared.thresholds import Sequence
 from .table import TABLE
 
 _ROUNDS = 12
-_TAIL_FIRST = sorted(TABLE, key=lambda tactic: not name_of(tactic).startswith(("lemmas.", "analysis.deepening")))
+_TAIL_FIRST = sorted(
+    TABLE,
+    key=lambda tactic: not name_of(tactic).startswith(("lemmas.", "logic.split_conjunction", "analysis.deepening")),
+)
 
 
 def settle(context: Context) -> Json:

@@ -5,7 +5,7 @@
 
 from .core.context import Tactic
 from .core.tacticals import once, section, thorough, within
-from .tactics import enumerate, evaluate, falsify, lemmas, logic, residues
+from .tactics import enumerate, evaluate, falsify, generalize, lemmas, logic, monotonicity, residues
 from .tactics.analysis import (
     algebra,
     boxes,
@@ -89,18 +89,25 @@ TABLE: tuple[Tactic, ...] = (
     evaluate.closed_facts,
     falsify.offered_point,
     enumerate.few_cases,
-    falsify.probe,
+    falsify.by_sampling,
     within(0.8, lemmas.instantiate),
     within(0.8, logic.shared_count),
     within(0.5, residues.of_polynomials),
     within(0.5, boxes.enclosed_if_small),
+    within(0.7, logic.split_conjunction),
+    within(0.5, logic.simplify),
+    within(0.5, generalize.eliminate_defined),
+    within(0.02, generalize.to_scalars),  # briefly, and again below
     within(0.9, section(schedule.over_vectors, *VECTORS)),
     within(0.9, section(schedule.over_recursions, *RECURSIONS)),
     within(0.7, combine.polynomial),
     combine.briefly,
+    within(0.08, once(monotonicity.of_atoms)),
+    within(0.6, once(generalize.to_every_size)),
+    within(0.8, generalize.to_scalars),
     within(0.8, once(section(deepening.deepen, *ANALYSIS))),
     within(0.4, combine.with_opaque_atoms),
     within(0.7, section(schedule.over_exponents, *RECURSIONS)),
     enumerate.many_cases,
-    logic.split_disjunction,
+    within(0.6, logic.split_disjunction),
 )

@@ -9,7 +9,7 @@ from ...kernel import Certificate, InputError
 from ...kernel.goals.facts import FACTS
 from ...kernel.language.syntax import parse
 from ...ledger.telling import clipped
-from ...ledger.undefined import undefined_term
+from ...ledger.undefined import holds_where_defined, undefined_term
 from ..document import Block, Display, Inline, Math, Number, Paragraph, Span, joined
 from ..latex import Kind
 from ..numbers import LONGEST, rounded
@@ -101,7 +101,8 @@ def classical(name: str) -> Inline:
 def _failure(certificate: Certificate) -> Inline:
     if undefined := undefined_term(certificate):
         subterm, _, at = undefined.partition(" at ")
-        return [term(subterm), " is undefined", at and [" at ", _indices(at)]]
+        elsewhere = "; the statement holds wherever it is defined" * holds_where_defined(certificate)
+        return [term(subterm), " is undefined", at and [" at ", _indices(at)], elsewhere]
     return joined(
         (_compared(list(group)) for _, group in groupby(certificate.sides or (), itemgetter("comparison"))), "; "
     )

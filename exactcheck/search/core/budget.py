@@ -22,7 +22,13 @@ def left() -> int:
 
 
 @contextmanager
-def share(steps: float) -> Iterator[None]:
-    """At most so many of the steps that are left. When they are used up the block ends, and the search goes on."""
-    with suppress(LimitExceeded), limits.budget(min(int(steps), left())):
+def share(steps: float, weight: float = 1) -> Iterator[None]:
+    """At most so many of the steps that are left. When they are used up the block ends, and the search goes on.
+
+    For work that is slower than the meter says, each step costs its `weight`.
+    """
+    before = left()
+    with suppress(LimitExceeded), limits.budget(int(min(steps, before / weight))):
         yield
+    if weight > 1:
+        spend(min(int((weight - 1) * max(before - left(), 0)), left()))

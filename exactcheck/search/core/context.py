@@ -1,6 +1,6 @@
 """Tactics, and the context through which one hands subgoals to others."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ...derived import Driver, Goal, show
 from ...kernel import Claim, Json, LimitExceeded, Point, Rejected, Statement, Term, limits
 from . import budget
-from .evidence import above, describe, written
+from .evidence import above, definitions_in, written
 
 _WORTH_TRACING = 1000  # steps
 T = TypeVar("T")
@@ -51,6 +51,7 @@ class Search:
     driver: Driver = field(default_factory=Driver)
     lemmas: list[Json] = field(default_factory=list)  # those proved so far, as they stand in the evidence
     memo: dict[Hashable, Any] = field(default_factory=dict)
+    is_cut_short: bool = False  # a tactic ran out of a large share, so that more effort may help
     refunded: int = 0  # steps that were spent on parts which were proved
 
 
@@ -63,6 +64,7 @@ class Context:
     target: Statement | None = None  # which a point of the goal may refute
     fixed: Point = field(default_factory=dict)  # the values of the target's variables that steps above have removed
     path: tuple[str, ...] = ()  # the names of the tactics at work, the outermost first
+    outer: tuple[str, ...] = ()  # those of the tactics that wait for the target as a lemma
     root: Goal = Goal()  # at which the section was entered
     round: int = 0  # of iterative deepening. Later rounds try unlikelier steps
     depth: int = 0  # how many more costly steps one branch may take
@@ -118,7 +120,7 @@ class Context:
                 del memo[key]
                 raise
         if not reason and self.tactics is self.search.table:
-            reason = f"no rule decides the case where {describe(goal)}"
+            reason = f"no rule decides the case where {self.describe(goal)}"
         memo[key] = means, reason
         raise GaveUp(reason)
 
@@ -135,7 +137,9 @@ class Context:
         finally:
             cost = before - budget.left() + self.search.refunded
             if self.search.trace and (outcome != "gave up" or cost >= _WORTH_TRACING):
-                self.search.trace(f"{cost:>11,} steps  {'  ' * len(self.path)}{name_of(tactic)}: {outcome}")
+                self.search.trace(
+                    f"{cost:>11,} steps  {'  ' * len(self.outer + self.path)}{name_of(tactic)}: {outcome}"
+                )
 
     def attempt(self, goal: Goal) -> Json | None:
         """`prove`, with None for giving up."""
@@ -170,6 +174,22 @@ class Context:
             proofs.append(proof)
         return above(step, proofs)
 
+    def prove_from(self, goal: Goal, facts: Sequence[Term]) -> Json:
+        """A proof that is looked for with only these of the goal's facts in sight. Raises GaveUp."""
+        proof = self.prove_part(goal.with_facts(*facts))
+        with suppress(Rejected):
+            self.check(goal, proof)
+            return proof
+        return self.prove_part(goal)
+
+    def describe(self, goal: Goal, longest: int = 400) -> str:
+        """The facts for a reader, with the claim's definitions folded."""
+        with limits.budget():  # the running share may be used up
+            names = self.cached(definitions_in, lambda: definitions_in(self.search.claim.parsed))
+            texts = (f"({show(fact, names)})" if fact.op == "or" else show(fact, names) for fact in goal.facts)
+            text = " and ".join(texts) or "nothing is known"
+        return text if len(text) <= longest else f"{text[:longest]}..."
+
     def split(self, goal: Goal, formula: Term) -> Json | None:
         return self.by(goal, {"rule": "cases", "on": written(formula, goal)})
 
@@ -186,11 +206,12 @@ class Context:
     def prove_part(self, goal: Goal) -> Json:
         return self.refunded(lambda: self.prove(goal))
 
-    def establish(self, statement: Statement) -> Json:
+    def establish(self, statement: Statement, tactic: Tactic | None = None) -> Json:
         """The evidence that a closed or `forall` statement holds. Raises Counterexample or GaveUp."""
-        context = Context(self.search, self.search.table, statement)
+        context = Context(self.search, self.search.table, statement, outer=(*self.outer, *self.path))
         defined = [context.prove_part(goal) for goal in statement.definedness_goals()]
-        return {**({"defined": defined} if defined else {}), "proof": context.prove(statement.goal())}
+        proof = committed((tactic or Context.prove)(context, statement.goal()))
+        return {**({"defined": defined} if defined else {}), "proof": proof}
 
     def add_lemma(self, name: str, text: str) -> Statement:
         """Prove a lemma, for later steps to use."""
@@ -200,9 +221,12 @@ class Context:
         except Counterexample as found:
             at = ", ".join(f"{name} = {show(value)}" for name, value in found.point.items())
             raise GaveUp(f"the lemma `{statement.text}` is false" + (at and f" at {at}")) from None
+        self.record_lemma(name, statement, evidence)
+        return statement
+
+    def record_lemma(self, name: str, statement: Statement, evidence: Json) -> None:
         self.search.lemmas.append({"name": name, "statement": statement.text, **evidence})
         self.search.driver.lemmas[name] = statement
-        return statement
 
 
 def name_of(tactic: Tactic) -> str:

@@ -1,10 +1,11 @@
 """Steps and terms, as evidence writes them."""
 
 from collections.abc import Container, Iterable, Sequence
+from contextlib import suppress
 from itertools import count
 
 from ...derived import Goal, show
-from ...kernel import BINDERS, COMPARISONS, Json, Sort, Term
+from ...kernel import BINDERS, COMPARISONS, Definition, Elaborator, InputError, Json, Sort, Statement, Term, text_of
 
 _LONG_ATOM, _LONG_SUM = 16, 64  # characters
 
@@ -21,11 +22,15 @@ def written(term: Term, goal: Goal) -> str:
     return show(term, goal.scope)
 
 
-def describe(goal: Goal, longest: int = 400) -> str:
-    text = (
-        " and ".join(show(fact) if fact.op != "or" else f"({show(fact)})" for fact in goal.facts) or "nothing is known"
-    )
-    return text if len(text) <= longest else f"{text[:longest]}..."
+def definitions_in(statement: Statement) -> dict[str, Term]:
+    """Each use of a definition, as it is written, with the compound term that it stands for."""
+    scope, found = {**statement.definitions, **{binder.term.name: binder.term for binder in statement.binders}}, {}
+    for node in statement.tree.iter_subtrees():
+        if node.data in ("name", "call") and isinstance(scope.get(str(node.children[0])), Definition):
+            with suppress(InputError):  # as for a use at a comprehension's index
+                if (term := Elaborator().value(node, scope).term).args:
+                    found[text_of(node)] = term
+    return found
 
 
 def unused_name(stem: str, taken: Container[str]) -> str:

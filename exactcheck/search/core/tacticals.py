@@ -14,19 +14,22 @@ def within(fraction: float, tactic: Tactic) -> Tactic:
 
     @wraps(tactic)
     def limited(context: Context, goal: Goal) -> Json | None:
-        with budget.share(fraction * budget.left()):
-            return tactic(context, goal)
+        with budget.share(steps := fraction * budget.left()):
+            try:
+                return tactic(context, goal)
+            finally:
+                context.search.is_cut_short |= steps > budget.STEPS / 4 and budget.left() < steps / 50
         return None
 
     return limited
 
 
 def once(tactic: Tactic) -> Tactic:
-    """It is not asked about its own subgoals."""
+    """It is not asked about its own subgoals and lemmas."""
 
     @wraps(tactic)
     def guarded(context: Context, goal: Goal) -> Json | None:
-        return None if name_of(tactic) in context.path[:-1] else tactic(context, goal)
+        return None if name_of(tactic) in context.outer + context.path[:-1] else tactic(context, goal)
 
     return guarded
 

@@ -1,9 +1,25 @@
 """From values that a tactic comes across to a counterexample, exact and simple."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from ...derived import MOST_BITS, Goal, canonical, decide
-from ...kernel import ZERO, Point, Term, at, entries_of, limits, number, rewrite, substitute, vector
+from ...kernel import (
+    TRUE,
+    ZERO,
+    LimitExceeded,
+    Point,
+    Statement,
+    Term,
+    at,
+    conjoin,
+    entries_of,
+    limits,
+    number,
+    rewrite,
+    substitute,
+    vector,
+)
 from ..core.context import Context, Counterexample
 from .numeric import Sample, truth_at
 from .points import completed, simple_members
@@ -18,8 +34,23 @@ def offer(context: Context, values: Point, bits: int = PROBE_BITS, shrink: bool 
     if (target := context.target) is None or (point := completed(target, {**context.fixed, **values})) is None:
         return
     if decide(target.fails_at(point), most_bits=bits):
-        with limits.budget(_TO_SHRINK * shrink):
-            raise Counterexample(shrunk(point, lambda other: decide(target.fails_at(other), most_bits=min(bits, 4096))))
+        raise Counterexample(_simplest(target, point, min(bits, 4096)) if shrink else point)
+
+
+def _simplest(target: Statement, point: Point, bits: int) -> Point:
+    """A point at which the statement is false does not shrink to one at which it is only undefined."""
+    with suppress(LimitExceeded), limits.budget(_TO_SHRINK):
+        kind = _defined(target) if is_defined_at(target, point) else TRUE
+        return shrunk(point, lambda at: decide(conjoin(substitute(kind, at), target.fails_at(at)), most_bits=bits))
+    return point
+
+
+def _defined(statement: Statement) -> Term:
+    return conjoin(statement.where.defined, statement.body.defined)
+
+
+def is_defined_at(statement: Statement, point: Point) -> bool | None:
+    return len(point) == len(statement.binders) and decide(substitute(_defined(statement), point), most_bits=4096)
 
 
 def offer_sample(context: Context, goal: Goal, sample: Sample) -> bool:

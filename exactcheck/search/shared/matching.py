@@ -17,6 +17,7 @@ from ...kernel import (
     Statement,
     Term,
     fmpq,
+    implies,
     members,
     substitute,
     subterms,
@@ -85,6 +86,11 @@ def instances(lemma: Statement, goal: Goal, calls: Sequence[Call], offered: Mapp
         matches = _function_matches(_applications(lemma.body.term), _applications(goal.formula), variables)
         points = _most_relevant(lemma, goal, _distinct(_completions(fixed, variables, matches, goal, pool, guess=True)))
     return [{name: point[name] for name in variables} for point in points]
+
+
+def instance_of(lemma: Statement, point: Point) -> Term:
+    """The fact that the rule `lemma` adds for one of its `instances`."""
+    return implies(lemma.admits(point), substitute(lemma.body.term, point))
 
 
 def instances_at(lemma: Statement, goal: Goal, entries: Sequence[Term]) -> Iterator[Point]:

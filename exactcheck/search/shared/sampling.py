@@ -1,18 +1,16 @@
 """The sampler: points of an interval or of a region. They guide the search, and show nothing."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
-from ...derived import Goal
-from ...kernel import REALS, Interval, Sort, Term, arb, call, conjoin, fmpq, subterms
-from .numeric import Sample, rational, rounded, truth_at, value_at
+from ...kernel import Interval, Sort, Term, fmpq
+from .numeric import Sample, rational, rounded, truth_at
 
 _NEAR = [fmpq(1, 10**j) for j in (9, 4, 2)] + [fmpq(1, 23)]
 _INSIDE = [fmpq(j, 100) for j in (9, 17, 26, 34, 43, 52, 61, 69, 78, 86, 92)]
 _AWAY = [fmpq(j, 10) for j in (1, 3, 6, 9, 13, 18, 24, 32, 45, 65, 95, 150, 260, 500, 1100, 3000)]
 _FAR = [fmpq(10) ** j for j in (3, 4, 6, 9, 14, 25, 60)]
 _EXTREMES = [fmpq(10) ** j for j in (12, 16, 20, 25, 32, 40, 50, 64, 80, 100, 130, 170, 220, 300, 500, 1000, 4000)]
-_STRIDES = 120
 
 
 def ladder(span: Interval, whole: bool) -> list[fmpq]:
@@ -60,6 +58,17 @@ def random_point(span: Interval, whole: bool, rng: Random) -> fmpq | None:
     return None
 
 
+def plain_point(span: Interval, whole: bool, rng: Random) -> fmpq | None:
+    """A short number of moderate size, with no leaning towards the ends."""
+    lo, hi = (rational(end.at) if end.finite else None for end in (span.lo, span.hi))
+    width = rng.choice((3, 12) if whole else (1, 2, 5))
+    lo = lo if lo is not None else fmpq(-width) if hi is None else hi - width
+    hi = hi if hi is not None else lo + width * (1 if span.lo.finite else 2)
+    point = lo + (hi - lo + whole) * fmpq(rng.randint(1, 199), 200)
+    point = fmpq(point.floor()) if whole else point
+    return point if is_inside(point, span) else None
+
+
 def scattered(
     variables: Sequence[Term], span_at: Callable[[Term, Sample], Interval], formula: Term, count: int = 50
 ) -> list[Sample]:
@@ -94,32 +103,8 @@ def on_line(span: Interval, x: Term, far: bool) -> list[Sample]:
     ]
 
 
-def descents(goal: Goal, starts: list[Sample], count: int) -> Iterator[Sample]:
-    """From the samples that come nearest to meeting the facts, walk to where they come nearer still."""
-    sides = [part.args for part in subterms(goal.facts[-1]) if part.op in ("<", "<=") and part.free]
-    if not sides:
-        return
-    smaller, greater = max(sides, key=lambda pair: pair[0].depth + pair[1].depth)
-    shortfall, others = (smaller - greater) / (call("abs", smaller) + call("abs", greater)), conjoin(*goal.facts[:-1])
-
-    def score(sample: Sample) -> float:
-        value = value_at(shortfall, sample, 0) if truth_at(others, sample) else REALS
-        return float(arb(value.lo.at)) if value.bounded and value.nonzero else 2.0
-
-    for sample in sorted(starts, key=score)[:count]:
-        best, reach, rng = score(sample), fmpq(1, 2), Random(0)
-        for _ in range(_STRIDES):
-            moved = {x: _moved(x, at, reach, rng) for x, at in sample.items()}
-            if (found := score(moved)) < best:
-                sample, best, reach = moved, found, min(2 * reach, fmpq(1))
-            else:
-                reach = max(reach * fmpq(7, 8), fmpq(1, 1000))
-            if best < 0:
-                yield sample
-                break
-
-
-def _moved(x: Term, at: fmpq, reach: fmpq, rng: Random) -> fmpq:
+def nudged(x: Term, at: fmpq, reach: fmpq, rng: Random) -> fmpq:
+    """A random neighbour."""
     step = reach * fmpq(rng.randint(-100, 100), 100) * (abs(at) if at != 0 and rng.random() < 0.7 else 1)
     return (
         fmpq((at + step + fmpq(rng.randint(0, 9), 10)).floor()) if x.sort == Sort.INT else rounded(at + step, 9, True)

@@ -6,10 +6,9 @@ from itertools import count
 from operator import mul
 from typing import Any
 
-import z3
-
 from ...derived import BOUNDS, PLAIN, bounds_form, canonical, opposite
 from ...kernel import HALF, Monomial, Sort, Term, fmpq, fmpz, number
+from .late import z3
 
 Model = dict[Term, Term]
 
@@ -25,20 +24,20 @@ class Translation:
         self._form, self._monomial, self._root = cache(self._formula), cache(self._product), cache(self._new_root)
         self._names = count()
 
-    def limited(self, solver: z3.Solver, resources: int) -> z3.Solver:
+    def limited(self, solver: Any, resources: int) -> Any:
         """The solver stops after so many of its own steps for each question, and leaves Ctrl-C to Python."""
         solver.set(rlimit=resources, ctrl_c=False)
         return solver
 
-    def formula(self, formula: Term) -> z3.BoolRef:
+    def formula(self, formula: Term) -> Any:
         return self._form(bounds_form(formula))
 
-    def joined(self, op: str, parts: list[z3.BoolRef]) -> z3.BoolRef:
+    def joined(self, op: str, parts: list[Any]) -> Any:
         """z3.And and z3.Or, without their slow checks of sorts."""
         array, connective = (z3.Ast * len(parts))(*(part.as_ast() for part in parts)), getattr(z3, f"Z3_mk_{op}")
         return z3.BoolRef(connective(self.context.ref(), len(parts), array), self.context)
 
-    def _formula(self, formula: Term) -> z3.BoolRef:
+    def _formula(self, formula: Term) -> Any:
         op, args = formula.op, formula.args
         if op in BOUNDS:
             least, value = self.constant(args[0].data), self.number(args[1])
@@ -49,28 +48,28 @@ class Translation:
             return z3.Not(self._form(opposite(formula)))
         return z3.Bool(next(self._names), self.context) if op == "all" else z3.BoolVal(op == "true", self.context)
 
-    def _number(self, term: Term) -> z3.ArithRef:
+    def _number(self, term: Term) -> Any:
         parts = [(c, self._monomial(monomial)) for monomial, c in PLAIN.polynomial(term).items()]
         return z3.Sum([value if c == 1 else self.constant(c) * value for c, value in parts] or [self.constant(fmpq(0))])
 
-    def _constant(self, value: fmpq) -> z3.ArithRef:
+    def _constant(self, value: fmpq) -> Any:
         return (z3.IntVal if value.q == 1 else z3.RealVal)(str(value), self.context)
 
-    def _product(self, monomial: Monomial) -> z3.ArithRef:
+    def _product(self, monomial: Monomial) -> Any:
         return reduce(mul, [self._power(base, fmpq(k)) for base, k in monomial] or [self.constant(fmpq(1))])
 
-    def _power(self, base: Term, k: fmpq) -> z3.ArithRef:
+    def _power(self, base: Term, k: fmpq) -> Any:
         value = reduce(mul, [self._root(base, int(k.q))] * abs(int(k.p)))
         return value if k > 0 else z3.RealVal(1, self.context) / value
 
-    def _new_root(self, base: Term, degree: int) -> z3.ArithRef:
+    def _new_root(self, base: Term, degree: int) -> Any:
         if degree == 1:
             return self.atom(base) if PLAIN.polynomial(base) == {((base, 1),): 1} else self.number(base)
         root = z3.Real(next(self._names), self.context)
         self.side_conditions += [root >= 0, reduce(mul, [root] * degree) == self._root(base, 1)]
         return root
 
-    def _atom(self, atom: Term) -> z3.ArithRef:
+    def _atom(self, atom: Term) -> Any:
         self.unknowns[atom] = (z3.Int if atom.sort == Sort.INT else z3.Real)(next(self._names), self.context)
         return self.unknowns[atom]
 

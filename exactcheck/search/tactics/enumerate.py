@@ -5,7 +5,7 @@ from math import perm, prod
 from ...derived import MOST_BITS, Cases, Goal, box, canonical
 from ...kernel import BINDERS, Json, Sort, Term, domains, fmpq, limits, number, precision, subterms
 from ..core.context import Context, GaveUp
-from ..core.evidence import above, describe
+from ..core.evidence import above
 from ..shared.counterexamples import offer
 
 _FEW = 1 << 26  # cases that the arrays get through in about a second
@@ -43,7 +43,7 @@ def _enumerate(context: Context, goal: Goal, sizes: dict[str, int], most: int) -
         with limits.budget():
             subgoal = next(Cases(goal, names).open())
             offer(context, dict(subgoal.origin), MOST_BITS)
-        raise GaveUp(f"nothing decides the case {dict(subgoal.origin)}, where {describe(subgoal)}")
+        raise GaveUp(f"nothing decides the case {dict(subgoal.origin)}, where {context.describe(subgoal)}")
     return above(step, [context.fixing(dict(subgoal.origin)).prove_part(subgoal) for subgoal in subgoals])
 
 

@@ -1,10 +1,11 @@
 """A proof through the instances of lemmas, with some of their equations used for rewriting."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ...derived import PLAIN, Goal, atoms, bounds_form, canonical
-from ...kernel import TRUE, Json, Point, Statement, Term, atom, conjoin, negate, substitute, subterms
+from ...kernel import TRUE, ZERO, Json, Point, Statement, Term, atom, conjoin, negate, substitute, subterms
 from ..core import budget
 from ..core.context import Context
 from ..core.evidence import Abbreviations, above, written
@@ -25,7 +26,9 @@ class Use(NamedTuple):
 
 def instantiate(context: Context, goal: Goal) -> Json | None:
     """Use the claim's lemmas, on a statement's first goals and on their parts."""
-    if not context.search.hints.lemmas or not all(name.startswith("enumerate.") for name in context.path[:-1]):
+    if not context.search.hints.lemmas or not all(
+        name.startswith(("enumerate.", "logic.split_conjunction")) for name in context.path[:-1]
+    ):
         return None
     offered = offered_terms(context, goal)
     fixed = context.fixed
@@ -47,6 +50,18 @@ def instantiate(context: Context, goal: Goal) -> Json | None:
     for step in reversed(steps):
         proof = above(step, [proof])
     return proof
+
+
+def as_instance(context: Context, goal: Goal, names: Sequence[str], values: Point) -> Json | None:
+    """For a goal that proved lemmas contradict as they stand. A variable without a value takes the goal's."""
+    if not names:
+        return refutation(context.testing(None), goal, budget.left() // 2)
+    at = {
+        name: written(values.get(name, goal.scope.get(name, ZERO)), goal)
+        for name in context.search.driver.lemmas[names[0]].names
+    }
+    rest = partial(as_instance, context, names=names[1:], values=values)
+    return context.testing(None).by(goal, {"rule": "lemma", "name": names[0], "at": at}, rest)
 
 
 def _conclude(context: Context, goal: Goal, enriched: Goal, uses: list[Use]) -> Json:

@@ -1,15 +1,68 @@
 """Case splits that a goal's form calls for."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from math import prod
 
-from ...derived import Goal, possible_values
-from ...kernel import BINDERS, Json, Sort, Term, subterms
-from ..core.context import Context
+from ...derived import PLAIN, Goal, canonical, possible_values, unroll
+from ...kernel import BINDERS, COMPARISONS, FALSE, Json, Sort, Term, compare, negate, read_term, subterms
+from ..core.context import Context, GaveUp
 from ..core.evidence import above, written
+from .arithmetic.combine import is_algebraic, refutation
+from .arithmetic.problem import balanced
 
 _DEEPEST = 40
-_MOST_VALUES = 5000
+_MOST_VALUES, _MOST_PARTS = 5000, 200
+_STEPS = 300_000
+
+
+def split_conjunction(context: Context, goal: Goal) -> Json | None:
+    """Prove apart the parts of a conjunction, the links of a chain, or the members of a small `all`.
+
+    The goal denies the claim, so they are the alternatives of its last fact. `combine` splits for itself.
+    """
+    if not goal.facts or not goal.variables or (fact := goal.facts[-1]).op not in ("or", "any") or is_algebraic(goal):
+        return None
+    undefined = negate(context.target.body.defined) if context.target else FALSE
+    parts = _alternatives(fact, undefined)
+    if fact.op == "or" and len([part for part in parts if part is not undefined]) < 2 and fact.args[-1] in parts:
+        return None
+    return by_alternatives(context, goal, fact, parts) if parts != [fact] and len(parts) <= _MOST_PARTS else None
+
+
+def _alternatives(formula: Term, whole: Term) -> list[Term]:
+    if formula is whole:
+        return [formula]
+    if formula.op == "or":
+        return list(dict.fromkeys(part for arg in formula.args for part in _alternatives(arg, whole)))
+    if formula.op == "any" and (written_out := PLAIN.written_out(formula)) is not formula:
+        return _alternatives(written_out, whole)
+    return [formula]
+
+
+def simplify(context: Context, goal: Goal) -> Json | None:
+    """Put a comparison in its normal form, if a variable or a comprehension then cancels."""
+    for fact in (fact for fact in goal.facts[-1:] if fact.op in COMPARISONS and fact.free):
+        gap = canonical(fact.args[0] - fact.args[1])
+        if gap.op == "number":
+            return context.by(goal, {"rule": "combine"})
+        if gap.free < fact.free or gap.height < unroll(fact).height:
+            return by_alternatives(context, goal, fact, [balanced(compare(fact.op, gap, 0))])
+    return None
+
+
+def by_alternatives(context: Context, goal: Goal, fact: Term, parts: Sequence[Term]) -> Json:
+    """For a fact that plainly implies one of the parts: each part in its place. Raises GaveUp."""
+    texts = [written(part, goal) for part in parts]
+    step, others = {"rule": "cases", "first": texts}, goal.without(fact).facts
+    *cases, none = context.search.driver.apply(goal, step)
+    last = context.by(none, {"rule": "combine"}) or refutation(context.testing(None), none, _STEPS)
+    if last is None:
+        raise GaveUp
+    read = (read_term(text, goal.scope, "formula").term for text in texts)
+    return above(
+        step, [*(context.prove_from(case, [*others, part]) for case, part in zip(cases, read, strict=True)), last]
+    )
 
 
 def split_disjunction(context: Context, goal: Goal) -> Json | None:

@@ -1,17 +1,13 @@
 """The way into the section of analysis: iterative deepening on the number of derivatives."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain
 
 from ....derived import Goal, bits_for, pruned, unroll
 from ....kernel import Json, subterms
 from ...core import budget
 from ...core.context import Context, GaveUp, committed
-from ...core.evidence import describe
 from ...shared.counterexamples import offer_sample
-from ...shared.numeric import Sample
-from ...shared.sampling import descents, on_line
+from ...shared.sampling import on_line
 from . import expansions, slopes
 from .boxes import enclosed
 from .inequality import Space, is_bound, is_scalar, size_of, variables_of
@@ -19,6 +15,7 @@ from .view import is_own, views_of
 
 _DEPTHS = (3, 5, 12)  # derivatives on one branch, in each round
 _STEPS = (2_400_000, 900_000, 600_000)  # in each round, for a short formula
+_WEIGHT = 1.8  # of a step: the kernel's work on regions takes longer than it charges
 _SHORT = 150  # subterms
 _LONG = 12  # monomials
 _LONG_END = 1000  # bits
@@ -38,11 +35,11 @@ def deepen(context: Context, goal: Goal) -> Json | None:
     for round, (depth, steps) in enumerate(zip(_DEPTHS, _STEPS, strict=True)):
         if round < 2 and _has_point(context, goal, far=round == 1):
             return None
-        with budget.share(steps * context.search.effort * (1 + size_of(unroll(goal.formula)) // _SHORT)):
+        with budget.share(steps * context.search.effort * (1 + size_of(unroll(goal.formula)) // _SHORT), _WEIGHT):
             if proof := replace(context, round=round, depth=depth).attempt(goal):
                 return proof
     region = context.cached((left_open, goal, round), lambda: goal)
-    raise GaveUp(f"no enclosure, slope or expansion decides the region where {describe(pruned(region))}")
+    raise GaveUp(f"no enclosure, slope or expansion decides the region where {context.describe(pruned(region))}")
 
 
 def quickly(context: Context, goal: Goal) -> Json | None:
@@ -84,8 +81,7 @@ def _has_point(context: Context, goal: Goal, far: bool) -> bool:
         return False
     bounds = Space(Goal(goal.variables, tuple(fact for fact in goal.facts if is_bound(fact))))
     if len(variables) == 1:
-        samples: Iterable[Sample] = on_line(bounds.span_at(variables[0], {}), variables[0], far)
+        samples = on_line(bounds.span_at(variables[0], {}), variables[0], far)
     else:
-        starts = bounds.scattered(variables, 300 if far else 60)
-        samples = chain(starts, descents(goal, starts, 6 if far else 1))
+        samples = bounds.scattered(variables, 300 if far else 60)
     return any(offer_sample(context, goal, sample) for sample in samples)

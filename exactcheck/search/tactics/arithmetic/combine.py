@@ -20,17 +20,17 @@ _ALGEBRAIC = {"number", "var", "add", "mul", "abs", "min", "max", "floor", "mod"
 
 def polynomial(context: Context, goal: Goal) -> Json | None:
     """For a goal that is piecewise algebraic."""
-    return _checked(context, goal, budget.left()) if _suits(goal) else None
+    return _checked(context, goal, budget.left()) if is_algebraic(goal) else None
 
 
 def briefly(context: Context, goal: Goal) -> Json | None:
     """A short try at any other goal in several variables."""
-    return None if len(goal.formula.free) < 2 or _suits(goal) else _checked(context, goal, _GLANCE)
+    return None if len(goal.formula.free) < 2 or is_algebraic(goal) else _checked(context, goal, _GLANCE)
 
 
 def with_opaque_atoms(context: Context, goal: Goal) -> Json | None:
     """For any other goal. Of a term such as exp(x) it knows only the interval bounds."""
-    return None if _suits(goal) else _checked(context, goal, budget.left())
+    return None if is_algebraic(goal) else _checked(context, goal, budget.left())
 
 
 def _checked(context: Context, goal: Goal, steps: int) -> Json | None:
@@ -69,13 +69,13 @@ def _search(tree: Tree) -> Json:
     return evidence(problem.setting.goal, proof, used)
 
 
-def _suits(goal: Goal) -> bool:
+def is_algebraic(goal: Goal) -> bool:
     """Whether the goal is piecewise algebraic. One with roots and few variables suits analysis better."""
     with_roots = len(goal.formula.free) > 2 or any(term.rank for term, _ in goal.variables)
 
-    def is_algebraic(term: Term) -> bool:
+    def suits(term: Term) -> bool:
         if term.op == "pow":
             return term.args[1].op == "number" and (with_roots or term.args[1].data.q == 1 or not term.free)
         return term.op in _ALGEBRAIC or (term.sort == Sort.BOOL and not term.height)
 
-    return all(map(is_algebraic, subterms(unroll(goal.formula))))
+    return all(map(suits, subterms(unroll(goal.formula))))

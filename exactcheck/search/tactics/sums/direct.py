@@ -9,7 +9,7 @@ from ....derived import PLAIN, Goal, canonical
 from ....kernel import Json, Term, at, compare, conjuncts, flattened, length, negate, over_indices, subterms
 from ...core import budget
 from ...core.context import Context, GaveUp
-from ...core.evidence import above, describe, written
+from ...core.evidence import above, written
 from ...shared.hints import offered_lemmas, offered_terms
 from .candidates import variants
 from .occurrences import is_closed
@@ -56,9 +56,9 @@ def _saturate(context: Context, goal: Goal) -> Json:
     lemmas = list(offered_lemmas(context).proved)
     state = Saturation(live, _suggested(context, goal), lemmas, oracle.closed, thorough=thorough)
     if refute(state, oracle):
-        return context.refunded(lambda: Writer(context, oracle).proof(place, state.moves), 2 * budget.STEPS)
+        return context.refunded(lambda: Writer(context, oracle).proof(place, state.moves), budget.STEPS)
     oracle.satisfiable = state.facts
-    raise GaveUp(f"no proof for every size was found of the case where {describe(state.goal)}")
+    raise GaveUp(f"no proof for every size was found of the case where {context.describe(state.goal)}")
 
 
 def by_skolemising(context: Context, goal: Goal) -> Json:

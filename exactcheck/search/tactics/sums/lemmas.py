@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from ....derived import atoms, bounds_form, show
-from ....kernel import BINDERS, Point, Sort, Statement, Term, conjoin, implies, substitute, subterms
+from ....kernel import BINDERS, Point, Sort, Statement, Term, conjoin, substitute, subterms
 from ...core.context import Context, GaveUp
+from ...shared.matching import instance_of
 from .moves import Branch, Move
 
 _KINKS = ("max", "min", "abs")
@@ -12,8 +13,7 @@ _ALGEBRAIC = frozenset({"number", "var", "add", "mul", "floor", "mod", "if", "at
 
 
 def lemma_move(name: str, lemma: Statement, point: Point) -> Move:
-    formula = implies(lemma.admits(point), substitute(lemma.body.term, point))
-    return Move("lemma", {"name": name, "instances": [dict(point)]}, [Branch((), formula)])
+    return Move("lemma", {"name": name, "instances": [dict(point)]}, [Branch((), instance_of(lemma, point))])
 
 
 def subjects(formula: Term) -> set[Term]:

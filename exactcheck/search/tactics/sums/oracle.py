@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
-
-import z3
+from typing import Any
 
 from ....derived import PLAIN, Evaluator, Goal, bounds_form, box, meaning
 from ....kernel import BINDERS, HALF, TRUE, Monomial, Sort, Term, compare, conjoin, fmpq, precision, to_term
 from ...core import budget
 from ...core.context import Context
+from ...shared.late import z3
 from ...shared.numeric import short_bound
 from ...shared.smt import Translation
 from ..arithmetic.combine import refutation
@@ -20,7 +20,7 @@ _BY_MEANING = frozenset({"var", "max", "min", "abs", "floor", "if", "add", "mul"
 
 
 class Model:
-    def __init__(self, oracle: "Oracle", model: z3.ModelRef) -> None:
+    def __init__(self, oracle: "Oracle", model: Any) -> None:
         self._oracle, self._model = oracle, model
 
     def refutes(self, formula: Term) -> bool:
@@ -75,7 +75,7 @@ class Oracle(Translation):
             span = self._evaluator.bounds(term)
         return [end.at for end in (span.hi, span.lo) if isinstance(end.at, fmpq)]
 
-    def _run(self, facts: Sequence[Term]) -> z3.CheckSatResult:
+    def _run(self, facts: Sequence[Term]) -> Any:
         """The solver keeps the facts with which the last question began too."""
         shared = next(
             (i for i, pair in enumerate(zip(facts, self._held, strict=False)) if pair[0] is not pair[1]),
@@ -95,7 +95,7 @@ class Oracle(Translation):
 
     # Translation
 
-    def _product(self, monomial: Monomial) -> z3.ArithRef:
+    def _product(self, monomial: Monomial) -> Any:
         """A factor that is -1, 0 or 1 only picks a sign, which keeps the question linear."""
         factors = [base for base, times in _factors(monomial) for _ in range(times)]
         product = None
@@ -112,7 +112,7 @@ class Oracle(Translation):
             span = self._evaluator.bounds(atom)
         return atom.sort == Sort.INT and span.lo.at >= -1 and span.hi.at <= 1
 
-    def _atom(self, atom: Term) -> z3.ArithRef:
+    def _atom(self, atom: Term) -> Any:
         """An entry, or a function's value, is an application, so that z3 sees congruence."""
         head, arguments = _application(atom)
         places = [Sort.INT if atom.op == "at" else Sort.REAL] * len(arguments)
@@ -120,16 +120,16 @@ class Oracle(Translation):
             *map(self._index if atom.op == "at" else self.number, arguments)
         )
 
-    def _index(self, term: Term) -> z3.ArithRef:
+    def _index(self, term: Term) -> Any:
         value = self.number(term)
         return value if value.is_int() else z3.ToInt(value)
 
-    def _new_function(self, _: object, *sorts: Sort) -> z3.FuncDeclRef:
+    def _new_function(self, _: object, *sorts: Sort) -> Any:
         return z3.Function(next(self._names), *((z3.IntSort, z3.RealSort)[sort](self.context) for sort in sorts))
 
     # What is known of atoms
 
-    def _explained(self, formula: Term) -> z3.BoolRef:
+    def _explained(self, formula: Term) -> Any:
         """The formula, and what is known of its atoms and of those that this brings in."""
         budget.spend(_PER_FACT)
         atoms = list(dict.fromkeys(_atoms(bounds_form(formula))))
@@ -137,7 +137,7 @@ class Oracle(Translation):
             atoms += [each for each in self._known(atom)[1] if each not in atoms]
         return self.joined("and", [self.formula(formula), *(self._known(atom)[0] for atom in atoms)])
 
-    def _knowledge(self, atom: Term) -> tuple[z3.BoolRef, list[Term]]:
+    def _knowledge(self, atom: Term) -> tuple[Any, list[Term]]:
         with precision(128):
             span = self._evaluator.bounds(atom)
             ends = [
@@ -149,14 +149,14 @@ class Oracle(Translation):
         inner = dict.fromkeys(each for part in (known, *_application(atom)[1]) for each in _atoms(part))
         return self.joined("and", [self.formula(known), *self._injective(atom), *self._squared(atom)]), list(inner)
 
-    def _squared(self, atom: Term) -> list[z3.BoolRef]:
+    def _squared(self, atom: Term) -> list[Any]:
         """The normal form may have cancelled this from a square root's meaning."""
         if atom.op != "pow" or atom.args[1] is not HALF:
             return []
         base, root = self.number(atom.args[0]), self.atom(atom)
         return [z3.Implies(base >= 0, root * root == base)]
 
-    def _injective(self, atom: Term) -> list[z3.BoolRef]:
+    def _injective(self, atom: Term) -> list[Any]:
         """A hyperedge has an inverse."""
         if atom.op != "at" or not any(v is atom.args[0] and d.op == "hyperedges" for v, d in self._variables):
             return []

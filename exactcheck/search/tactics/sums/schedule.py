@@ -30,6 +30,8 @@ def _settle(context: Context, goal: Goal) -> Json | None:
     if any(name.startswith("sums.") for name in context.path[:-1]):
         return None
     undefined = _undefined(context)
+    if undefined in goal.facts:
+        return _defined(context, goal)
     for fact in goal.facts:
         if fact.op == "or" and fact.args[0] is undefined:
             return by_parts(context, goal, fact, {undefined: _defined, disjoin(*fact.args[1:]): Context.prove})

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from ....derived import Goal, show
-from ....kernel import Json, Rejected, Term
+from ....kernel import Json, Rejected, Term, limits
+from ...core import budget
 from ...core.context import Context, GaveUp
 from ...core.evidence import above, unused_name
 from ..arithmetic.combine import refutation
@@ -82,7 +83,8 @@ def finish(context: Context, place: Place) -> Json:
         with suppress(Rejected):
             context.check(place.goal, step)
             return step
-    return context.prove(place.goal)
+    with limits.budget(min(_STEPS // 3, budget.left())):
+        return context.prove(place.goal)
 
 
 def _entered(place: Place, subgoal: Goal, branch: Branch, name: str) -> Place:

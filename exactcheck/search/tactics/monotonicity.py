@@ -1,0 +1,82 @@
+"""Powers, exp and the like as opaque atoms that keep order, as in Polya's axiom module.
+
+Each law is proved as a lemma when it is first needed. Its instances compare the atoms in sight with each other, and
+with the function's value at a plain point, which gives signs.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice, permutations
+
+from ...derived import Goal, evidence_in
+from ...kernel import FALSE, ONE, TRUE, ZERO, Json, Point, Statement, Term, compare, subterms
+from ..core import budget
+from ..core.context import Context
+from ..core.evidence import above, written
+from ..shared.matching import instance_of
+from .arithmetic.combine import refutation
+
+_MOST_INSTANCES = 60
+_FUNCTIONS = {  # that rise, with their domains and a plain point
+    "exp": ("reals", ZERO),
+    "log": ("(0, inf)", ONE),
+    "log2": ("(0, inf)", ONE),
+    "atan": ("reals", ZERO),
+    "Phi": ("reals", ZERO),
+}
+_IN_BASE = (
+    "forall c in (0, inf), s in (0, inf), t in (s, inf): s^c < t^c",
+    "forall c in (-inf, 0), s in (0, inf), t in (s, inf): s^c > t^c",
+)
+_IN_EXPONENT = (
+    "forall c in (1, inf), s in reals, t in (s, inf): c^s < c^t",
+    "forall c in (0, 1), s in reals, t in (s, inf): c^s > c^t",
+)
+Instance = tuple[str, dict[str, Term]]
+
+
+def of_atoms(context: Context, goal: Goal) -> Json | None:
+    """The laws are proved only once they have led to a refutation."""
+    if goal.formula.height or len(goal.formula.free) < 2:
+        return None
+    points: dict[str, list[Point]] = {}
+    for law, point in islice(_instances(goal), _MOST_INSTANCES):
+        points.setdefault(law, []).append(point)
+    facts = [instance_of(Statement(law, {}), point) for law in points for point in points[law]]
+    if not facts or (proof := refutation(context.testing(None), goal.given(*facts), budget.left() // 2)) is None:
+        return None
+    for law in points:
+        if (name := f"order: {law.rpartition(': ')[2]}") not in context.search.driver.lemmas:
+            context.refunded(partial(context.add_lemma, name, law), budget.STEPS // 4)
+        texts = [{x: written(term, goal) for x, term in point.items()} for point in points[law]]
+        proof = above({"rule": "lemma", "name": name, "instances": texts}, [proof])
+    context.check(goal, proof)
+    return proof
+
+
+def _instances(goal: Goal) -> Iterator[Instance]:
+    families: dict[tuple[tuple[str, ...], Term | None], dict[Term, None]] = {}
+    for atom in (part for part in subterms(goal.formula) if part.free):
+        if atom.op in _FUNCTIONS:
+            (domain, plain), f = _FUNCTIONS[atom.op], atom.op
+            law = f"forall s in {domain}, t in (s, inf): {f}(s) < {f}(t)"
+            families.setdefault(((law,), None), {plain: None})[atom.args[0]] = None
+        elif atom.op == "pow" and not atom.args[1].is_whole:
+            base, exponent = atom.args
+            if base.free:
+                families.setdefault((_IN_BASE, exponent), {ONE: None})[base] = None
+            if exponent.free:
+                families.setdefault((_IN_EXPONENT, base), {ZERO: None})[exponent] = None
+    is_evident = evidence_in(goal)
+    for (laws, c), arguments in families.items():
+        edge = ONE if laws is _IN_EXPONENT else ZERO
+        for law, opposed in zip(laws, ("<=", ">="), strict=False):
+            if c is None or not _evidently(is_evident, compare(opposed, c, edge)):
+                pairs = (
+                    pair for pair in permutations(arguments, 2) if not _evidently(is_evident, compare(">=", *pair))
+                )
+                yield from ((law, {**({"c": c} if c else {}), "s": s, "t": t}) for s, t in pairs)
+
+
+def _evidently(is_evident: Callable[[Term], bool], comparison: Term) -> bool:
+    return comparison is TRUE or (comparison is not FALSE and is_evident(comparison))
