@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import flint
 import mpmath
 
-from exactcheck.kernel.numeric import hermite
+from exactcheck.kernel import hermite
 from exactcheck.quadrature import gauss_hermite
 
 from .measure import PATIENCE, Line, cpu_seconds, duration, python, race

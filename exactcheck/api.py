@@ -9,20 +9,17 @@ from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import kernel
+from . import derived, kernel
+from .derived import unroll
 from .doubts import refuse_doubtful
-from .kernel import Certificate, InputError, LimitExceeded, Rejected, limits
-from .kernel.evaluation.canonical import unroll
-from .kernel.language import read_term
-from .kernel.numeric.numbers import fmpz
-from .kernel.terms.graph import Term
+from .kernel import Certificate, InputError, LimitExceeded, Rejected, Term, fmpz, limits, read_term
 from .ledger import telling
 from .ledger.model import Answer, Run, Task
 from .ledger.options import NoAnswer, Options
 from .ledger.spread import call_within
 
 if TYPE_CHECKING:
-    from .kernel.evaluation.digits import CertifiedValue
+    from .derived import CertifiedValue
     from .quadrature import Rule
     from .search.summary import Summary
 
@@ -148,7 +145,7 @@ def prove(
 def value(term: str, let: Texts = (), *, digits: int = 30, timeout: float | None = None) -> "CertifiedValue | None":
     """A certified value: exact where it is rational, else to so many digits. None if that could not be reached."""
     try:
-        return call_within(timeout, kernel.value, _texts([term])[0], _texts(let), _digits(digits))
+        return call_within(timeout, derived.value, _texts([term])[0], _texts(let), _digits(digits))
     except NoAnswer:
         return None
 

@@ -9,8 +9,7 @@ from itertools import islice
 from textwrap import shorten
 from typing import NoReturn
 
-from .kernel import InputError, limits
-from .kernel.language.syntax import free_names, parse, text_of
+from .kernel import InputError, free_names, limits, parse, text_of
 
 Doubt = tuple[str, str]  # the passage, and how to write either meaning
 

@@ -2,8 +2,8 @@
 
 import json
 
+from exactcheck.derived.driver import Driver
 from exactcheck.kernel import Claim, limits, verify
-from exactcheck.kernel.driver import Driver
 from exactcheck.search import Hints, Unknown, decide
 
 

@@ -14,9 +14,9 @@ from unittest.mock import patch
 
 import mpmath as mp
 
+from exactcheck.derived import Driver
 from exactcheck.kernel import Certificate, Claim, LimitExceeded, Rejected, limits
 from exactcheck.kernel.certificate import Json
-from exactcheck.kernel.driver import Driver
 from exactcheck.search.tactics.analysis import deepening
 
 from ..trials import Fault, judged

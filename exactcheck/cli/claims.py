@@ -5,8 +5,7 @@ from typing import Any
 
 from .. import api
 from ..api import read_constant
-from ..kernel import Certificate
-from ..kernel.numeric.numbers import fmpq
+from ..kernel import Certificate, fmpq
 from ..ledger.options import Options
 from ..ledger.store import require_savable
 from ..ledger.telling import told

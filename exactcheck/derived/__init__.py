@@ -1,72 +1,40 @@
-"""The rules of certificates, and the normal forms and regions that they work with."""
+"""The derived rules. Nothing here is trusted: each reaches a goal only through the kernel's primitive rules.
 
-from ..kernel import certify
-from ..kernel.analysis.cover import open_box
-from ..kernel.analysis.region import Region, bits_for, gives_sign, region_of
-from ..kernel.analysis.shows import pruned, restated
-from ..kernel.analysis.tending import limit
-from ..kernel.driver import Driver
-from ..kernel.evaluation.canonical import PLAIN, canonical, normaliser_at, unroll
-from ..kernel.evaluation.digits import certified
-from ..kernel.evaluation.evaluator import MOST_BITS, Evaluator, decide
-from ..kernel.evaluation.normal import Normaliser
-from ..kernel.evaluation.sums import distributed, is_range_sum, over, span
-from ..kernel.failure import undefined_in
-from ..kernel.goals.box import box, middle, possible_values
-from ..kernel.goals.facts import classical_fact
-from ..kernel.goals.goal import Goal, Variable
-from ..kernel.goals.meanings import atoms, meaning
-from ..kernel.goals.propagation import BOUNDS, bounds_form, opposite, strength
-from ..kernel.goals.step import Step
-from ..kernel.rules import rule_named
-from ..kernel.rules.combine import BITS, evidence_in
-from ..kernel.rules.enumerate import Cases
-from ..kernel.terms.polynomials import common_factor, leading
-from ..kernel.terms.printer import show
+They make the choices that the kernel does not: normal forms, box cuts, dominant monomials, limits and ties.
+This is also their interface for search and for the reports.
+"""
+# ruff: noqa: F401, I001
+# fmt: off
 
-__all__ = [
-    "BITS",
-    "BOUNDS",
-    "Cases",
-    "Driver",
-    "Evaluator",
-    "Goal",
-    "MOST_BITS",
-    "Normaliser",
-    "PLAIN",
-    "Region",
-    "Step",
-    "Variable",
-    "atoms",
-    "bits_for",
-    "bounds_form",
-    "box",
-    "canonical",
-    "certified",
-    "certify",
-    "classical_fact",
-    "common_factor",
-    "decide",
-    "distributed",
-    "evidence_in",
-    "gives_sign",
-    "is_range_sum",
-    "leading",
-    "limit",
-    "meaning",
-    "middle",
-    "normaliser_at",
-    "open_box",
-    "opposite",
-    "over",
-    "possible_values",
-    "pruned",
-    "region_of",
-    "restated",
-    "rule_named",
-    "show",
-    "span",
-    "strength",
-    "undefined_in",
-    "unroll",
-]
+# Steps of certificates
+from .driver import Driver
+from .step import Step
+from .rules import rule_named
+from .rules.combine import BITS, evidence_in
+from .rules.enumerate import Cases
+from . import library
+
+# Normal forms and evaluation
+from .normal.canonical import PLAIN, canonical, decide, is_tie, normaliser_at, unroll
+from .normal.ties import Normaliser
+from .normal.factors import common_factor, leading
+from .normal.sums import distributed, is_range_sum, span
+
+# What a goal's facts give
+from .facts.box import box, middle, possible_values, real_twin
+from .facts.meanings import atoms, meaning
+from .facts.propagation import BOUNDS, bounds_form, opposite, strength
+from .facts.simplifying import assuming, fixing, replacing
+
+# Analysis
+from .analysis.region import Region, bits_for, gives_sign, region_of
+from .analysis.cover import open_box
+from .analysis.limits import limit
+from .analysis.shows import pruned, restated
+
+# Words and figures
+from .valuation import value
+from .wording.decimals import write_bounds, write_decimal
+from .wording.digits import CertifiedValue, certified
+from .wording.failure import describe_failure, undefined_in
+from .wording.printer import show

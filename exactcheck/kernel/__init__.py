@@ -1,150 +1,67 @@
-"""The trusted kernel. It imports nothing from the rest of the package.
+"""The trusted kernel, and its whole interface. Nothing outside imports one of its modules.
 
-text → `language` → `terms` → `goals`, which `driver` closes by `rules` → `verdict`
+A `Claim` is read into total terms. A verdict on it sets goals, and `certify` gives the verdict only for theorems that
+close them. Only the rules below make a `Theorem`. They search for nothing and choose nothing: `exactcheck.derived` does
+that for them.
 """
+# ruff: noqa: F401, I001
+# fmt: off
 
-from . import limits
-from .certificate import Certificate, Json
-from .distributions import correlations, densities, mixtures, moments
-from .errors import ExactcheckError, InputError, LimitExceeded, Rejected
-from .evaluation.calculus import NotSmooth, differentiate, real_twin
-from .goals.statement import Claim, Point, Statement
-from .language import read_term
-from .language.elaborate import Elaborator
-from .language.names import Definition, Scope, define
-from .language.syntax import text_of
-from .language.values import Value
-from .numeric.intervals import POSITIVE, REALS, TOP, End, Interval
-from .numeric.numbers import arb, fmpq, fmpz, precision, size
-from .numeric.primitives import PRIMITIVES
+# Claims and verdicts
+from .language.statement import Claim, Point, Statement
+from .language.goal import Goal, Variable
+from .certificate import EXPANDED_FORMAT, Certificate, Json, read_certificate
+from .verdict import INDEX, Expansion, certify, obligations, verify
+from .errors import ExactcheckError, InputError, LimitExceeded, OutOfWork, Rejected, are_texts, require
+from . import hints, limits
+from .limits import LOCK, Limit, budget
+
+# Theorems, and the primitive rules
+from .rules.theorem import RULES, Theorem
+from .rules.logic import assume, congruence, cut, deny, equation, equivalent, instantiate, symmetric, transitive
+from .rules.arithmetic import algebraic_zero, combine, enclose, enumeration, evaluate, identity, rearrange
+from .rules.binders import extremum, induction, instance, obtain, recursion, tabulate, unfold
+from .rules.analysis import centred_form, mean_value
+from .rules.tails import LIMIT_LAWS, limit_law
+from .rules.laws import LAWS, law
+from .rules.lemmas import lemma
+from .facts import FACTS, fact_formula
+
+# Terms. Nothing from here on makes a theorem.
 from .terms import domains
-from .terms.binders import at, bind, body_at, length, make, over_indices, rebuild, rewrite, substitute, vector
-from .terms.domains import INFINITY, MINUS_INFINITY, entries_of, integers, reals, unclipped
-from .terms.formulas import choose, compare, conjoin, conjuncts, disjoin, implies, negate
-from .terms.graph import (
-    BINDERS,
-    COMPARISONS,
-    FALSE,
-    HALF,
-    MINUS_ONE,
-    ONE,
-    PI,
-    TRUE,
-    ZERO,
-    E,
-    Sort,
-    Term,
-    add,
-    call,
-    flattened,
-    floor,
-    fresh,
-    in_order,
-    mul,
-    number,
-    placeholder,
-    subterms,
-    variable,
-)
-from .terms.members import NotListable, member, members
-from .terms.polynomials import Exponent, Monomial, Polynomial, atom, combination, to_term
-from .valuation import value
-from .verdict import INDEX, certify, verify
+from .terms.graph import BINDERS, COMPARISONS, E, FALSE, HALF, MINUS_ONE, ONE, PI, TRUE, ZERO, Sort, Term
+from .terms.graph import add, bundle, call, floor, fresh, mul, number, placeholder, power, variable
+from .terms.graph import flattened, in_order, subterms
+from .terms.formulas import OPPOSITES, choose, compare, conjoin, conjuncts, disjoin, implies, negate
+from .terms.formulas import is_count, is_integer
+from .terms.domains import INFINITY, MINUS_INFINITY, all_of, entries_of, integers, reals, shape, unclipped
+from .terms.binders import at, bind, body_at, length, make, over, over_indices, some, vector
+from .terms.binders import rebuild, rewrite, substitute
+from .terms.wellformed import variables
+from .terms.members import Listing, NotListable, expand, member, members, membership, unrolled
+from .rules.binders import new_variable
+from .rules.tails import eventually, tends
 
-__all__ = [
-    "BINDERS",
-    "COMPARISONS",
-    "Certificate",
-    "Claim",
-    "Definition",
-    "E",
-    "Elaborator",
-    "End",
-    "ExactcheckError",
-    "Exponent",
-    "FALSE",
-    "HALF",
-    "INDEX",
-    "INFINITY",
-    "InputError",
-    "Interval",
-    "Json",
-    "LimitExceeded",
-    "MINUS_INFINITY",
-    "MINUS_ONE",
-    "Monomial",
-    "NotListable",
-    "NotSmooth",
-    "ONE",
-    "PI",
-    "POSITIVE",
-    "PRIMITIVES",
-    "Point",
-    "Polynomial",
-    "REALS",
-    "Rejected",
-    "Scope",
-    "Sort",
-    "Statement",
-    "TOP",
-    "TRUE",
-    "Term",
-    "Value",
-    "ZERO",
-    "add",
-    "arb",
-    "at",
-    "atom",
-    "bind",
-    "body_at",
-    "call",
-    "certify",
-    "choose",
-    "combination",
-    "compare",
-    "conjoin",
-    "conjuncts",
-    "correlations",
-    "define",
-    "densities",
-    "differentiate",
-    "disjoin",
-    "domains",
-    "entries_of",
-    "flattened",
-    "floor",
-    "fmpq",
-    "fmpz",
-    "fresh",
-    "implies",
-    "in_order",
-    "integers",
-    "length",
-    "limits",
-    "make",
-    "member",
-    "members",
-    "mixtures",
-    "moments",
-    "mul",
-    "negate",
-    "number",
-    "over_indices",
-    "placeholder",
-    "precision",
-    "read_term",
-    "real_twin",
-    "reals",
-    "rebuild",
-    "rewrite",
-    "size",
-    "substitute",
-    "subterms",
-    "text_of",
-    "to_term",
-    "unclipped",
-    "value",
-    "variable",
-    "vector",
-    "verify",
-]
+# Text
+from .language import comprehensions
+from .language.elaborate import Elaborator, read_term
+from .language.names import Definition, Scope, define, extended, new_name
+from .language.syntax import Node, count_words, free_names, operands, parse, text_of
+from .language.values import Value, kind_of
+from .distributions import correlations, densities, mixtures, moments
+
+# What the rules compute with
+from .algebra.polynomials import Exponent, Monomial, Polynomial, as_exponent, atom, combination, constant
+from .algebra.polynomials import order, to_term
+from .algebra.ring import Ring, atoms_in_product, exponential, prime_powers
+from .algebra.calculus import NotSmooth, differentiate
+from .evaluation.evaluator import FIRST_BITS, MOST_BITS, Evaluator, Truth, decide, precisions
+from .evaluation.bounded import Bounded, allowed_by
+from .evaluation.liouville import RULE_ENTRIES, is_algebraic
+from .evaluation.arrays.jobs import chunks_on
+from .rules.arithmetic import OpenCase, listing
+from .numeric import hermite
+from .numeric.decimals import read_decimal
+from .numeric.intervals import BOTTOM, NONNEGATIVE, POSITIVE, REALS, TOP, End, Interval, interval, truth_of_sign
+from .numeric.numbers import arb, fmpq, fmpq_poly, fmpz, precision, size, working_bits
+from .numeric.primitives import PRIMITIVES, Real, apply

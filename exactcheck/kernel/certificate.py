@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import MISSING, dataclass, fields
+from json.scanner import py_make_scanner  # type: ignore[attr-defined]
 from typing import Any, Literal, NoReturn
 
 from . import limits
-from .errors import Rejected, require
+from .errors import LimitExceeded, Rejected, are_texts, require
 
-FORMAT = "exactcheck/1"
+FORMAT, EXPANDED_FORMAT = "exactcheck/1", "exactcheck-expanded/1"
 
 Json = dict[str, Any]
 Verdict = Literal["proved", "refuted"]
@@ -15,8 +16,9 @@ Verdict = Literal["proved", "refuted"]
 
 @dataclass(frozen=True, kw_only=True)
 class Certificate:
-    """The fields in the order of the file. The kernel checks each of them but the note."""
+    """The fields in order. `sides`, `undefined` and `cases` only describe, and nobody checks the note."""
 
+    format: str = FORMAT
     statement: str
     definitions: list[str]  # those in use
     verdict: Verdict
@@ -35,17 +37,18 @@ class Certificate:
 
     def text(self) -> str:
         present = {name: value for name, value in vars(self).items() if value is not None}
-        return json.dumps({"format": FORMAT, **present}, indent=1, ensure_ascii=False) + "\n"
+        return json.dumps(present, indent=1, ensure_ascii=False) + "\n"
 
 
 def read_certificate(text: str) -> Certificate:
     """The fields of a certificate file, unchecked."""
     limits.FILE_BYTES.check(len(text))
     try:
-        data = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_no_float, parse_constant=_no_float)
-    except (ValueError, RecursionError) as error:
+        with limits.budget():
+            data = _decoder().decode(text)
+    except (ValueError, LimitExceeded) as error:
         raise Rejected(f"not readable as JSON: {error}") from None
-    require(isinstance(data, dict) and data.pop("format", None) == FORMAT, f'the format is not "{FORMAT}"')
+    require(isinstance(data, dict) and data.get("format") in (FORMAT, EXPANDED_FORMAT), f'the format is not "{FORMAT}"')
     defaults = {field.name: field.default for field in fields(Certificate)}
     for name, value in (defaults | data).items():
         require(name in defaults, f"unknown field {name!r}")
@@ -58,9 +61,11 @@ def read_certificate(text: str) -> Certificate:
     return draft
 
 
-def are_texts(value: Any, kind: Any) -> bool:
-    """Whether this is a list of texts, or a dict whose values are texts."""
-    return type(value) is kind and all(isinstance(text, str) for text in (value.values() if kind is dict else value))
+def _decoder() -> json.JSONDecoder:
+    """With the scanner that is written in Python: the depth that the one in C allows differs between versions."""
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_no_float, parse_constant=_no_float)
+    decoder.scan_once = py_make_scanner(decoder)  # type: ignore[attr-defined]
+    return decoder
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:

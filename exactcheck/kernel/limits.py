@@ -2,8 +2,9 @@
 
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
 from .errors import LimitExceeded, OutOfWork
@@ -35,12 +36,14 @@ HERMITE_DEGREE = Limit((1 << 14) - 1, "in the degree of a Hermite polynomial or 
 DERIVATIVE = Limit(1_000, "in the order of a derivative")
 MATRIX_ROWS = Limit(8, "rows in the matrix of a correlation")
 WORK = 60_000_000  # units for one claim; a unit is about a microsecond
+PROOF_WORK = 3 * WORK  # with the primitive steps that its short steps expand into
 READING_WORK = 2_500_000  # for expanding one statement's definitions
 
 T = TypeVar("T")
 _STACK_FRAMES = 12 * TERM_DEPTH.most
 LOCK = threading.RLock()  # guards what is process-wide: FLINT's precision, the term table, the budget
 _remaining: int | None = None
+_memory: dict[Any, Any] = {}
 
 
 def spend(units: int) -> None:
@@ -68,17 +71,45 @@ def paced(items: Iterable[T], count: int) -> Iterator[T]:
 
 
 @contextmanager
-def budget(units: int = WORK) -> Iterator[None]:
-    """Hold the kernel's lock, with enough stack for the deepest term and a budget, which an outer one pays for."""
-    global _remaining
+def budget(units: int = WORK, *, afresh: bool = False) -> Iterator[None]:
+    """Hold the kernel's lock, with enough stack for the deepest term and a budget, which an outer one pays for.
+
+    An outermost budget, and one that is `afresh`, remembers nothing of earlier work. So its charges are the same in
+    every process.
+    """
+    global _remaining, _memory
     with LOCK:
-        outer, frames = _remaining, sys.getrecursionlimit()
-        _remaining = units
+        outer, memory, frames = _remaining, _memory, sys.getrecursionlimit()
+        _remaining, _memory = units, {} if afresh or outer is None else memory
         sys.setrecursionlimit(max(frames, _STACK_FRAMES))
         try:
             yield
         except RecursionError:
             raise LimitExceeded("past the limit on the depth of a term") from None
         finally:
-            _remaining = None if outer is None else outer - (units - max(_remaining or 0, 0))
+            _remaining, _memory = None if outer is None else outer - (units - max(_remaining or 0, 0)), memory
             sys.setrecursionlimit(frames)
+
+
+def remembered(function: Callable[..., T]) -> Callable[..., T]:
+    """A pure function whose results are kept, and so paid for once, until the budget that began afresh ends."""
+
+    @wraps(function)
+    def recall(*args: Any) -> T:
+        if (key := (function, *args)) not in _memory:
+            _memory[key] = function(*args)
+        return _memory[key]
+
+    return recall
+
+
+def measured(function: Callable[[], T]) -> tuple[T, int]:
+    """The result, worked out afresh, and its cost, which is not charged. Whoever keeps it charges that at each use."""
+    global _remaining
+    with LOCK:
+        outer, _remaining = _remaining, None
+        try:
+            with budget():
+                return function(), WORK - (_remaining or 0)
+        finally:
+            _remaining = outer

@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any, Self, get_args
 
-from ..kernel import InputError, LimitExceeded
-from ..kernel.numeric.numbers import fmpz
+from ..kernel import InputError, LimitExceeded, fmpz
 
 _MOST_FAULTS = 20
 

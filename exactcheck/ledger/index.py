@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..kernel import Certificate, InputError
-from ..kernel.certificate import Json
+from ..kernel import Certificate, InputError, Json
 from .disk import read_text
 from .model import Entry, Outcome, Run, label
 

@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
-from ..kernel import ExactcheckError
-from ..kernel.certificate import read_certificate
+from ..kernel import ExactcheckError, read_certificate
 from .model import RECONSTRUCTED
 
 _NOTE = re.compile(r'"note"\s*:\s*"?(.*?)"?,?\s*$', re.MULTILINE)

@@ -9,8 +9,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from ..kernel import Certificate, Claim, ExactcheckError, InputError
-from ..kernel.certificate import read_certificate
+from ..kernel import Certificate, Claim, ExactcheckError, InputError, read_certificate
 from .disk import text_at, writable
 from .index import NAME, Index
 from .model import ClaimFile, Task

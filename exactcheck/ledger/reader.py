@@ -7,10 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..doubts import refuse_doubtful
-from ..kernel import Claim, InputError
-from ..kernel.language.names import define
-from ..kernel.language.syntax import parse
-from ..kernel.limits import Limit
+from ..kernel import Claim, InputError, Limit, define, parse
 from . import sweeps
 from .disk import read_text, writable
 from .fields import Faults, Fields, as_text, located, unknown

@@ -5,8 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from .. import report
-from ..kernel import Json
-from ..kernel.limits import LOCK
+from ..kernel import LOCK, Json
 from . import index
 from .model import ClaimFile, Outcome, Run, Task
 from .names import plain

@@ -9,10 +9,17 @@ from functools import partial
 from hashlib import sha256
 
 from .. import __version__
-from ..kernel import Certificate, Claim, ExactcheckError, LimitExceeded, verify
-from ..kernel.certificate import read_certificate
-from ..kernel.language.syntax import parse, text_of
-from ..kernel.limits import budget
+from ..kernel import (
+    Certificate,
+    Claim,
+    ExactcheckError,
+    LimitExceeded,
+    budget,
+    parse,
+    read_certificate,
+    text_of,
+    verify,
+)
 from ..search import Hints, Unknown, decide
 from .fields import located
 from .model import Outcome, Task

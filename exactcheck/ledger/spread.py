@@ -8,9 +8,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from ..kernel import ExactcheckError
-from ..kernel.evaluation.arrays.jobs import chunks_on
-from ..kernel.limits import LOCK
+from ..kernel import LOCK, ExactcheckError, chunks_on
 from .options import ALONE, NoAnswer, Options, Progress
 
 _START_SECONDS = 0.7

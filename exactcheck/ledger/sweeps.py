@@ -5,11 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TypeVar
 
+from ..derived import value
 from ..doubts import refuse_dashed_range, refuse_doubtful
-from ..kernel import InputError, value
-from ..kernel.language.syntax import parse
-from ..kernel.limits import Limit
-from ..kernel.numeric.numbers import fmpz
+from ..kernel import InputError, Limit, fmpz, parse
 from .fields import as_list, as_text, located
 from .model import Sweep, label
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import lru_cache
 
+from ..derived import canonical, decide, describe_failure
 from ..kernel import (
     INDEX,
     Certificate,
@@ -18,9 +19,6 @@ from ..kernel import (
     read_term,
     substitute,
 )
-from ..kernel.evaluation.canonical import canonical
-from ..kernel.evaluation.evaluator import decide
-from ..kernel.failure import describe_failure
 
 _OFFSETS = (0, 1000, 10**100)  # how far along the failures of an `eventually` to look
 

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from ..kernel.errors import LimitExceeded
-from ..kernel.numeric import hermite
-from ..kernel.numeric.numbers import arb, fmpq, precision
+from ..kernel import LimitExceeded, arb, fmpq, hermite, precision
 from .diagnosis import likely_causes
 from .printed import Printed
 from .rule import Rule, decimal, gauss_hermite

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from ..kernel.numeric.numbers import arb, precision
+from ..kernel import arb, precision
 from .printed import Printed
 from .rule import Rule, gauss_hermite
 from .table import Row

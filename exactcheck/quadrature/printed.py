@@ -3,8 +3,7 @@
 import re
 from decimal import Decimal
 
-from ..kernel.numeric.decimals import read_decimal
-from ..kernel.numeric.numbers import arb, fmpq, fmpz
+from ..kernel import arb, fmpq, fmpz, read_decimal
 
 # Fortran writes the exponent with D or Q, and drops the letter before three digits: 0.25-103.
 NUMBER = re.compile(

@@ -5,11 +5,8 @@ from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING
 
-from ..kernel import limits
-from ..kernel.errors import InputError, Rejected
-from ..kernel.numeric import hermite
-from ..kernel.numeric.decimals import write_decimal
-from ..kernel.numeric.numbers import arb, precision
+from ..derived import write_decimal
+from ..kernel import InputError, Rejected, arb, hermite, limits, precision
 
 if TYPE_CHECKING:
     from mpmath import mpf

@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
-from ..kernel import limits
-from ..kernel.errors import InputError
+from ..kernel import InputError, limits
 from .notation import plain
 from .printed import NUMBER, Printed
 

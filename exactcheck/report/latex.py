@@ -9,8 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Literal
 
-from ..kernel import limits
-from ..kernel.language.syntax import Node, parse, text_of
+from ..kernel import Node, limits, parse, text_of
 from .numbers import LONGEST
 
 Kind = Literal["statement", "definition"]  # a term is read as a statement

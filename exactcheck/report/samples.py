@@ -3,13 +3,22 @@
 import math
 from dataclasses import dataclass, replace
 
-from ..kernel import InputError, limits
-from ..kernel.evaluation.evaluator import Evaluator, decide, precisions
-from ..kernel.language import read_term
-from ..kernel.language.names import Definition, define
-from ..kernel.language.values import Value
-from ..kernel.numeric.numbers import fmpq, precision
-from ..kernel.terms.graph import Sort, Term, variable
+from ..derived import decide
+from ..kernel import (
+    Definition,
+    Evaluator,
+    InputError,
+    Sort,
+    Term,
+    Value,
+    define,
+    fmpq,
+    limits,
+    precision,
+    precisions,
+    read_term,
+    variable,
+)
 from ..ledger.model import Figure
 
 _STEPS, _MOST_BITS = 480, 4096

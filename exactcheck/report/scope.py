@@ -4,14 +4,24 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
-from ..kernel import Claim, LimitExceeded, limits
-from ..kernel.evaluation.evaluator import Evaluator
-from ..kernel.goals.box import box
-from ..kernel.language.syntax import free_names, parse, text_of
-from ..kernel.numeric.intervals import REALS, TOP, End, Interval
-from ..kernel.numeric.numbers import fmpq, precision
-from ..kernel.terms.domains import shape
-from ..kernel.terms.graph import Sort
+from ..derived import box
+from ..kernel import (
+    REALS,
+    TOP,
+    Claim,
+    End,
+    Evaluator,
+    Interval,
+    LimitExceeded,
+    Sort,
+    fmpq,
+    free_names,
+    limits,
+    parse,
+    precision,
+    shape,
+    text_of,
+)
 from ..ledger.model import Outcome, Sweep, Task
 from ..ledger.telling import shorten
 from .numbers import LONGEST

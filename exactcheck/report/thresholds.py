@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice, product
 
-from ..kernel import Certificate
-from ..kernel.language.syntax import parse
+from ..kernel import Certificate, parse
 from ..ledger.model import Outcome, Sweep
 from .numbers import by_size
 from .status import ON_PURPOSE, WITH_REPAIR, Standing, Status

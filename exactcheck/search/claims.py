@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from typing import Any
 
-from ..derived import Goal, certify, show
+from ..derived import show
 from ..kernel import (
     FALSE,
     Certificate,
     Claim,
+    Goal,
     InputError,
     Json,
     LimitExceeded,
@@ -17,6 +19,7 @@ from ..kernel import (
     Rejected,
     Statement,
     Value,
+    certify,
     limits,
     negate,
 )
@@ -48,7 +51,7 @@ def decide(
         lemmas = _needed(context.search.lemmas, fields["evidence"])
         fields["evidence"] = {**({"lemmas": lemmas} if lemmas else {}), **fields["evidence"]}
         draft = Certificate(statement=claim.statement, definitions=claim.definitions, note=note, **fields)
-        return certify(claim, draft, context.search.driver)
+        return certify(claim, replace(draft, least="before" in draft.evidence))
     except (GaveUp, LimitExceeded) as obstacle:
         failures = context.cached(Lemmas, Lemmas).failures
         with limits.budget():

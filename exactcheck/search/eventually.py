@@ -6,10 +6,10 @@ from copy import copy
 from dataclasses import replace
 from itertools import islice
 
-from ..derived import Goal
 from ..kernel import (
     INDEX,
     INFINITY,
+    Goal,
     Json,
     LimitExceeded,
     Statement,

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from ..derived import MOST_BITS, Driver, Goal, show
+from ..derived import Driver, show
 from ..kernel import (
     FALSE,
     INFINITY,
     MINUS_INFINITY,
+    MOST_BITS,
+    Goal,
     Json,
     LimitExceeded,
     Rejected,
@@ -122,7 +124,7 @@ def _brief(value: Term) -> str:
 
 def _checked_lemmas(context: Context) -> set[str]:
     """The names of those that the kernel accepts from their evidence."""
-    driver = Driver(context.search.driver)
+    driver = Driver()
     for lemma in context.search.lemmas:
         with suppress(Rejected, LimitExceeded), limits.budget():
             driver.add_lemma(lemma, context.search.claim.scope)

@@ -10,7 +10,8 @@ from campaigns import forgeries, fuzz
 from campaigns.trials import Fault, run
 from campaigns.twins import TWINS
 from campaigns.verdicts import closed, finite
-from exactcheck.kernel.rules import RULES, evaluate
+from exactcheck.kernel.rules import RULES
+from exactcheck.kernel.rules.arithmetic import evaluate
 
 
 @pytest.mark.parametrize("family", [finite, closed])

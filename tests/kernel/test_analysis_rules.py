@@ -3,8 +3,8 @@
 import pytest
 from support import close
 
+from exactcheck.derived.driver import Driver
 from exactcheck.kernel import Claim, Rejected
-from exactcheck.kernel.driver import Driver
 
 ENCLOSE, EVALUATE = {"rule": "enclose"}, {"rule": "evaluate"}
 

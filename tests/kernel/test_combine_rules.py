@@ -5,13 +5,13 @@ from itertools import product
 import pytest
 from support import close
 
+from exactcheck.derived import decide
+from exactcheck.derived.driver import Driver
+from exactcheck.derived.facts.meanings import meaning
+from exactcheck.derived.facts.propagation import bounds_form, opposite
+from exactcheck.derived.normal.canonical import canonical
 from exactcheck.kernel import Claim, LimitExceeded, Rejected, limits
-from exactcheck.kernel.driver import Driver
-from exactcheck.kernel.evaluation.canonical import canonical
-from exactcheck.kernel.evaluation.evaluator import decide
-from exactcheck.kernel.goals.meanings import meaning
-from exactcheck.kernel.goals.propagation import bounds_form, opposite
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.binders import substitute
 from exactcheck.kernel.terms.members import members
 

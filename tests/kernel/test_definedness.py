@@ -2,12 +2,13 @@
 
 import pytest
 
-from exactcheck.kernel import Claim, InputError, LimitExceeded, limits, value
-from exactcheck.kernel.evaluation.evaluator import decide
-from exactcheck.kernel.failure import describe_failure
-from exactcheck.kernel.language import read_term
+from exactcheck.derived import decide, value
+from exactcheck.derived.wording.decimals import write_bounds, write_decimal
+from exactcheck.derived.wording.failure import describe_failure
+from exactcheck.kernel import Claim, InputError, LimitExceeded, limits
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.language.names import define
-from exactcheck.kernel.numeric.decimals import read_decimal, write_bounds, write_decimal
+from exactcheck.kernel.numeric.decimals import read_decimal
 from exactcheck.kernel.numeric.numbers import arb
 from exactcheck.kernel.terms.graph import TRUE, ZERO
 

@@ -2,11 +2,11 @@
 
 import pytest
 
+from exactcheck.derived.driver import Driver
+from exactcheck.derived.facts.meanings import meaning
+from exactcheck.derived.facts.propagation import bounds_form
 from exactcheck.kernel import Claim
-from exactcheck.kernel.driver import Driver
-from exactcheck.kernel.goals.meanings import meaning
-from exactcheck.kernel.goals.propagation import bounds_form
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.formulas import conjoin
 
 BINDERS = "x in reals, y in reals, n in -inf..inf, p in -inf..inf, q in -inf..inf, H in hyperedges(5, 3)^2"

@@ -8,11 +8,12 @@ from support import certificate, verdict
 
 from campaigns.expressions import Writer
 from exactcheck.api import read_constant
-from exactcheck.kernel import Claim, InputError, limits, value
-from exactcheck.kernel.evaluation.canonical import canonical
-from exactcheck.kernel.language import read_term
+from exactcheck.derived import value
+from exactcheck.derived.normal.canonical import canonical
+from exactcheck.derived.wording.printer import show
+from exactcheck.kernel import Claim, InputError, limits
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.graph import Sort, variable
-from exactcheck.kernel.terms.printer import show
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@
 import pytest
 from support import close, replay
 
+from exactcheck.derived import decide
+from exactcheck.derived.driver import Driver
 from exactcheck.kernel import Claim, Rejected, limits, verify
-from exactcheck.kernel.driver import Driver
-from exactcheck.kernel.evaluation.evaluator import decide
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.graph import number
 from exactcheck.kernel.verdict import INDEX
 

@@ -7,12 +7,12 @@ from random import Random
 import pytest
 
 from campaigns.expressions import Writer
+from exactcheck.derived import decide
+from exactcheck.derived.driver import Driver
+from exactcheck.derived.facts.meanings import atoms, meaning
+from exactcheck.derived.facts.propagation import Consequences, bounds_form
 from exactcheck.kernel import Claim, LimitExceeded, Rejected, limits
-from exactcheck.kernel.driver import Driver
-from exactcheck.kernel.evaluation.evaluator import decide
-from exactcheck.kernel.goals.meanings import atoms, meaning
-from exactcheck.kernel.goals.propagation import Consequences, bounds_form
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.binders import substitute
 from exactcheck.kernel.terms.formulas import negate
 from exactcheck.kernel.terms.graph import number

@@ -4,11 +4,11 @@ from itertools import product
 
 import pytest
 
+from exactcheck.derived import decide
+from exactcheck.derived.driver import Driver
+from exactcheck.derived.normal.canonical import canonical
 from exactcheck.kernel import Claim, Rejected, limits
-from exactcheck.kernel.driver import Driver
-from exactcheck.kernel.evaluation.canonical import canonical
-from exactcheck.kernel.evaluation.evaluator import decide
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.binders import substitute, vector
 from exactcheck.kernel.terms.graph import number
 from exactcheck.kernel.terms.members import members

@@ -6,7 +6,8 @@ import mpmath
 import pytest
 from support import certificate, close, replay
 
-from exactcheck.kernel import Rejected, value, verify
+from exactcheck.derived import value
+from exactcheck.kernel import Rejected, verify
 
 EVALUATE = {"rule": "evaluate"}
 FALSE_LEMMA = {"name": "l", "statement": "forall i in 1..3: i < 3", "proof": {"rule": "enumerate", "over": ["i"]}}

@@ -5,10 +5,11 @@ import sys
 import pytest
 from support import close
 
-from exactcheck.kernel import Claim, LimitExceeded, limits, value
-from exactcheck.kernel.driver import Driver
-from exactcheck.kernel.goals.goal import Goal
-from exactcheck.kernel.language import read_term
+from exactcheck.derived import value
+from exactcheck.derived.driver import Driver
+from exactcheck.kernel import Claim, LimitExceeded, limits
+from exactcheck.kernel.language.elaborate import read_term
+from exactcheck.kernel.language.goal import Goal
 from exactcheck.kernel.language.names import Definition, needed
 from exactcheck.kernel.language.syntax import parse
 from exactcheck.kernel.terms.graph import TRUE

@@ -1,6 +1,6 @@
 """Densities, and the masses of intervals."""
 
-from ..evaluation.calculus import normal_density
+from ..algebra.calculus import normal_density
 from ..terms.domains import INFINITY, MINUS_INFINITY
 from ..terms.formulas import choose, compare, conjoin, disjoin
 from ..terms.graph import HALF, ONE, PI, ZERO, Term, call

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import limits
-from ..evaluation.canonical import canonical
+from ..algebra.ring import Ring
+from ..evaluation.evaluator import decide
 from ..terms.binders import bind, over_indices, substitute
 from ..terms.formulas import choose, compare, conjoin, disjoin
-from ..terms.graph import HALF, ONE, TRUE, ZERO, Sort, Term, add, call, fresh, mul, subterms
+from ..terms.graph import FALSE, HALF, ONE, TRUE, ZERO, Sort, Term, add, call, fresh, mul, subterms
 
 
 class Component(NamedTuple):
@@ -29,7 +30,8 @@ class Component(NamedTuple):
 def settled(op: str, left: Term, right: Term) -> Term:
     """A comparison, settled now if that is easy, so that a closed form keeps only the case that applies."""
     formula = compare(op, left, right)
-    return formula if formula.free or formula.height or (form := canonical(formula)).args else form
+    truth = None if formula.free or formula.height else decide(formula, most_bits=128, ties=Ring().is_zero)
+    return formula if truth is None else TRUE if truth else FALSE
 
 
 def over_laws(op: str, mixture: Term, visit: Callable[[Term, Term], Term], weight: Term = ONE) -> Term:

@@ -1,4 +1,4 @@
-"""The values and the canonical forms of terms.
+"""The values of terms. What this layer says of a term holds at every point that meets the bounds it was given.
 
-Each leans on the other: a form uses the signs that enclosures give, and forms decide the ties that enclosures cannot.
+It uses no identity of any function. That a closed term is exactly 0 it takes only from its caller's `ties`.
 """

@@ -1,11 +1,14 @@
 """The evaluator: exact where it can be, and by enclosures elsewhere. A formula is true, false or None (undecided)."""
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
 from .. import limits
+from ..algebra.ring import multiplied_out
+from ..errors import LimitExceeded, OutOfWork
 from ..numeric.intervals import ONE, REALS, ZERO, Interval, exact_bits, interval, truth_of_sign
 from ..numeric.numbers import SHORT_BITS, arb, fmpq, precision, size, spend_on, working_bits
 from ..numeric.primitives import Real, apply
@@ -14,6 +17,7 @@ from ..terms.graph import BINDERS, COMPARISONS, Sort, Term, number
 from ..terms.members import Listing, NotListable, expand
 
 Truth = bool | None
+Ties = Callable[[Term], bool]  # true only of closed terms that are 0
 FIRST_BITS, MOST_BITS = 64, 1 << 17
 _SHORT_LOOP, _MOST_WRITTEN_OUT = 5000, 128  # members of a range, and of another domain; more go to the arrays
 _LONGEST_LOOP = 10_000_000
@@ -29,11 +33,13 @@ def precisions(most: int = MOST_BITS) -> Iterator[int]:
     yield most
 
 
-def decide(formula: Term, values: Mapping[Term, Real] | None = None, most_bits: int = MOST_BITS) -> Truth:
+def decide(
+    formula: Term, values: Mapping[Term, Real] | None = None, most_bits: int = MOST_BITS, ties: Ties | None = None
+) -> Truth:
     """Whether the formula holds at these values, raising the precision as needed."""
     for bits in precisions(most_bits):
         with precision(bits):
-            if (truth := Evaluator(values, ties=bits > FIRST_BITS)(formula)) is not None:
+            if (truth := Evaluator(values, ties if bits > FIRST_BITS else None)(formula)) is not None:
                 return truth
     return None
 
@@ -41,10 +47,10 @@ def decide(formula: Term, values: Mapping[Term, Real] | None = None, most_bits: 
 class Evaluator:
     """Values at the working precision. `values` bounds variables or any other terms; the rest may be any real.
 
-    With `ties`, a closed term that an enclosure cannot tell from an integer is compared with it exactly.
+    With `ties`, a closed term that an enclosure cannot tell from an integer is that integer if `ties` says so.
     """
 
-    def __init__(self, values: Mapping[Term, Real] | None = None, ties: bool = False) -> None:
+    def __init__(self, values: Mapping[Term, Real] | None = None, ties: Ties | None = None) -> None:
         self.given = values or {}
         self.known: dict[Term, Any] = dict(self.given)
         self.ties = ties
@@ -131,9 +137,7 @@ class Evaluator:
         return {term.name: number(at) for term, at in self.given.items() if term.op == "var" and isinstance(at, fmpq)}
 
     def _vanishes(self, term: Term) -> bool:
-        from .ties import is_zero
-
-        return self.ties and term.free <= (point := self.point()).keys() and is_zero(substitute(term, point))
+        return bool(self.ties and term.free <= (point := self.point()).keys() and self.ties(substitute(term, point)))
 
     def _sharp(self, term: Term) -> Real:
         """The value, as an exact integer if it is one."""
@@ -154,7 +158,7 @@ class Evaluator:
         if (_SHORT_LOOP if is_range else _MOST_WRITTEN_OUT) < count <= limits.CASES.most:
             from .arrays.enumeration import tallied
 
-            if (total := tallied(term, domain, self.point())) is not None:
+            if (total := tallied(term, domain, self.point(), written_out)) is not None:
                 return self(total)
         if count > _LONGEST_LOOP:
             return self._without_listing(term)
@@ -197,6 +201,27 @@ class Evaluator:
             case "least" | "greatest":
                 return interval(value) | interval(ZERO)
         return REALS
+
+
+def written_out(binder: Term) -> Term:
+    """The binder expanded by one level, if its ends and sizes come out as numbers; else as it is."""
+    try:
+        with suppress(NotListable):
+            return expand(binder, binder.args[1])
+        return expand(binder, _known_domain(binder.args[1]))
+    except OutOfWork:
+        raise
+    except (NotListable, LimitExceeded):
+        return binder
+
+
+@limits.remembered
+def _known_domain(domain: Term) -> Term:
+    if domain.sort == Sort.DOMAIN:
+        return rebuild(domain, [_known_domain(arg) for arg in domain.args])
+    with precision(2 * FIRST_BITS):
+        value = None if domain.free else Evaluator().of(domain)
+    return number(value) if isinstance(value, fmpq) else multiplied_out(domain)
 
 
 class _Inner(Evaluator):

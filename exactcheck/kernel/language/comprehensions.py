@@ -1,7 +1,7 @@
 """The part of elaboration that binds variables: domains, and the comprehensions over them."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from ..terms import domains
 from ..terms.binders import at, bind, length, some
@@ -13,14 +13,19 @@ from .names import Scope, extended, new_name
 from .syntax import Node, fail, operands, text_of
 from .values import Value, conjunction, kind_of, strict
 
-if TYPE_CHECKING:
-    from .elaborate import Elaborator
-
 _OPEN_ENDS = {"list": (False, False), "open": (True, True), "left_open": (True, False), "right_open": (False, True)}
 _BODIES = {"all": "formula", "any": "formula", "sum": "number or distribution"}
 
 
-def domain(reader: "Elaborator", node: Node, scope: Scope) -> Value:
+class Reader(Protocol):
+    """What reads the parts of a comprehension."""
+
+    domains: dict[Term, Term]
+
+    def value(self, node: Node, scope: Scope, kinds: str = ...) -> Value: ...
+
+
+def domain(reader: Reader, node: Node, scope: Scope) -> Value:
     def numbers(nodes: Sequence[Node]) -> list[Value]:
         return [reader.value(each, scope, "number") for each in nodes]
 
@@ -54,7 +59,7 @@ def _unbracketed(node: Node) -> Node:
     return _unbracketed(node.children[0]) if node.data == "group" else node
 
 
-def end(reader: "Elaborator", node: Node, scope: Scope, which: str) -> Value:
+def end(reader: Reader, node: Node, scope: Scope, which: str) -> Value:
     """The "lower end" or the "upper end" of an interval, which may be infinite."""
     if not is_infinite(node):
         return reader.value(node, scope, "number")
@@ -68,7 +73,7 @@ def is_infinite(node: Node) -> bool:
     return (node.children[1] if node.data == "signed" else node) == Node("name", ["inf"])
 
 
-def declare(reader: "Elaborator", binder: Node, scope: Scope, *, named: bool) -> tuple[str, Term, Value]:
+def declare(reader: Reader, binder: Node, scope: Scope, *, named: bool) -> tuple[str, Term, Value]:
     """A binder's name, its variable and its domain. Only a variable of the whole statement keeps its name."""
     name, where = new_name(binder.children[0]), domain(reader, binder.children[1], scope)
     parts = subterms(where.term, lambda part: part.sort == Sort.DOMAIN)
@@ -79,7 +84,7 @@ def declare(reader: "Elaborator", binder: Node, scope: Scope, *, named: bool) ->
     return name, bound, where
 
 
-def over_clauses(reader: "Elaborator", op: str, comprehension: Node, scope: Scope) -> Value:
+def over_clauses(reader: Reader, op: str, comprehension: Node, scope: Scope) -> Value:
     """op(BODY for ... if ...). Every member that passes the filters is evaluated."""
     body, *clauses = comprehension.children
     levels: list[tuple[Term, Value, list[Value]]] = []
@@ -117,7 +122,7 @@ def over_items(node: Node, op: str, items: Sequence[Value]) -> Value:
     return strict(total, items, compare(">=", length(array), 1) if extremum else TRUE)
 
 
-def build(reader: "Elaborator", node: Node, scope: Scope) -> Value:
+def build(reader: Reader, node: Node, scope: Scope) -> Value:
     """[BODY for i in a..b]. Its indices start at 1, whatever a is."""
     body, *clauses = node.children[0].children
     binder = clauses[0].children[0]

@@ -5,18 +5,19 @@ Definedness is read off the text, guard by guard, so no simplification of a term
 
 from collections.abc import Callable, Sequence
 
-from .. import limits
-from ..evaluation.calculus import NotSmooth, differentiate, lasting
+from .. import hints, limits
+from ..algebra.calculus import NotSmooth, differentiate
 from ..numeric.decimals import read_decimal
 from ..terms import domains
 from ..terms.binders import at, length, over_indices, substitute, vector
 from ..terms.formulas import choose, compare, conjoin, is_count, negate
 from ..terms.graph import ONE, TRUE, Sort, Term, add, mul, number, placeholder
 from ..terms.members import member
-from . import advice, comprehensions
+from . import comprehensions
 from .functions import power, remainder
+from .lasting import lasting
 from .names import BUILT_IN, CONSTANTS, REDUCTIONS, RESERVED, SYNONYMS, Definition, Scope, extended, needed
-from .syntax import Node, fail, free_names
+from .syntax import Node, fail, free_names, parse
 from .values import Value, conjunction, kind_of, negation, strict
 
 _ANY = "number or formula or vector or matrix or distribution"
@@ -31,7 +32,7 @@ class Elaborator:
         self.domains: dict[Term, Term] = {}  # of the variables declared so far
 
     def value(self, node: Node, scope: Scope, kinds: str = _ANY) -> Value:
-        limits.spend(3)
+        limits.spend(12)
         method: Callable[[Node, Scope], Value] | None = getattr(self, f"_{node.data}", None)
         if method is None:
             fail(node, _MISPLACED.get(node.data, "a domain can only stand after `in`"))
@@ -52,7 +53,7 @@ class Elaborator:
         name = str(node.children[0])
         if isinstance(meaning := scope.get(name, CONSTANTS.get(name)), Definition):
             return self._expand(node, meaning, [])
-        return Value(meaning) if meaning else fail(node, advice.on_name(name, scope, RESERVED))
+        return Value(meaning) if meaning else fail(node, hints.source().on_name(name, scope, RESERVED))
 
     def _call(self, node: Node, scope: Scope) -> Value:
         name, inside = str(node.children[0]), node.children[1]
@@ -69,7 +70,7 @@ class Elaborator:
             return comprehensions.over_items(node, REDUCTIONS[name], [self.value(item, scope) for item in items])
         if name == "diff":
             return self._derivative(node, items, scope)
-        function = BUILT_IN.get(SYNONYMS.get(name, name)) or fail(node, advice.on_name(name, scope, RESERVED))
+        function = BUILT_IN.get(SYNONYMS.get(name, name)) or fail(node, hints.source().on_name(name, scope, RESERVED))
         _count_arguments(node, len(function.parameters), len(items))
         args = [self._argument(*pair, scope) for pair in zip(function.parameters, items, strict=True)]
         result = function.lower(*(arg.term for arg in args))
@@ -121,7 +122,7 @@ class Elaborator:
             term, smooth = differentiate(term, variable, int(order.term.data.p))
         except NotSmooth:
             fail(node, "diff takes smooth terms, with no kink, jump or conditional in the variable")
-        defined, there = lasting(defined, variable, int(order.term.data.p)), {variable.name: point.term}
+        defined, there = lasting(defined, variable) if order.term.data else defined, {variable.name: point.term}
         return strict(substitute(term, there), [point, order], substitute(conjoin(defined, smooth), there))
 
     # Arithmetic
@@ -236,6 +237,10 @@ class Elaborator:
         if term.op == "at":
             return (whole := self._declared(term.args[0])) and domains.entries_of(whole)
         return self.domains.get(term)
+
+
+def read_term(text: str, scope: Scope, kinds: str = "number or formula or vector or matrix") -> Value:
+    return Elaborator().value(parse(text, "term"), scope, kinds)
 
 
 def _count_arguments(node: Node, expected: int, given: int) -> None:

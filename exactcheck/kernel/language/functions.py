@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from ..evaluation.calculus import normal_density
+from ..algebra.calculus import normal_density
 from ..terms.formulas import compare, conjoin, disjoin, is_count, is_integer
 from ..terms.graph import HALF, TRUE, ZERO, Sort, Term, call, ceil
 from .values import Value

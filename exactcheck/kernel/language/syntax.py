@@ -7,9 +7,8 @@ from typing import Any, Literal, NoReturn
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
-from .. import limits
+from .. import hints, limits
 from ..errors import InputError
-from . import advice
 
 Node = Tree[Any]
 
@@ -61,17 +60,21 @@ def count_words(text: str) -> int:
     return sum(1 for _ in islice(re.finditer(r"\w+|\S", text), limits.WORDS.most + 1))
 
 
-@lru_cache(maxsize=4096)
 def parse(text: str, kind: Literal["statement", "definition", "term"]) -> Node:
     limits.TEXT_LENGTH.check(len(text))
     limits.spend(8 * count_words(text))
+    return _parse(text, kind)
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str, kind: str) -> Node:
     if grouped := re.search(r"[0-9],0[0-9][0-9](?![0-9.])", text):  # max(1,000) would be max(1, 0)
         raise InputError(f"cannot read the {kind}: write a number without commas, in `{grouped[0]}`")
     text = text.translate(_TYPESET)
     try:
         tree = _parser().parse(text, start=kind)
     except UnexpectedInput as error:
-        raise InputError(advice.on_syntax(text, kind, error)) from None
+        raise InputError(hints.source().on_syntax(text, kind, error)) from None
     level, depth = [tree], 0
     while level := [child for node in level for child in node.children if isinstance(child, Tree)]:
         limits.NESTING.check(depth := depth + 1)

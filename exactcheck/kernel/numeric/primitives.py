@@ -1,19 +1,36 @@
 """The table of primitive functions: their exact values and their enclosures.
 
 Every function is total here. Outside the domain that the language gives it, its value is 0, except that
-x % 0 is x, and that factorial and binomial extend to non-negative reals through the gamma function.
+x % 0 is x, that x! is 1 on [0, 1) and x·(x - 1)! from there on, and that binomial(n, k) is n!/(k!·(n - k)!) for reals
+with 0 <= k <= n. FLINT's gamma function only ever sees exact integers: on a ball it is no enclosure.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 from math import isqrt
 from typing import TypeAlias
 
 from .. import limits
 from . import hermite
 from .integrals import mean_exp, rule_correlation_ball, rule_correlation_exact, rule_correlation_interval
-from .intervals import NAN, NONNEGATIVE, ONE, POSITIVE, REALS, TOP, ZERO, End, Interval, Point, exact_bits, interval
+from .intervals import (
+    BOTTOM,
+    NAN,
+    NONNEGATIVE,
+    ONE,
+    POSITIVE,
+    REALS,
+    TOP,
+    ZERO,
+    End,
+    Interval,
+    Point,
+    above,
+    below,
+    exact_bits,
+    interval,
+)
 from .numbers import arb, arb_poly, fmpq, fmpz, size, spend_on, working_bits
 
 Real: TypeAlias = Point | Interval
@@ -166,15 +183,18 @@ def _factorial(room: int, n: fmpq) -> fmpq | None:
 
 
 def _factorial_ball(n: Point) -> arb:
-    return arb(n + 1).gamma() if n >= 0 else NAN
+    if not _is_count(n):
+        return NAN
+    rounded = arb(n + 1)  # an integer, or a ball whose ends are integers
+    return rounded.gamma() if rounded.is_exact() else rounded.lower().gamma().union(rounded.upper().gamma())
 
 
 def _factorial_interval(n: Interval) -> Interval:
-    """Gamma(n + 1) increases from n = 1 on, and lies in [7/8, 1] from 0 to 1."""
-    image = _rising("factorial", n.maximum(interval(ONE)), Interval(End(ONE), TOP))
-    if n.lo.at >= 1:
-        return image
-    return image | interval(ONE) | interval(fmpq(7, 8) if n.nonnegative else ZERO)
+    """It never decreases, so it lies between its values at the integers on either side."""
+    lo, hi = n.floor().lo, -(-n).floor().lo
+    least = below(_at_point("factorial", lo.at)) if lo.at >= 2 and isinstance(lo.at, fmpq) else BOTTOM
+    most = above(_at_point("factorial", hi.at)) if isinstance(hi.at, fmpq) else TOP
+    return Interval(least, most) & Interval(End(ONE if n.nonnegative else ZERO), TOP)
 
 
 def _binomial(room: int, n: fmpq, k: fmpq) -> fmpq | None:
@@ -189,7 +209,7 @@ def _binomial(room: int, n: fmpq, k: fmpq) -> fmpq | None:
 
 
 def _binomial_ball(n: Point, k: Point) -> arb:
-    return arb(n + 1).gamma() / (arb(k + 1).gamma() * arb(n - k + 1).gamma()) if 0 <= k <= n else NAN
+    return _factorial_ball(n) / (_factorial_ball(k) * _factorial_ball(n - k))
 
 
 def _binomial_interval(n: Interval, k: Interval) -> Interval:
@@ -213,9 +233,7 @@ def _hermite_ball(m: Point, t: Point) -> arb:
     return arb_poly(polynomial)(arb(t))
 
 
-@lru_cache(maxsize=128)
-def _rule(m: int, bits: int) -> tuple[Sequence[arb], Sequence[arb]]:
-    return hermite.rule(m, bits)
+_rule = limits.remembered(hermite.rule)
 
 
 def _rule_entry(column: int, exact: Callable[[int, int], fmpq | None], values: Interval) -> Primitive:

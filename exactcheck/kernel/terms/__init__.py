@@ -2,7 +2,7 @@
 
 Terms are total: 1/0 is 0, a vector variable or a list is 0 outside its indices, and a "build" is its body at every
 index. Whether a claim is *defined* is a separate formula, made from its text before any of the simplifications here.
-The constructors fold constants and otherwise keep the writer's form; `evaluation` gives canonical forms on demand.
+The constructors fold constants and otherwise keep the writer's form; `algebra` multiplies out on demand.
 
     number, var, pi        data: the rational; the name and the sort. A vector variable's args are its dimensions
     add, mul               any number of args; the other functions are in `numeric.primitives`

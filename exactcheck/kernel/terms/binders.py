@@ -83,8 +83,8 @@ def bind(op: str, bound: Term, domain: Term, body: Term, *condition: Term) -> Te
     height = max(part.height for part in parts) + 1
     while f"_{height}" != bound.name and any(f"_{height}" in part.free for part in (domain, *parts)):
         height += 1
-    sort = max(bound.sort, shape(domain)[0])  # a substitution may have put a real into a set of integers
-    if (named := variable(f"_{height}", sort, bound.args)) is not bound:
+    sort, dimensions = shape(domain)  # a substitution may have put a real into a set of integers
+    if (named := variable(f"_{height}", max(sort, bound.sort), dimensions)) is not bound:
         parts = tuple(map(_Substitution({bound.name: named}).apply, parts))
     return node(op, (named, domain, *parts), parts[0].sort, rank=body.rank + (op == "build"))
 
@@ -100,6 +100,11 @@ def body_at(binder: Term, value: Term) -> Term:
     return substitute(binder.args[2], {binder.args[0].name: value})
 
 
+def over(binder: Term, lo: Term, hi: Term) -> Term:
+    """The same binder over another range."""
+    return bind(binder.op, binder.args[0], integers(lo, hi), binder.args[2])
+
+
 def some(bound: Term, domain: Term, formula: Term) -> Term:
     """That the formula holds at a member of the domain."""
     is_plain = domain.op == "range" and formula is TRUE
@@ -108,7 +113,7 @@ def some(bound: Term, domain: Term, formula: Term) -> Term:
 
 # Rebuilding and substitution
 
-_CONSTRUCTORS: dict[str, Callable[..., Term]] = {
+CONSTRUCTORS: dict[str, Callable[..., Term]] = {
     **{op: partial(call, op) for op in PRIMITIVES},
     "add": add,
     "mul": mul,
@@ -129,15 +134,15 @@ _CONSTRUCTORS: dict[str, Callable[..., Term]] = {
 
 def make(op: str, args: Sequence[Term]) -> Term:
     """The simplified term with this operation and these arguments."""
-    return _CONSTRUCTORS[op](*args)
+    return CONSTRUCTORS[op](*args)
 
 
 def rebuild(term: Term, args: Sequence[Term]) -> Term:
     """The term with other arguments."""
     if tuple(args) == term.args:
         return term
-    if term.op in _CONSTRUCTORS:
-        return _CONSTRUCTORS[term.op](*args)
+    if term.op in CONSTRUCTORS:
+        return CONSTRUCTORS[term.op](*args)
     return node(term.op, tuple(args), term.sort, term.data, term.rank)
 
 
@@ -150,7 +155,7 @@ class _Substitution:
         if self.names.isdisjoint(term.free):
             return term
         if term not in self.done:
-            limits.spend(2)
+            limits.spend(7 + len(term.args))
             if term.op == "var" and term.name in self.values:
                 self.done[term] = self.values[term.name]
             elif term.op in BINDERS:
@@ -183,7 +188,7 @@ def rewrite(term: Term, step: Callable[[Term], Term]) -> Term:
 
     def visit(term: Term) -> Term:
         if term not in done:
-            limits.spend(2)
+            limits.spend(4 + len(term.args))
             done[term] = term if term.op == "var" else step(rebuild(term, [visit(arg) for arg in term.args]))
         return done[term]
 

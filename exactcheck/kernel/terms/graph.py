@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
+from functools import partial
 from itertools import count
 from typing import Any, TypeAlias
-from weakref import WeakValueDictionary
+from weakref import ref
 from zlib import crc32
 
-from .. import limits
+from .. import hints, limits
 from ..numeric.numbers import fmpq, fmpz, size
 from ..numeric.primitives import PRIMITIVES
 
@@ -27,7 +28,7 @@ class Sort(IntEnum):
 
 
 class Term:
-    __slots__ = ("__weakref__", "args", "data", "depth", "free", "height", "key", "negation", "op", "rank", "sort")
+    __slots__ = "__weakref__ args data depth free height key negation op rank sort variables".split()  # noqa: SIM905
     op: str
     args: tuple["Term", ...]
     data: Any
@@ -38,6 +39,7 @@ class Term:
     height: int  # of nested binders
     key: int  # a structural hash: an order on terms that is the same in every process
     negation: "Term | None"
+    variables: "frozenset[Term] | None"  # the free ones, once `wellformed` has passed the term
 
     @property
     def name(self) -> str:
@@ -79,25 +81,23 @@ class Term:
         return power(self, as_term(other))
 
     def __repr__(self) -> str:
-        from .printer import show
-
-        return show(self)
+        return hints.source().show(self)
 
 
 Operand: TypeAlias = Term | int | fmpz | fmpq
-_table: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_table: dict[tuple[Any, ...], ref[Term]] = {}  # a term that dies removes its own entry
 _fresh = count()
 
 
 def node(op: str, args: tuple[Term, ...], sort: Sort, data: Any = None, rank: int = 0) -> Term:
-    """The one term with these parts, unsimplified."""
+    """The one term with these parts, unsimplified. It costs no work, since it may be alive from an earlier claim."""
     label = (2 * int(data.p), int(data.q)) if op == "number" else data  # doubled, since hash(-1) == hash(-2)
     identity = (op, label, *map(id, args))
-    if (term := _table.get(identity)) is not None:
+    if (entry := _table.get(identity)) and (term := entry()):
         return term
-    limits.spend(15 + len(args))
     term = Term()
-    term.op, term.args, term.data, term.sort, term.rank, term.negation = op, args, data, sort, rank, None
+    term.op, term.args, term.data, term.sort, term.rank = op, args, data, sort, rank
+    term.negation = term.variables = None
     free: frozenset[str] = frozenset(data[:1] if op == "var" else ())
     depth = height = 0
     keys = [hash(label) if op == "number" else crc32(f"{op}{label}".encode())]
@@ -113,7 +113,7 @@ def node(op: str, args: tuple[Term, ...], sort: Sort, data: Any = None, rank: in
         free, height = (free - {args[0].name}) | args[1].free, height + 1
     term.free, term.depth, term.height, term.key = free, depth + 1, height, hash(tuple(keys))
     limits.TERM_DEPTH.check(depth)
-    _table[identity] = term
+    _table[identity] = ref(term, partial(_table.pop, identity))
     return term
 
 
@@ -137,13 +137,13 @@ def fresh(sort: Sort, dimensions: Sequence[Term] = ()) -> Term:
     return variable(f"_v{next(_fresh)}", sort, dimensions)
 
 
-def placeholder(*terms: Term) -> Term:
-    """A real variable that is not free in these terms, for use in canonical forms.
+def placeholder(*terms: Term, sort: Sort = Sort.REAL) -> Term:
+    """A variable that is not free in these terms, for use in canonical forms.
 
     Their order depends on names, and a fresh variable's name depends on all that ran before.
     """
     names = (f"_p{number}" for number in count())
-    return variable(next(name for name in names if not any(name in term.free for term in terms)), Sort.REAL)
+    return variable(next(name for name in names if not any(name in term.free for term in terms)), sort)
 
 
 ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(fmpq(1, 2))

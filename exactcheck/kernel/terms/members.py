@@ -1,15 +1,15 @@
 """What it means to be a member of a domain, how a finite one is listed, and how a binder over it is written out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 
 from .. import limits
-from .binders import at, length, make, over_indices, substitute, vector
+from .binders import at, length, make, over_indices, rebuild, substitute, vector
 from .domains import INFINITY, MINUS_INFINITY, entries_of, shape
 from .formulas import choose, compare, conjoin, disjoin, implies, is_integer
-from .graph import ONE, TRUE, ZERO, Sort, Term, bundle, call, fresh, number
+from .graph import BINDERS, ONE, TRUE, ZERO, Sort, Term, bundle, call, fresh, number
 
 
 def member(value: Term, domain: Term) -> Term:
@@ -26,6 +26,11 @@ def member(value: Term, domain: Term) -> Term:
         TRUE if lo is MINUS_INFINITY else compare("<" if lo_open else "<=", lo, value),
         TRUE if hi is INFINITY else compare("<" if hi_open else "<=", value, hi),
     )
+
+
+def membership(variable: Term, domain: Term) -> Term:
+    """That a variable is a member. No vector has a negative size, though a variable may be written with one."""
+    return conjoin(member(variable, domain), *(compare("<=", ZERO, size) for size in variable.args))
 
 
 def _distinct(edge: Term) -> Term:
@@ -121,6 +126,21 @@ def expand(binder: Term, domain: Term) -> Term:
         body, *condition = substitute(both, {bound.name: value}).args
         rows.append((conjoin(valid, *condition), body))
     return vector(*(body for _, body in rows), rank=binder.rank) if binder.op == "build" else fold(binder.op, rows)
+
+
+def unrolled(term: Term, written_out: Callable[[Term], Term]) -> Term:
+    """The term with each binder written out that `written_out` changes, from the outside in."""
+    done: dict[Term, Term] = {}
+
+    def visit(term: Term) -> Term:
+        if not term.height or term.op == "var":
+            return term
+        if term not in done:
+            written = written_out(term) if term.op in BINDERS else term
+            done[term] = rebuild(term, [visit(arg) for arg in term.args]) if written is term else visit(written)
+        return done[term]
+
+    return visit(term)
 
 
 def fold(op: str, rows: list[tuple[Term, Term]]) -> Term:

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 
-from ...kernel import Certificate, InputError
-from ...kernel.goals.facts import FACTS
-from ...kernel.language.syntax import parse
+from ...kernel import FACTS, Certificate, InputError, parse
 from ...ledger.telling import clipped
 from ...ledger.undefined import holds_where_defined, undefined_term
 from ..document import Block, Display, Inline, Math, Number, Paragraph, Span, joined

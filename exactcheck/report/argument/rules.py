@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from string import Formatter
 
-from ...kernel.certificate import Json
+from ...kernel import Json
 from ..document import Inline, Span, joined, listed
 from .facts import point, term, value
 

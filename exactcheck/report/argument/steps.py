@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...kernel import Certificate
-from ...kernel.certificate import Json
+from ...kernel import Certificate, Json
 from ..document import Inline, Item, Span, counted, listed
 from .facts import point, term
 from .rules import WORDS, Words, case_names

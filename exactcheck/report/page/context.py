@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from ...kernel.language.syntax import parse, text_of
+from ...kernel import parse, text_of
 from ...ledger.model import RESULTS, Outcome, Run, label
 from ..document import Badge, Inline, Link, Span, joined, listed
 from ..scope import scope

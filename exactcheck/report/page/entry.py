@@ -1,7 +1,6 @@
 """The parts of an entry that more than one section shows."""
 
-from ...kernel import Claim
-from ...kernel.language.syntax import free_names, parse, text_of
+from ...kernel import Claim, free_names, parse, text_of
 from ...ledger.model import Entry, Outcome
 from ...ledger.telling import shorten
 from ..argument import facts

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from ...derived import Driver, Goal, show
-from ...kernel import Claim, Json, LimitExceeded, Point, Rejected, Statement, Term, limits
+from ...derived import Driver, show
+from ...kernel import Claim, Goal, Json, LimitExceeded, Point, Rejected, Statement, Term, limits
 from . import budget
 from .evidence import above, definitions_in, written
 

@@ -4,8 +4,20 @@ from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from itertools import count
 
-from ...derived import Goal, show
-from ...kernel import BINDERS, COMPARISONS, Definition, Elaborator, InputError, Json, Sort, Statement, Term, text_of
+from ...derived import show
+from ...kernel import (
+    BINDERS,
+    COMPARISONS,
+    Definition,
+    Elaborator,
+    Goal,
+    InputError,
+    Json,
+    Sort,
+    Statement,
+    Term,
+    text_of,
+)
 
 _LONG_ATOM, _LONG_SUM = 16, 64  # characters
 

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from functools import wraps
 
-from ...derived import Goal
-from ...kernel import Json
+from ...kernel import Goal, Json
 from . import budget
 from .context import Context, Tactic, name_of
 

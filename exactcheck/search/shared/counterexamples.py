@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from ...derived import MOST_BITS, Goal, canonical, decide
+from ...derived import canonical, decide
 from ...kernel import (
+    MOST_BITS,
     TRUE,
     ZERO,
+    Goal,
     LimitExceeded,
     Point,
     Statement,

@@ -5,8 +5,20 @@ from functools import cache
 from math import inf
 from random import Random
 
-from ...derived import Evaluator
-from ...kernel import BINDERS, Point, Statement, Term, domains, fmpq, negate, number, precision, substitute, subterms
+from ...kernel import (
+    BINDERS,
+    Evaluator,
+    Point,
+    Statement,
+    Term,
+    domains,
+    fmpq,
+    negate,
+    number,
+    precision,
+    substitute,
+    subterms,
+)
 from ..core import budget
 from ..core.context import Context
 from .numeric import Sample, bits_at, rational

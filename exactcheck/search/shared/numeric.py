@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from ...derived import Evaluator
-from ...kernel import End, Interval, Term, arb, fmpq, precision, size
+from ...kernel import End, Evaluator, Interval, Term, arb, fmpq, precision, size
 
 Sample = dict[Term, fmpq]
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ...derived import PLAIN, Evaluator, canonical, decide, show, unroll
+from ...derived import PLAIN, canonical, decide, show, unroll
 from ...kernel import (
     INDEX,
     PI,
+    Evaluator,
     LimitExceeded,
     Term,
     arb,

@@ -1,7 +1,7 @@
 """Search for `evaluate`."""
 
-from ...derived import MOST_BITS, Evaluator, Goal, show
-from ...kernel import Json, limits, precision, subterms
+from ...derived import show
+from ...kernel import MOST_BITS, Evaluator, Goal, Json, limits, precision, subterms
 from ..core.context import Context, GaveUp
 from ..shared.counterexamples import offer
 

@@ -2,8 +2,7 @@
 
 from itertools import islice
 
-from ...derived import Goal
-from ...kernel import Json, LimitExceeded, Statement, limits
+from ...kernel import Goal, Json, LimitExceeded, Statement, limits
 from ..core import budget
 from ..core.context import Context, GaveUp
 from ..shared.counterexamples import offer

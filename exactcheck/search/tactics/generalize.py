@@ -4,10 +4,12 @@ import re
 from contextlib import suppress
 from functools import partial
 
-from ...derived import PLAIN, Evaluator, Goal, box, canonical, unroll
+from ...derived import PLAIN, box, canonical, unroll
 from ...kernel import (
     BINDERS,
     TRUE,
+    Evaluator,
+    Goal,
     InputError,
     Json,
     Sort,

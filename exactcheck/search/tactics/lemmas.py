@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ...derived import PLAIN, Goal, atoms, bounds_form, canonical
-from ...kernel import TRUE, ZERO, Json, Point, Statement, Term, atom, conjoin, negate, substitute, subterms
+from ...derived import PLAIN, atoms, bounds_form, canonical, replacing
+from ...kernel import TRUE, ZERO, Goal, Json, Point, Statement, Term, atom, conjoin, negate, substitute, subterms
 from ..core import budget
 from ..core.context import Context
 from ..core.evidence import Abbreviations, above, written
@@ -111,7 +111,7 @@ def _best_rewriting(goal: Goal, uses: list[Use]) -> tuple[Term, dict[Term, Term]
             continue
         for condition, equation in _equations(use.lemma.body.term, use.lemma.where.term):
             pairs = dict(_solved([substitute(equation, point) for point in use.points]))
-            if (gained := len(missing & features(goal.replacing(pairs, unrolling=True).formula).keys())) > most:
+            if (gained := len(missing & features(replacing(goal, pairs, unrolling=True).formula).keys())) > most:
                 best, most = (conjoin(*(substitute(condition, point) for point in use.points)), pairs), gained
     return best
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import combinations
 from math import prod
 
-from ...derived import PLAIN, Goal, canonical, possible_values, unroll
-from ...kernel import BINDERS, COMPARISONS, FALSE, Json, Sort, Term, compare, negate, read_term, subterms
+from ...derived import PLAIN, canonical, possible_values, unroll
+from ...kernel import BINDERS, COMPARISONS, FALSE, Goal, Json, Sort, Term, compare, negate, read_term, subterms
 from ..core.context import Context, GaveUp
 from ..core.evidence import above, written
 from .arithmetic.combine import is_algebraic, refutation

@@ -4,9 +4,10 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from exactcheck.kernel.goals.facts import classical_fact
 from total_values import value
 
-from exactcheck.kernel.goals.facts import FACTS, classical_fact
+from exactcheck.kernel.facts import FACTS
 
 SAMPLES = {"n": "1 2 3 7 14", "k": "1 2 3 7", "t": "1/99 1 3 6", "p": "1e-9 1/3 1/2"}
 

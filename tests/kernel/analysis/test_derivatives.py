@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 from total_values import GRID, SCOPE, mp, rounded, term, value
 
-from exactcheck.kernel.evaluation.calculus import NotSmooth, differentiate
-from exactcheck.kernel.evaluation.canonical import unroll
+from exactcheck.derived.normal.canonical import unroll
+from exactcheck.kernel.algebra.calculus import NotSmooth, differentiate
 from exactcheck.kernel.terms.binders import substitute
 from exactcheck.kernel.terms.graph import number
 

@@ -1,12 +1,13 @@
 """Limits, with values derived by hand. Where there is no finite limit for every y in the region, none is given."""
 
 import pytest
+from exactcheck.kernel.analysis.tending import _Tending
 from total_values import SCOPE, span, term
 
+from exactcheck.derived.analysis.limits import limit
+from exactcheck.derived.analysis.region import Region
+from exactcheck.derived.normal.canonical import canonical
 from exactcheck.kernel import limits
-from exactcheck.kernel.analysis.region import Region
-from exactcheck.kernel.analysis.tending import _Tending, limit
-from exactcheck.kernel.evaluation.canonical import canonical
 from exactcheck.kernel.terms.domains import INFINITY, MINUS_INFINITY
 
 

@@ -8,10 +8,10 @@ from itertools import product
 import pytest
 from total_values import SCOPE, TooClose, holds, order, points, span, term, value
 
+from exactcheck.derived.analysis.region import Region
+from exactcheck.derived.normal.canonical import canonical
 from exactcheck.kernel import limits
-from exactcheck.kernel.analysis.region import Region
 from exactcheck.kernel.errors import LimitExceeded
-from exactcheck.kernel.evaluation.canonical import canonical
 from exactcheck.kernel.terms.graph import Sort
 
 SPANS = ["(-inf, inf)", "[0, inf)", "(0, inf)", "(-inf, 0]", "(-inf, 0)", "[1, inf)", "[0, 1]", "(0, 1)", "[1/2, 1]"]

@@ -7,11 +7,11 @@ from contextlib import suppress
 import pytest
 from total_values import SCOPE, TooClose, exact, holds, points, span, term, value
 
+from exactcheck.derived.analysis.cover import open_box
+from exactcheck.derived.analysis.region import Region, region_of
+from exactcheck.derived.facts.box import middle
 from exactcheck.kernel import Claim, limits
-from exactcheck.kernel.analysis.cover import open_box
-from exactcheck.kernel.analysis.region import Region, region_of
-from exactcheck.kernel.goals.box import middle
-from exactcheck.kernel.goals.goal import Goal
+from exactcheck.kernel.language.goal import Goal
 from exactcheck.kernel.terms.binders import at
 from exactcheck.kernel.terms.domains import integers, reals
 from exactcheck.kernel.terms.formulas import conjuncts

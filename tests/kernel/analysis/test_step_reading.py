@@ -3,8 +3,8 @@
 import pytest
 from support import close
 
+from exactcheck.derived.driver import Driver
 from exactcheck.kernel import Claim, Rejected
-from exactcheck.kernel.driver import Driver
 
 ENCLOSE = {"rule": "enclose"}
 MONOTONE = {"rule": "monotone", "shows": "x^2 >= 0", "slack": "increasing", "in": "x", "on": "[0, 2]"}

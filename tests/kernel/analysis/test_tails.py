@@ -4,7 +4,7 @@ import pytest
 
 from campaigns.trials import Fault, run
 from campaigns.verdicts import tails
-from exactcheck.kernel.analysis.products import Products
+from exactcheck.derived.analysis.products import Products
 from exactcheck.kernel.numeric.intervals import ZERO, interval
 
 

@@ -7,7 +7,7 @@ from functools import cache, reduce
 from itertools import product
 
 from campaigns.reference import RELATIONS, TooClose, mp, rounded
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.numeric.intervals import BOTTOM, TOP, End, Interval
 from exactcheck.kernel.numeric.numbers import fmpq
 from exactcheck.kernel.terms.graph import Sort, variable

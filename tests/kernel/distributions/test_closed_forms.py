@@ -12,11 +12,11 @@ from support import verdict
 from campaigns.trials import run
 from campaigns.verdicts import distributions
 from exactcheck import InputError, value
+from exactcheck.derived.normal.canonical import canonical
+from exactcheck.derived.wording.printer import show
 from exactcheck.kernel import limits
-from exactcheck.kernel.evaluation.canonical import canonical
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.graph import Sort, variable
-from exactcheck.kernel.terms.printer import show
 
 LET = ["A(m) = smooth(gauss_hermite(m), 1/m^2)", "U = uniform(-sqrt(3), sqrt(3))"]
 

@@ -12,9 +12,9 @@ from random import Random
 import pytest
 from mpmath import fp
 
+from exactcheck.derived import decide
 from exactcheck.kernel import limits
-from exactcheck.kernel.evaluation.evaluator import decide
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.numeric.numbers import fmpq
 from exactcheck.kernel.terms.graph import Sort, variable
 

@@ -1,12 +1,12 @@
 """The closed forms at their edges, and outside their domains, where evidence may still write them."""
 
 import pytest
+from exactcheck.kernel.evaluation.ties import small_rule_written_out
 
+from exactcheck.derived import decide
 from exactcheck.kernel import limits
 from exactcheck.kernel.errors import InputError, LimitExceeded
-from exactcheck.kernel.evaluation.evaluator import decide
-from exactcheck.kernel.evaluation.ties import small_rule_written_out
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.language.names import define
 from exactcheck.kernel.numeric.intervals import interval
 from exactcheck.kernel.numeric.numbers import arb, fmpq, precision

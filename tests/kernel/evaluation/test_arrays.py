@@ -8,14 +8,14 @@ from random import Random
 import pytest
 from random_terms import Texts, entry
 
+from exactcheck.derived.normal.canonical import unroll
 from exactcheck.kernel import limits
 from exactcheck.kernel.errors import OutOfWork
 from exactcheck.kernel.evaluation.arrays import programs
 from exactcheck.kernel.evaluation.arrays.columns import Compiler
 from exactcheck.kernel.evaluation.arrays.enumeration import Enumeration, tallied
 from exactcheck.kernel.evaluation.arrays.jobs import chunks_on
-from exactcheck.kernel.evaluation.canonical import unroll
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.domains import integers
 from exactcheck.kernel.terms.graph import TRUE, Sort, number, variable
 from exactcheck.kernel.terms.members import Listing

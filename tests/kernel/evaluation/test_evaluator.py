@@ -8,12 +8,13 @@ import pytest
 from mpmath import mp
 from random_terms import Texts
 
+from exactcheck.derived import decide
+from exactcheck.derived.normal.canonical import unroll
+from exactcheck.derived.wording.digits import certified
 from exactcheck.kernel import limits
 from exactcheck.kernel.evaluation import evaluator
-from exactcheck.kernel.evaluation.canonical import unroll
-from exactcheck.kernel.evaluation.digits import certified
-from exactcheck.kernel.evaluation.evaluator import Evaluator, decide
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.evaluation.evaluator import Evaluator
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.numeric.intervals import interval
 from exactcheck.kernel.numeric.numbers import fmpq, precision
 from exactcheck.kernel.terms.binders import substitute

@@ -5,11 +5,11 @@ from math import log2
 import pytest
 import sympy
 
+from exactcheck.derived.normal.canonical import PLAIN, unroll
 from exactcheck.kernel import limits
 from exactcheck.kernel.errors import LimitExceeded
 from exactcheck.kernel.evaluation import algebraic, ties
-from exactcheck.kernel.evaluation.canonical import PLAIN, unroll
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.numeric.numbers import fmpq
 from exactcheck.kernel.terms.graph import Sort, node, number, variable
 

@@ -3,17 +3,17 @@
 from math import prod
 
 import pytest
+from exactcheck.kernel.evaluation.ties import is_zero
 from mpmath import mp
 from support import verdict
 
 from campaigns.trials import run
 from campaigns.verdicts import ties
 from exactcheck import value
+from exactcheck.derived.normal.canonical import PLAIN, canonical
 from exactcheck.kernel import limits
 from exactcheck.kernel.evaluation import algebraic
-from exactcheck.kernel.evaluation.canonical import PLAIN, canonical
-from exactcheck.kernel.evaluation.ties import is_zero
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.graph import Sort, variable
 
 

@@ -2,11 +2,12 @@
 
 import mpmath
 import pytest
-
-from exactcheck.kernel import limits, value
-from exactcheck.kernel.errors import OutOfWork
 from exactcheck.kernel.evaluation.ties import is_zero
-from exactcheck.kernel.language import read_term
+
+from exactcheck.derived import value
+from exactcheck.kernel import limits
+from exactcheck.kernel.errors import OutOfWork
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.numeric.intervals import interval
 from exactcheck.kernel.numeric.numbers import fmpq, precision
 from exactcheck.kernel.numeric.primitives import apply

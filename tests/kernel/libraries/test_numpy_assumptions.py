@@ -10,7 +10,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from exactcheck.kernel import value
+from exactcheck.derived import value
 from exactcheck.kernel.evaluation.arrays.columns import Column
 
 KINDS = {7: np.int8, 15: np.int16, 31: np.int32, 63: np.int64, 100: object}  # by the bits in their largest value

@@ -6,8 +6,9 @@ from random import Random
 
 import pytest
 
+from exactcheck.derived.wording.decimals import write_bounds, write_decimal
 from exactcheck.kernel.errors import InputError, LimitExceeded
-from exactcheck.kernel.numeric.decimals import read_decimal, write_bounds, write_decimal
+from exactcheck.kernel.numeric.decimals import read_decimal
 from exactcheck.kernel.numeric.numbers import arb, precision
 
 

@@ -2,10 +2,11 @@
 
 import pytest
 
-from exactcheck.kernel import LimitExceeded, limits
+from exactcheck.derived.normal.factors import common_factor, leading
+from exactcheck.kernel import LimitExceeded, constant, limits
+from exactcheck.kernel.algebra.polynomials import atom, combination, to_term
 from exactcheck.kernel.numeric.numbers import fmpq
 from exactcheck.kernel.terms.graph import HALF, Sort, number, variable
-from exactcheck.kernel.terms.polynomials import atom, combination, common_factor, constant, leading, to_term
 
 X = variable("x", Sort.REAL)
 

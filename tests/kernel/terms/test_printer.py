@@ -6,13 +6,13 @@ from random import Random
 import pytest
 from random_terms import Texts
 
+from exactcheck.derived.normal.canonical import canonical
+from exactcheck.derived.wording.printer import show
 from exactcheck.kernel import LimitExceeded, limits
-from exactcheck.kernel.evaluation.canonical import canonical
 from exactcheck.kernel.evaluation.evaluator import Evaluator
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.numeric.numbers import fmpq, precision
 from exactcheck.kernel.terms.graph import Sort, variable
-from exactcheck.kernel.terms.printer import show
 
 N, X = variable("n", Sort.INT), variable("x", Sort.REAL)
 SCOPE = {"n": N, "x": X, "i": variable("i", Sort.INT), "z": variable("z", Sort.INT, [N, N])}

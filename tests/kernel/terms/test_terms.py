@@ -4,16 +4,16 @@ from itertools import permutations, product
 
 import pytest
 
+from exactcheck.derived import decide
+from exactcheck.derived.normal.canonical import canonical
+from exactcheck.derived.wording.printer import show
 from exactcheck.kernel import LimitExceeded, limits
-from exactcheck.kernel.evaluation.canonical import canonical
-from exactcheck.kernel.evaluation.evaluator import decide
-from exactcheck.kernel.language import read_term
+from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.binders import at, length, over_indices, substitute, vector
 from exactcheck.kernel.terms.domains import BITS, finite_set, hyperedges, integers, reals, unclipped, vectors
 from exactcheck.kernel.terms.formulas import choose
 from exactcheck.kernel.terms.graph import ONE, ZERO, Sort, add, bundle, call, mul, number, variable
 from exactcheck.kernel.terms.members import Listing, member, members
-from exactcheck.kernel.terms.printer import show
 
 N, X = variable("n", Sort.INT), variable("x", Sort.REAL)
 SCOPE = {"n": N, "x": X, "v": variable("v", Sort.INT, [N]), "z": variable("z", Sort.INT, [N, N])}

@@ -1,6 +1,6 @@
 """Every case of some variables: the arrays compute what they can of a term, and the rest of it is left over."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from math import prod
 
 from ... import limits
@@ -8,8 +8,7 @@ from ...numeric.numbers import fmpq
 from ...terms.binders import make, rebuild, substitute
 from ...terms.formulas import compare, conjoin, conjuncts
 from ...terms.graph import FALSE, TRUE, ZERO, Sort, Term, bundle, fresh, number
-from ...terms.members import Listing, fold
-from ..canonical import unroll
+from ...terms.members import Listing, fold, unrolled
 from .columns import Column, Compiler
 from .programs import Program, Row, add_up, tally_rows
 
@@ -23,8 +22,8 @@ class Enumeration:
     condition, then the terms. Counters that occur nowhere are not run through.
     """
 
-    def __init__(self, listing: Listing, condition: Term, *terms: Term) -> None:
-        whole = unroll(bundle(conjoin(*listing.valid, condition), *terms))
+    def __init__(self, listing: Listing, written_out: Callable[[Term], Term], condition: Term, *terms: Term) -> None:
+        whole = unrolled(bundle(conjoin(*listing.valid, condition), *terms), written_out)
         self.listing = listing
         self.counters = {counter: values for counter, values in listing.counters.items() if counter.name in whole.free}
         self.cases = prod(values.stop - values.start for values in self.counters.values()) if listing.count() else 0
@@ -97,7 +96,7 @@ class Enumeration:
         return values
 
 
-def tallied(binder: Term, domain: Term, point: Mapping[str, Term]) -> Term | None:
+def tallied(binder: Term, domain: Term, point: Mapping[str, Term], written_out: Callable[[Term], Term]) -> Term | None:
     """A binder over a large domain of known size, at this point, written out with equal members taken together.
 
     None for a range whose members would all be left over, one by one.
@@ -108,9 +107,9 @@ def tallied(binder: Term, domain: Term, point: Mapping[str, Term]) -> Term | Non
     body, *condition = (substitute(part, values) for part in parts)
     if domain.op == "range" and body.height:
         return None
-    cases = Enumeration(listing, conjoin(*condition), body)
+    cases = Enumeration(listing, written_out, conjoin(*condition), body)
     copies = listing.count() // cases.cases  # of each case, by the counters that occur nowhere
-    if binder.op == "sum" and (total := cases.total(unroll(body))) is not None:
+    if binder.op == "sum" and (total := cases.total(unrolled(body, written_out))) is not None:
         return number(total * copies)
     if domain.op == "range" and any(column.span > _MOST_VALUES for column in cases.holes.values()):
         return None

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import isqrt
 
-from ... import limits
+from ... import hints, limits
 from ...errors import require
 from ..numbers import arb, precision, working_bits
-from . import guesses, values
+from . import values
 from .exact import middle_weight
 from .series import Equation
 
@@ -31,7 +31,7 @@ def _positive_half(m: int, bits: int) -> tuple[list[arb], list[arb]]:
     crossover = 500 + bits // 3  # the m at which the two ways to evaluate He_m cost the same
     limits.spend(200 + m * (25 + bits // 10 + isqrt(bits**3) * (70 + min(m, crossover)) // 500_000))
     if bits <= _BITS_FROM_FLOATS:
-        starts = [arb(x) for x in guesses.positive_roots(m)]
+        starts = [arb(x) for x in hints.source().roots(m)]
     else:
         starts = [x.mid() for x in _positive_half(m, bits // 4)[0]]
     with precision(bits + 3 * m.bit_length() + 40):

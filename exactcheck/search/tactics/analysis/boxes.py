@@ -1,7 +1,7 @@
 """Search for `enclose`: on one box, or by branch and bound."""
 
-from ....derived import Goal, Step, classical_fact, middle, open_box, restated
-from ....kernel import Json, precision, subterms
+from ....derived import Step, middle, open_box, restated
+from ....kernel import Goal, Json, precision, subterms
 from ...core.context import Context
 from ...shared.counterexamples import offer_sample
 from ...shared.numeric import rational
@@ -55,7 +55,7 @@ def inspect_open_box(context: Context, view: View, step: Json) -> Json | None:
     """A box that an enclosure left open may hold a counterexample, or a point of contact."""
     if not is_own(context, view):
         return None
-    fields = Step({"shows": step["shows"]} if "shows" in step else {}, view.whole, classical_fact)
+    fields = Step({"shows": step["shows"]} if "shows" in step else {}, view.whole)
     if (box := open_box(restated(view.whole, fields), min(step["boxes"], 5000))) is None:
         return None
     with precision(view.region.bits):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from ....derived import Goal, gives_sign, pruned
-from ....kernel import ZERO, Json, Term, compare, negate, number, substitute, subterms
+from ....derived import gives_sign, pruned
+from ....kernel import ZERO, Goal, Json, Term, compare, negate, number, substitute, subterms
 from ...core.context import Context, committed
 from ...shared.counterexamples import offer
 from ...shared.numeric import boundary, roundest_between, sign_at, sign_on, truth_at

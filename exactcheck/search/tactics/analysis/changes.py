@@ -3,8 +3,22 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from ....derived import Goal, Normaliser, Region, common_factor
-from ....kernel import End, Interval, Json, Sort, Term, call, fmpq, in_order, substitute, subterms, to_term, variable
+from ....derived import Normaliser, Region, common_factor
+from ....kernel import (
+    End,
+    Goal,
+    Interval,
+    Json,
+    Sort,
+    Term,
+    call,
+    fmpq,
+    in_order,
+    substitute,
+    subterms,
+    to_term,
+    variable,
+)
 from ...core.context import Context, committed
 from ...core.evidence import written
 from ...shared.numeric import rational, rounded

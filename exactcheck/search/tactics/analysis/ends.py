@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from ....derived import assuming
 from ....kernel import Json, Sort, Term, compare, fmpq
 from ...core.context import Context
 from ...core.evidence import above
@@ -20,7 +21,7 @@ def enclosed_end(context: Context, view: View) -> Json | None:
     if (x := view.line) is None or len(hard := view.hard_ends) != 1:
         return None
     cuts = _cuts_towards(view, x, hard[0])
-    if not enclosed(context, view.whole.assume(_beyond(x, cuts[-1], hard[0]))):
+    if not enclosed(context, assuming(view.whole, _beyond(x, cuts[-1], hard[0]))):
         return None
     return _peeled(
         context.at(min(context.depth, 1 + context.round)), view, x, hard[0], ((at, lambda inner: None) for at in cuts)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ....derived import classical_fact
+from ....derived import library
 from ....kernel import Json, Term, compare, subterms
 from ...core.context import Context
 from ...core.evidence import above
@@ -74,7 +74,7 @@ def _estimated(context: Context, view: View, term: Term, estimate: Estimate, fie
     bounded, *rest = subgoals
     if None in (proofs := [context.attempt(goal) for goal in rest]):
         return None
-    at = dict(zip(classical_fact(estimate.fact).names, map(view.text, arguments), strict=True))
+    at = dict(zip(library.statement(estimate.fact).names, map(view.text, arguments), strict=True))
     first = context.at(0).by(bounded, {"rule": "lemma", "name": estimate.fact, "at": at})
     return above(step, [first, *filter(None, proofs)]) if first else None
 

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from math import factorial
 
-from ....derived import Evaluator, Goal, canonical, limit
+from ....derived import canonical, limit
 from ....kernel import (
     ONE,
     ZERO,
+    Evaluator,
+    Goal,
     Json,
     Polynomial,
     Sort,

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 
-from ....derived import Goal, Normaliser, Region, pruned, region_of, show, unroll
+from ....derived import Normaliser, Region, pruned, real_twin, region_of, show, unroll
 from ....kernel import (
     INFINITY,
     MINUS_INFINITY,
     REALS,
+    Goal,
     Interval,
     NotSmooth,
     Polynomial,
@@ -19,7 +20,6 @@ from ....kernel import (
     fmpq,
     negate,
     number,
-    real_twin,
     reals,
     substitute,
     subterms,

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from ....derived import Goal
-from ....kernel import Exponent, Json, Monomial, Polynomial, Term, call, combination, fmpq, mul, subterms, to_term
+from ....kernel import Exponent, Goal, Json, Monomial, Polynomial, Term, call, combination, fmpq, mul, subterms, to_term
 from ...core.context import Context
 from ...core.evidence import above
 from ...shared.numeric import sign_on

@@ -4,8 +4,8 @@ from collections.abc import Callable, Container, Iterator
 from functools import cached_property, partial, wraps
 from typing import Any
 
-from ....derived import Goal, pruned, unroll
-from ....kernel import POSITIVE, Interval, Json, Sort, Term, fmpq, substitute, subterms
+from ....derived import pruned, unroll
+from ....kernel import POSITIVE, Goal, Interval, Json, Sort, Term, fmpq, substitute, subterms
 from ...core.context import Context, Tactic
 from ...core.evidence import unused_name
 from ...shared.numeric import Sample, boundary, sign_at, sign_on, value_at

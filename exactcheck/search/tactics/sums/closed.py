@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from math import comb
 from typing import NamedTuple
 
-from ....derived import PLAIN, canonical, normaliser_at, over, span
+from ....derived import PLAIN, canonical, normaliser_at, span
 from ....kernel import (
     BINDERS,
     MINUS_ONE,
@@ -25,6 +25,7 @@ from ....kernel import (
     make,
     mul,
     number,
+    over,
     rewrite,
     substitute,
     subterms,

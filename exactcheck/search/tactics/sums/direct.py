@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from ....derived import PLAIN, Goal, canonical
-from ....kernel import Json, Term, at, compare, conjuncts, flattened, length, negate, over_indices, subterms
+from ....derived import PLAIN, assuming, canonical
+from ....kernel import Goal, Json, Term, at, compare, conjuncts, flattened, length, negate, over_indices, subterms
 from ...core import budget
 from ...core.context import Context, GaveUp
 from ...core.evidence import above, written
@@ -84,7 +84,9 @@ def by_parts(
 def _on(context: Context, goal: Goal, formula: Term) -> Json:
     step, live = {"rule": "cases", "on": written(formula, goal)}, support(context, goal)
     cases = zip(context.search.driver.apply(goal, step), (formula, negate(formula)), strict=True)
-    return above(step, [supported_by(context, case, live.assume(side).facts).prove_part(case) for case, side in cases])
+    return above(
+        step, [supported_by(context, case, assuming(live, side).facts).prove_part(case) for case, side in cases]
+    )
 
 
 def _open_branches(facts: Sequence[Term], oracle: Oracle) -> Iterator[Term]:

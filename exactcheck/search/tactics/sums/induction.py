@@ -5,11 +5,12 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from ....derived import Goal, box, canonical, normaliser_at, over
+from ....derived import box, canonical, normaliser_at
 from ....kernel import (
     FALSE,
     ONE,
     ZERO,
+    Goal,
     Json,
     Sort,
     Term,
@@ -23,6 +24,7 @@ from ....kernel import (
     make,
     negate,
     number,
+    over,
     precision,
     rewrite,
     substitute,

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, TypeVar
 
-from ....derived import Goal, Step, Variable, classical_fact, rule_named
-from ....kernel import Term, conjoin
+from ....derived import Step, rule_named
+from ....kernel import Goal, Term, Variable, conjoin
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ class Move:
 
 def move(rule: str, fields: dict[str, Any]) -> Move:
     """It assumes nothing of the goal, so that its facts hold in any."""
-    subgoals = rule_named(rule)(Goal(), _Unwritten(fields, Goal(), classical_fact))
+    subgoals = rule_named(rule)(Goal(), _Unwritten(fields, Goal()))
     return Move(rule, fields, [Branch(subgoal.variables, conjoin(*subgoal.facts)) for subgoal in subgoals])
 
 

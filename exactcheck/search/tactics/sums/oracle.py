@@ -4,8 +4,22 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from ....derived import PLAIN, Evaluator, Goal, bounds_form, box, meaning
-from ....kernel import BINDERS, HALF, TRUE, Monomial, Sort, Term, compare, conjoin, fmpq, precision, to_term
+from ....derived import PLAIN, bounds_form, box, meaning
+from ....kernel import (
+    BINDERS,
+    HALF,
+    TRUE,
+    Evaluator,
+    Goal,
+    Monomial,
+    Sort,
+    Term,
+    compare,
+    conjoin,
+    fmpq,
+    precision,
+    to_term,
+)
 from ...core import budget
 from ...core.context import Context
 from ...shared.late import z3

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ....derived import Goal, bounds_form
-from ....kernel import BINDERS, Term, add, call, compare, disjoin, number, subterms
+from ....derived import bounds_form, fixing
+from ....kernel import BINDERS, Goal, Term, add, call, compare, disjoin, number, subterms
 from ...core.context import Context
 from ..arithmetic.combine import refutation
 from ..enumerate import few_cases
@@ -30,7 +30,7 @@ def where_stuck(context: Context, goal: Goal) -> None:
 def _try(context: Context, goal: Goal, known: Sequence[Term], most: int) -> None:
     """It stops at a setting that is undecided or costly, since larger ones would be worse."""
     for values in islice(_settings(oracle_of(context), goal, known), most if context.target else 0):
-        inner, case = context.whole().fixing(values), goal.fixing(values)
+        inner, case = context.whole().fixing(values), fixing(goal, values)
         if not (inner.using(closed_facts, few_cases).attempt(case) or refutation(inner, case, _STEPS)):
             return
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from ....derived import Goal, show
-from ....kernel import Json, Rejected, Term, limits
+from ....derived import show
+from ....kernel import Goal, Json, Rejected, Term, limits
 from ...core import budget
 from ...core.context import Context, GaveUp
 from ...core.evidence import above, unused_name

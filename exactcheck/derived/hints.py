@@ -1,0 +1,15 @@
+"""What the kernel asks for, and then checks for itself."""
+
+from typing import Any
+
+from .guesses import positive_roots as roots
+from .wording.advice import on_name, on_syntax
+from .wording.printer import show
+
+__all__ = ["expand", "on_name", "on_syntax", "roots", "show"]
+
+
+def expand(*args: Any) -> Any:
+    from .expansion import expand
+
+    return expand(*args)

@@ -1,0 +1,1 @@
+"""Small steps of logic and of linear arithmetic, from which the other derived rules build their proofs."""

@@ -1,0 +1,1 @@
+"""Normal forms. They use the signs that enclosures give, and decide the ties that enclosures cannot."""

@@ -1,0 +1,59 @@
+"""Canonical forms, which are the normal forms that assume nothing; and the evaluator that decides ties by them."""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+from ... import kernel
+from ...kernel import MOST_BITS, Real, Term, Theorem, Truth, limits, unrolled
+from ..logic.enclosures import Enclosures
+from .ties import Normaliser, zero
+from .unrolling import unrolling
+
+
+def normaliser_at(bits: int, values: Mapping[Term, Real] | None = None) -> Normaliser:
+    """A normaliser whose identities hold wherever the terms have these values."""
+    return Normaliser(Enclosures(bits, values or {}))
+
+
+@limits.remembered
+def plain() -> Normaliser:
+    return normaliser_at(128)
+
+
+class _Plain:
+    def __getattr__(self, name: str) -> Any:
+        return getattr(plain(), name)
+
+
+PLAIN = cast(Normaliser, _Plain())  # that of the running check, which remembers nothing from earlier ones
+
+
+def canonical(term: Term) -> Term:
+    return plain().term(term)
+
+
+def unroll(term: Term) -> Term:
+    """The term with every binder over a domain of known size written out, and nothing else changed."""
+    return unrolled(term, plain().written_out)
+
+
+def unroll_proof(term: Term) -> Theorem:
+    return unrolling(term, plain())
+
+
+def is_tie(term: Term) -> bool:
+    return zero(term) is not None
+
+
+def decide(formula: Term, values: Mapping[Term, Real] | None = None, most_bits: int = MOST_BITS) -> Truth:
+    """Whether the formula holds at these values, raising the precision as needed."""
+    return kernel.decide(formula, values, most_bits, is_tie)
+
+
+class Zeros(dict[Term, Theorem]):
+    """The ties that the kernel's evaluator asks about, proved as it asks."""
+
+    def get(self, term: Term, default: Any = None) -> Any:
+        if term not in self and (proof := zero(term)):
+            self[term] = proof()
+        return super().get(term, default)

@@ -1,0 +1,20 @@
+"""enclose: on the box that the facts give, enclosures show one of them to be false.
+
+With `boxes`, the box may be halved into at most that many, and each needs a false fact of its own.
+With `shows`, the inequality that is to be shown is first written in that form.
+"""
+
+from ...kernel import Goal, Rejected
+from ..analysis.cover import cover
+from ..analysis.shows import restated
+from ..step import Step
+from ..wording.printer import show
+
+
+def check(goal: Goal, step: Step) -> list[Goal]:
+    found = cover(restated(goal, step), step.take("boxes", int, 1), step.reasons)
+    if isinstance(found, dict):
+        where = ", ".join(f"{show(term)} in {span}" for term, span in found.items())
+        raise Rejected(f"no fact is shown to be false where {where or 'the variables are free'}"[:400])
+    step.justify = found
+    return []

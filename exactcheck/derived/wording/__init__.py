@@ -1,0 +1,1 @@
+"""Words and figures for readers. No verdict depends on them."""

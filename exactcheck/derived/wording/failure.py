@@ -1,0 +1,187 @@
+"""What a reader is shown of a failure, in the writer's own words: the undefined subterm, or the sides compared.
+
+This only describes a failure. That it is one has been shown before.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from ...kernel import (
+    OPPOSITES,
+    Definition,
+    Elaborator,
+    ExactcheckError,
+    Json,
+    Node,
+    NotListable,
+    Point,
+    Scope,
+    Statement,
+    Term,
+    Truth,
+    call,
+    compare,
+    comprehensions,
+    conjoin,
+    extended,
+    kind_of,
+    limits,
+    members,
+    operands,
+    parse,
+    substitute,
+    text_of,
+)
+from ..normal.canonical import canonical, decide
+from .digits import certified
+from .printer import show
+
+_MOST_SIDES, _MOST_MEMBERS, _LONGEST_EXACT = 6, 5000, 4096
+_DIGITS = (12, 30, 80, 250, 1000)
+
+
+def describe_failure(statement: Statement, point: Point) -> Json:
+    """The field `undefined` or `sides` of a certificate, or neither if a small budget does not find it."""
+    body = _Place(Elaborator(), statement.body_tree, {**statement.definitions, **point})
+    with suppress(ExactcheckError, NotListable), limits.budget(limits.WORK // 4):
+        if len(point) < len(statement.binders):
+            return {"undefined": text_of(statement.binders[len(point)].tree or statement.tree)}
+        if not decide(substitute(conjoin(statement.where.defined, statement.body.defined), point)):
+            for place in (body.to(tree) for tree in (statement.where_tree, body.node) if tree is not None):
+                if place.is_undefined:
+                    return {"undefined": place.undefined()}
+            if body.truth is not False:  # it may fail only by being undefined
+                return {}
+        return {"sides": list(islice(body.sides(False), _MOST_SIDES)) or None}
+    return {}
+
+
+def undefined_in(text: str, scope: Scope) -> str:
+    with suppress(NotListable):
+        return _Place(Elaborator(), parse(text, "term"), scope).undefined()
+    return text
+
+
+@dataclass
+class _Place:
+    """A part of a text, at which every name has a value."""
+
+    reader: Elaborator
+    node: Node
+    scope: Scope
+    at: str = ""  # the values of the indices that were bound on the way here
+
+    def to(self, node: Node, scope: Scope | None = None) -> "_Place":
+        return replace(self, node=node, scope=self.scope if scope is None else scope)
+
+    @property
+    def term(self) -> Term:
+        return self.reader.value(self.node, self.scope).term
+
+    @property
+    def truth(self) -> Truth:
+        return decide(term) if kind_of(term := self.term) == "formula" else None
+
+    @property
+    def is_undefined(self) -> bool:
+        return decide(self.reader.value(self.node, self.scope).defined) is False
+
+    @property
+    def head(self) -> str:
+        """The name that is used or called here, or else the kind of the node."""
+        return str(self.node.children[0] if self.node.data in ("name", "call") else self.node.data)
+
+    @property
+    def definition(self) -> Definition | None:
+        meaning = self.scope.get(self.head) if self.node.data in ("name", "call") else None
+        return meaning if isinstance(meaning, Definition) else None
+
+    def links(self, count: int) -> "_Place":
+        """The first so many links of a chain of comparisons."""
+        return self.to(Node("comparison", self.node.children[: 2 * count + 1]))
+
+    def undefined(self) -> str:
+        """The innermost subterm that is undefined."""
+        inner = next((part for part in self.evaluated() if part.is_undefined), None)
+        return inner.undefined() if inner else text_of(self.node) + (self.at and f" at {self.at}")
+
+    def sides(self, truth: bool) -> Iterator[dict[str, str]]:
+        """The comparisons that give the formula its truth value, each turned so that it is false."""
+        kind, parts = self.node.data, self.evaluated()
+        if kind == "comparison":
+            *before, left, right = parts
+            relation = str(self.node.children[2 * len(before) + 1])
+            is_to_blame = self.links(len(before)).truth or self.truth is not None  # and not some earlier link
+            if is_to_blame and kind_of(left.term) != "formula":
+                text = f"{text_of(left.node)} {OPPOSITES[relation] if truth else relation} {text_of(right.node)}"
+                yield {"comparison": text, **({"at": self.at} if self.at else {}), **_values(left.term, right.term)}
+            return
+        if kind in ("conditional", "implies") or self.definition:
+            parts = iter(list(parts)[-1:])  # the branch, the conclusion or the definition's body
+        elif kind == "call" and (inside := self.node.children[1]).data == "comprehension":
+            parts = (part for part in parts if part.node is inside.children[0])  # the bodies, and not the filters
+        for part in parts:
+            if (inner := part.truth) is not None and (inner == truth or kind in ("not", "implies")):
+                yield from part.sides(inner)
+                if self.head in (("disjunction", "any") if truth else ("conjunction", "all")):  # one is enough
+                    return
+
+    def evaluated(self) -> Iterator["_Place"]:
+        """The parts that are evaluated, in their order."""
+        node = self.node
+        trees = (each.children[1] if each.data == "keyword" else each for each in operands(node))
+        parts = [self.to(tree) for tree in trees if not comprehensions.is_infinite(tree)]
+        match node.data:
+            case "conditional":
+                yield parts[1]
+                yield parts[0 if parts[1].truth else 2]
+            case "conjunction" | "disjunction" | "implies":
+                for part in parts:
+                    yield part
+                    if part.truth is (node.data == "disjunction"):
+                        return
+            case "comparison":
+                for count, part in enumerate(parts):
+                    yield part
+                    if self.links(count).truth is False:
+                        return
+            case "call" | "build" if node.children[-1].data == "comprehension":
+                body, *clauses = node.children[-1].children
+                yield from islice(self.to(body).at_members(clauses), _MOST_MEMBERS)
+            case _:
+                yield from parts
+                if used := self.definition:
+                    arguments = zip(used.parameters, (part.term for part in parts), strict=True)
+                    yield self.to(used.body, {**used.scope, **dict(arguments)})
+
+    def at_members(self, clauses: Sequence[Node]) -> Iterator["_Place"]:
+        """This body of a comprehension at each member, after the filters that lead there."""
+        if not clauses:
+            yield self
+        elif clauses[0].data == "filter":
+            yield (condition := self.to(clauses[0].children[0]))
+            if condition.truth:
+                yield from self.at_members(clauses[1:])
+        else:
+            name, tree = clauses[0].children[0].children
+            domain, defined = comprehensions.domain(self.reader, tree, self.scope)
+            for value, _ in members(canonical(domain)) if decide(defined) else ():
+                at = f"{self.at}{self.at and ', '}{name} = {show(value)}"
+                yield from replace(self, scope=extended(self.scope, {str(name): value}), at=at).at_members(clauses[1:])
+
+
+def _values(left: Term, right: Term) -> dict[str, str]:
+    """Exact where that is short enough, and otherwise to enough digits to tell the two apart."""
+    if left.rank:
+        return {"left": show(canonical(left)), "right": show(canonical(right))}
+    gap, scale = call("abs", left - right), call("abs", left)
+    apart = (digits for digits in _DIGITS if decide(compare(">", gap * 10 ** (digits - 2), scale)))
+    digits = next(apart, _DIGITS[0]) if decide(compare("!=", left, right), most_bits=4096) else _DIGITS[0]
+    return {"left": _value(left, digits), "right": _value(right, digits)}
+
+
+def _value(term: Term, digits: int) -> str:
+    value = certified(term, digits, _LONGEST_EXACT)
+    return "?" if value is None else value.text if value.exact else f"≈{value.text}"

@@ -1,0 +1,99 @@
+"""Derivatives, and the conditions under which they are derivatives."""
+
+from collections.abc import Callable
+
+from .. import limits
+from ..terms.binders import at, bind, rebuild
+from ..terms.formulas import choose, compare, conjoin, disjoin, implies, is_integer, negate
+from ..terms.graph import FALSE, ONE, PI, TRUE, ZERO, Sort, Term, add, call, mul, number
+from .ring import multiplied_out
+
+
+class NotSmooth(Exception):
+    """The term holds a function of the variable that has kinks or jumps, or whose derivative is not in the table."""
+
+
+def normal_density(t: Term) -> Term:
+    return call("exp", -(t**2) / 2) / (2 * PI) ** (ONE / 2)
+
+
+# For each function of one argument: its derivative, and an open set on which it is smooth.
+_TABLE: dict[str, tuple[Callable[[Term], Term], Callable[[Term], Term]]] = {
+    "exp": (lambda x: call("exp", x), lambda x: TRUE),
+    "log": (lambda x: 1 / x, lambda x: compare(">", x, 0)),
+    "log2": (lambda x: 1 / (x * call("log", number(2))), lambda x: compare(">", x, 0)),
+    "sin": (lambda x: call("cos", x), lambda x: TRUE),
+    "cos": (lambda x: -call("sin", x), lambda x: TRUE),
+    "atan": (lambda x: 1 / (1 + x**2), lambda x: TRUE),
+    "Phi": (normal_density, lambda x: TRUE),
+    "Phi_inv": (
+        lambda p: 1 / normal_density(call("Phi_inv", p)),
+        lambda p: conjoin(compare(">", p, 0), compare("<", p, 1)),
+    ),
+}
+
+
+def differentiate(term: Term, x: Term, order: int = 1) -> tuple[Term, Term]:
+    """A derivative in a real variable, and a condition: where it holds, the term is smooth and has that derivative.
+
+    Smooth is infinitely differentiable near the point, so the condition of the first derivative serves for them all.
+    """
+    term, smooth = _first_derivative(term, x) if order else (term, TRUE)
+    for _ in range(order - 1):  # multiplied out, or the product rule would double the size each time
+        term, _smooth = _first_derivative(multiplied_out(term), x)
+    return term, smooth
+
+
+def _first_derivative(term: Term, x: Term) -> tuple[Term, Term]:
+    done: dict[Term, tuple[Term, Term]] = {x: (ONE, TRUE)}
+
+    def visit(term: Term) -> tuple[Term, Term]:
+        if x.name not in term.free:
+            return ZERO, TRUE
+        if term not in done:
+            limits.spend(20 + len(term.args) ** 2 * (term.op == "mul"))
+            done[term] = step(term)
+        return done[term]
+
+    def step(term: Term) -> tuple[Term, Term]:
+        op, args = term.op, term.args
+        fixed = {"if": args[:1], "sum": args[1:2], "He": args[:1], "at": args[1:]}.get(op, ())
+        if any(x.name in arg.free for arg in fixed):
+            raise NotSmooth
+        if op == "if":
+            (then, smooth_then), (otherwise, smooth_otherwise) = visit(args[1]), visit(args[2])
+            smooth = conjoin(implies(args[0], smooth_then), implies(negate(args[0]), smooth_otherwise))
+            return choose(args[0], then, otherwise), smooth
+        if op == "sum":
+            slope, smooth = visit(args[2])
+            return bind("sum", *args[:2], slope), bind("all", *args[:2], smooth)
+        if op not in (*_TABLE, "add", "mul", "pow", "He", "at", "list"):
+            raise NotSmooth
+        slopes, conditions = zip(*[visit(arg) for arg in args], strict=True)
+        slope, smooth = _chain_rule(term, slopes, x)
+        return slope, conjoin(*conditions, smooth)
+
+    if x.sort != Sort.REAL:  # terms in an integer variable have been simplified as such
+        raise NotSmooth
+    return visit(term)
+
+
+def _chain_rule(term: Term, slopes: tuple[Term, ...], x: Term) -> tuple[Term, Term]:
+    args = term.args
+    match term.op:
+        case "add" | "list":
+            return rebuild(term, slopes), TRUE
+        case "at":
+            return at(slopes[0], args[1]), TRUE
+        case "mul":
+            return add(*(mul(*args[:i], slope, *args[i + 1 :]) for i, slope in enumerate(slopes))), TRUE
+        case "He":
+            return args[0] * call("He", args[0] - 1, args[1]) * slopes[1], TRUE
+        case "pow":
+            base, exponent = args
+            slope = exponent * base ** (exponent - 1) * slopes[0] + term * call("log", base) * slopes[1]
+            whole = FALSE if x.name in exponent.free else is_integer(exponent)
+            no_pole = disjoin(compare(">=", exponent, 0), compare("!=", base, 0))
+            return slope, no_pole if whole is TRUE else disjoin(compare(">", base, 0), conjoin(whole, no_pole))
+    derivative, smooth = _TABLE[term.op]
+    return derivative(args[0]) * slopes[0], smooth(args[0])

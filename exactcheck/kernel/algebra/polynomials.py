@@ -1,0 +1,52 @@
+"""Polynomials over atoms, with rational exponents. `ring` multiplies them."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from .. import limits
+from ..numeric.numbers import SHORT_BITS, fmpq, size
+from ..terms.graph import Term, add, call, mul, number
+
+Exponent: TypeAlias = int | fmpq  # an int where it is whole, which hashes faster
+Monomial = tuple[tuple[Term, Exponent], ...]  # in the order of the atoms' keys
+Polynomial = dict[Monomial, fmpq]  # never changed once returned
+
+
+def constant(value: fmpq | int) -> Polynomial:
+    return {(): fmpq(value)} if value != 0 else {}
+
+
+def atom(term: Term, exponent: Exponent = 1) -> Polynomial:
+    return constant(term.data) if term.op == "number" and exponent == 1 else {((term, exponent),): fmpq(1)}
+
+
+def combination(parts: Iterable[tuple[fmpq | int, Polynomial]]) -> Polynomial:
+    """The sum of multiples of polynomials."""
+    total: Polynomial = {}
+    for factor, polynomial in parts:
+        limits.spend(len(polynomial))
+        for monomial, coefficient in polynomial.items():
+            total[monomial] = total.get(monomial, 0) + factor * coefficient
+    if (longest := max(map(size, total.values()), default=0)) > SHORT_BITS:
+        limits.NUMBER_BITS.check(longest)
+        limits.spend(sum(map(size, total.values())) >> 7)
+    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient != 0}
+
+
+def order(monomial: Monomial) -> tuple[bool, list[tuple[int, Exponent]]]:
+    return not monomial, [(base.key, -exponent) for base, exponent in monomial]
+
+
+def to_term(polynomial: Polynomial) -> Term:
+    """Each monomial's exponentials are joined into one."""
+
+    def product(monomial: Monomial) -> Term:
+        exponents = [k * base.args[0] for base, k in monomial if base.op == "exp"]
+        powers = [base**k for base, k in monomial if base.op != "exp"]
+        return mul(number(polynomial[monomial]), *powers, *([call("exp", add(*exponents))] if exponents else []))
+
+    return add(*map(product, sorted(polynomial, key=order)))
+
+
+def as_exponent(exponent: Exponent) -> Exponent:
+    return int(exponent.p) if isinstance(exponent, fmpq) and exponent.q == 1 else exponent

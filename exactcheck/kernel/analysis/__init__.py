@@ -1,1 +1,0 @@
-"""What the rules of analysis share: signs on a region, limits, and the reading of their steps."""

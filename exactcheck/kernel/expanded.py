@@ -1,0 +1,88 @@
+"""Reading an expanded proof: a table of terms and a list of primitive steps, each of which refers to earlier ones."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, get_args, get_origin, get_type_hints
+
+from . import hints, limits
+from .certificate import Json
+from .errors import Rejected, require
+from .language.names import Scope
+from .language.statement import Statement
+from .numeric.numbers import fmpq, fmpz
+from .rules import RULES
+from .rules.theorem import Theorem
+from .terms.binders import make, vector
+from .terms.domains import INFINITY, MINUS_INFINITY, reals
+from .terms.graph import FALSE, PI, TRUE, Sort, Term, number, variable
+from .terms.wellformed import variables
+
+_CONSTANTS = {term.op: term for term in (PI, TRUE, FALSE, INFINITY, MINUS_INFINITY)}
+
+
+def replay(evidence: Json, definitions: Scope) -> tuple[list[Theorem], list[Statement]]:
+    """The theorems that the evidence offers for the goals, and the statements of its lemmas."""
+    require(evidence.keys() == {"roots", "lemmas", "terms", "steps", "goals"}, "the evidence has the wrong fields")
+    try:
+        reader = _Reader(evidence["roots"])
+        with hints.taken_from(reader):
+            reader.tables[Statement] += [
+                Statement(text, definitions) for text in reader.read(Sequence[str], evidence["lemmas"])
+            ]
+            for row in evidence["terms"]:
+                reader.tables[Term].append(reader.term(*row))
+            for name, *args in evidence["steps"]:
+                *types, _ = get_type_hints(RULES[name]).values()
+                reader.tables[Theorem].append(
+                    RULES[name](*(reader.read(*pair) for pair in zip(types, args, strict=True)))
+                )
+        return reader.read(Sequence[Theorem], evidence["goals"]), reader.tables[Statement]
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        raise Rejected(f"the expanded proof is malformed: {error!r}") from None
+
+
+class _Reader:
+    def __init__(self, roots: Json) -> None:
+        self.tables: dict[type, list[Any]] = {Term: [], Theorem: [], Statement: []}
+        self._roots = roots
+
+    def read(self, kind: Any, value: Any) -> Any:
+        """An argument of this type. A term, a theorem or a statement is given by its place in its table."""
+        limits.spend(1)
+        if get_origin(kind) is Mapping:
+            return {theorem.term: theorem for theorem in self.read(Sequence[Theorem], value)}
+        if get_origin(kind) is Sequence:
+            return [self.read(get_args(kind)[0], each) for each in self.read(list, value)]
+        require(type(value) is (int if kind in self.tables else kind), "an argument has the wrong type")
+        require(kind not in self.tables or value >= 0, "a place in a table is not negative")
+        return self.tables[kind][value] if kind in self.tables else value
+
+    def term(self, op: str, *rest: Any) -> Term:
+        limits.spend(20)
+        if op == "number":
+            term = number(fmpq(*(fmpz(self.read(str, part)) for part in rest)))
+        elif op == "var":
+            name, sort, *sizes = rest
+            require(not re.match("_v", name), "names that start with _v are the kernel's own")
+            term = variable(name, Sort[sort], self.read(Sequence[Term], sizes))
+        elif op == "interval":
+            term = reals(*self.read(Sequence[Term], list(rest[:2])), *self.read(Sequence[bool], list(rest[2:])))
+        elif op == "empty":
+            limits.NESTING.check(rank := self.read(int, rest[0]))
+            term = vector(rank=max(rank, 1))
+        else:
+            term = _CONSTANTS.get(op) or make(op, self.read(Sequence[Term], list(rest)))
+        if term not in (INFINITY, MINUS_INFINITY):
+            variables(term)
+        return term
+
+    def roots(self, m: int) -> list[float]:
+        return [float(text) for text in self.read(Sequence[str], self._roots[str(m)])]
+
+    def on_syntax(self, text: str, *_: Any) -> str:
+        return f"cannot read `{text[:80]}`"
+
+    on_name = on_syntax
+
+    def show(self, term: Term) -> str:
+        return f"{term.op}(...)"

@@ -1,0 +1,78 @@
+"""That a text stays defined beside a point. Else the total term that `diff` takes is not what the text means."""
+
+from ..algebra.calculus import NotSmooth, differentiate
+from ..algebra.ring import Ring, multiplied_out
+from ..evaluation.evaluator import written_out
+from ..terms.binders import bind, make
+from ..terms.formulas import choose, compare, conjoin, disjoin, negate
+from ..terms.graph import FALSE, TRUE, Term, subterms
+from ..terms.members import unrolled
+
+
+def lasting(defined: Term, x: Term) -> Term:
+    """A formula which implies that `defined` holds at x, and all along some interval that starts or ends there."""
+    sides = [_Side(x, direction).of(defined) for direction in (1, -1)]
+    return defined if defined in sides else conjoin(defined, disjoin(*sides))
+
+
+class _Side:
+    def __init__(self, x: Term, direction: int) -> None:
+        self.x, self.direction, self.done = x, direction, dict[Term, Term]()
+
+    def of(self, formula: Term) -> Term:
+        if formula not in self.done:
+            try:
+                self.done[formula] = self._lasting(formula) if self.x.name in formula.free else formula
+            except NotSmooth:  # as in the condition that x is an integer
+                self.done[formula] = FALSE
+        return self.done[formula]
+
+    def _lasting(self, formula: Term) -> Term:
+        op, args, x = formula.op, formula.args, self.x
+        if op in ("and", "or"):
+            return make(op, [self.of(arg) for arg in args])
+        if op in ("all", "any"):  # over a finite domain
+            return FALSE if x.name in args[1].free else bind(op, *args[:2], self.of(args[2]))
+        if op == "if" and x.name not in args[0].free:
+            return choose(args[0], self.of(args[1]), self.of(args[2]))
+        if op == "if":
+            return self.of(disjoin(conjoin(*args[:2]), conjoin(negate(args[0]), args[2])))
+        gap = unrolled(args[1] - args[0], written_out)
+        if x.name not in multiplied_out(gap).free:
+            return formula
+        if op in ("<", "!="):
+            return conjoin(formula, _continuous(gap, x))
+        if op == "==":
+            return conjoin(formula, self._stays(gap))
+        try:
+            stays = disjoin(self._grows(gap), self._stays(gap))
+        except NotSmooth:
+            stays = FALSE
+        return conjoin(formula, disjoin(stays, conjoin(compare("<", *args), _continuous(gap, x))))
+
+    def _stays(self, gap: Term) -> Term:
+        """That the gap is constant nearby. Where it is smooth, the divisors that move with x are not 0."""
+        slope, smooth = differentiate(gap, self.x)
+        divisors = (
+            part.args[0]
+            for part in subterms(gap)
+            if part.op == "pow" and part.args[1].is_whole and part.args[1].data < 0
+        )
+        nonzero = [compare("!=", each, 0) for each in divisors if self.x.name in each.free]
+        return (
+            conjoin(smooth, *(conjoin(each, _continuous(each.args[0], self.x)) for each in nonzero))
+            if Ring(nonzero).is_zero(slope)
+            else FALSE
+        )
+
+    def _grows(self, gap: Term) -> Term:
+        """That the gap grows on this side, by its first or its second derivative."""
+        (slope, smooth), (curvature, _) = differentiate(gap, self.x), differentiate(gap, self.x, 2)
+        turns = conjoin(compare("==", slope, 0), compare(">", curvature, 0))
+        return conjoin(smooth, disjoin(compare(">", self.direction * slope, 0), turns))
+
+
+def _continuous(term: Term, x: Term) -> Term:
+    if term.op in ("add", "mul", "abs", "min", "max"):
+        return conjoin(*(_continuous(arg, x) for arg in term.args))
+    return differentiate(term, x)[1] if x.name in term.free else TRUE
