@@ -15,8 +15,6 @@ FACTS = {
     # binomial(n, k) is the product of (n - i)/(k - i) over i < k, and n/k <= (n - i)/(k - i) <= n/(k - i).
     "binomial below": "forall n in 1..inf, k in 1..n: binomial(n, k)/(n/k)^k >= 1",
     "binomial above": "forall n in 1..inf, k in 1..n: 0 < binomial(n, k)*factorial(k)/n^k <= 1",
-    # R. D. Gordon's bounds on Mills' ratio, t/(1 + t^2) < Phi(-t)/phi(t) < 1/t, rearranged.
-    "mills ratio": "forall t in (0, inf): 0 < t*(phi(t)/Phi(-t) - t) < 1",
     # The Chernoff bound Phi(-t) < exp(-t^2/2), inverted.
     "normal quantile": "forall p in (0, 1/2]: 0 <= -Phi_inv(p)/sqrt(-2*log(p)) < 1",
 }

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from typing import Any
 
-from ..derived import show
+from ..derived import library, show
 from ..kernel import (
     FALSE,
     Certificate,
@@ -42,7 +41,12 @@ def decide(
     trace: Callable[[str], object] | None = None,
 ) -> Certificate | Unknown:
     """A certificate that the kernel has checked, or why there is none. A claim about nothing is an InputError."""
-    context = Context(Search(claim, TABLE, hints or Hints(), effort, trace), TABLE)
+    return concluded(Context(Search(claim, TABLE, hints or Hints(), effort, trace), TABLE), note)
+
+
+def concluded(context: Context, note: str | None = None) -> Certificate | Unknown:
+    """`decide`, for a search that is already set up."""
+    claim, effort = context.search.claim, context.search.effort
     try:
         with limits.budget(int(budget.STEPS * effort)):
             fields = (
@@ -115,20 +119,9 @@ def _texts(point: Point) -> dict[str, str]:
 
 def _needed(lemmas: list[Json], evidence: Json) -> list[Json]:
     """The lemmas that the evidence uses, itself or through others."""
-    names, kept = _cited(evidence) | {WHEREVER_DEFINED}, []
+    names, kept = library.cited_in(evidence) | {WHEREVER_DEFINED}, []
     for lemma in reversed(lemmas):
         if lemma["name"] in names:
-            names |= _cited(lemma)
+            names |= library.cited_in(lemma)
             kept.append(lemma)
     return kept[::-1]
-
-
-def _cited(evidence: Json) -> set[str]:
-    names, pending = set(), list[Any]([evidence])
-    while pending:
-        if isinstance(part := pending.pop(), dict):
-            names |= {part["name"]} if part.get("rule") == "lemma" else set()
-            pending.extend(part.values())
-        elif isinstance(part, list):
-            pending.extend(part)
-    return names

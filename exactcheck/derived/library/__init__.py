@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ...kernel import FACTS, Certificate, Statement, limits, read_certificate, require
 
@@ -13,15 +14,37 @@ NAMED = frozenset({"stirling series", "binomial below", "binomial above", "mills
 
 @cache
 def names() -> frozenset[str]:
-    return frozenset({*FACTS, *(path.stem.replace("-", " ") for path in FOLDER.glob("*.json"))})
+    return frozenset({*FACTS, *(file.stem.replace("-", " ") for file in FOLDER.glob("*.json"))})
+
+
+def path(name: str) -> Path:
+    return FOLDER / f"{name.replace(' ', '-')}.json"
 
 
 @cache
 def certificate(name: str) -> Certificate:
-    return read_certificate((FOLDER / f"{name.replace(' ', '-')}.json").read_text(encoding="utf-8"))
+    return read_certificate(path(name).read_text(encoding="utf-8"))
 
 
 @cache
 def statement(name: str) -> Statement:
     require(name in names(), f"{name!r} is neither an earlier lemma nor in the library")
     return limits.measured(lambda: Statement(FACTS.get(name) or certificate(name).statement, {}))[0]
+
+
+def cited_in(evidence: Any) -> set[str]:
+    """The names that the `lemma` steps anywhere in it give."""
+    names, pending = set(), [evidence]
+    while pending:
+        if isinstance(part := pending.pop(), dict):
+            names |= {part["name"]} if part.get("rule") == "lemma" else set()
+            pending.extend(part.values())
+        elif isinstance(part, list):
+            pending.extend(part)
+    return names
+
+
+def cited_by(proved: Certificate) -> set[str]:
+    """What it takes from here. A lemma of its own hides one of the same name."""
+    own = {lemma["name"] for lemma in proved.evidence.get("lemmas", ()) if isinstance(lemma, dict)}
+    return cited_in(proved.evidence) - own | set(proved.facts or ())

@@ -1,10 +1,11 @@
 """What a certificate shows beside its verdict. The kernel has checked all of it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 
+from ...derived import library
 from ...kernel import FACTS, Certificate, InputError, parse
 from ...ledger.telling import clipped
 from ...ledger.undefined import holds_where_defined, undefined_term
@@ -89,11 +90,16 @@ def sentences(certificate: Certificate) -> Iterator[Inline]:
         is_huge = len(certificate.threshold or "") > LONGEST  # rounded, the two would look the same
         at = "the integer before" if is_huge else point(certificate.counterexample or {})
         yield ["It fails", at and [" at ", at], how and [": ", how], "."]
-    yield from map(classical, certificate.facts or ())
+    yield from citations([certificate])
 
 
-def classical(name: str) -> Inline:
-    return ["It uses the classical fact ", Span("code", name), " without proof: ", Math(FACTS[name]), "."]
+def citations(certificates: Iterable[Certificate]) -> Iterator[Inline]:
+    for name in sorted({name for certificate in certificates for name in library.cited_by(certificate)}):
+        if name in FACTS:
+            yield ["It uses the classical fact ", Span("code", name), " without proof: ", Math(FACTS[name]), "."]
+        else:
+            statement = Math(library.certificate(name).statement)
+            yield ["It uses the library's lemma ", Span("code", name), ", whose proof is checked too: ", statement, "."]
 
 
 def _failure(certificate: Certificate) -> Inline:

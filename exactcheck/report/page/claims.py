@@ -80,8 +80,8 @@ def _statement(context: Context, outcomes: list[Outcome]) -> list[Block]:
         blocks.append(Paragraph(_trouble(first)))
     if len(outcomes) == 1 and first.certificate:
         told += facts.sentences(first.certificate)
-    elif names := sorted({name for certificate in certificates for name in certificate.facts or ()}):
-        told += map(facts.classical, names)
+    else:
+        told += facts.citations(certificates)
     if len(certificates) < len(outcomes):
         told.append(f"Only {len(certificates):,} of the {len(outcomes):,} values are decided.")
     if certificates:
