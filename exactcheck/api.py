@@ -183,13 +183,23 @@ def _packed_rule(m: int, digits: int, convention: str) -> list[list[tuple]]:
 
 
 def verify(
-    path: str | PathLike[str], *, timeout: float | None = None, jobs: int | None = None, scheduler: str | None = None
+    path: str | PathLike[str],
+    *,
+    expanded: str | PathLike[str] | None = None,
+    timeout: float | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Result | list[Result]:
-    """Replay a certificate, or all those of a folder, with the kernel alone. Raises Rejected unless all are valid."""
+    """Replay a certificate, or all those of a folder, without search. Raises Rejected unless all are valid.
+
+    With `expanded`, one certificate's primitive proof is written to that file.
+    """
+    from .ledger.expanding import replay_expanding
     from .ledger.replay import replay
 
-    results = []
-    for found in replay([_path(path)], Options(timeout=timeout, jobs=jobs, scheduler=scheduler)).certificates:
+    paths, options, results = [_path(path)], Options(timeout=timeout, jobs=jobs, scheduler=scheduler), []
+    replays = replay(paths, options) if expanded is None else replay_expanding(paths, _path(expanded), options)
+    for found in replays.certificates:
         if not found.certificate:
             raise Rejected(f"{found.path}: {found.reason}")
         results.append(Result(found.certificate.statement, found.certificate))

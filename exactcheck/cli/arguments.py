@@ -122,7 +122,9 @@ def _parser() -> tuple[_Parser, dict[str, _Parser]]:
     run.add_argument("file", type=_path, metavar="FILE.toml")
     run.add_argument("--out", type=_path, metavar="DIR", help="where to write (default ./certificates/FILE)")
 
-    command(sets.verify).add_argument("paths", type=_path, nargs="+", metavar="PATH")
+    verify = command(sets.verify)
+    verify.add_argument("paths", type=_path, nargs="+", metavar="PATH")
+    verify.add_argument("--expanded", type=_file, default=None, metavar="FILE", help="write the primitive proof here")
 
     explain = command(sets.explain)
     explain.add_argument("certificate", type=_path, metavar="CERTIFICATE")

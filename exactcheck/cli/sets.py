@@ -8,6 +8,7 @@ from typing import Any
 
 from ..kernel import InputError
 from ..ledger import index, telling
+from ..ledger.expanding import replay_expanding
 from ..ledger.model import Outcome, Run
 from ..ledger.replay import Listed, Replay, replay
 from .claims import verdict_fields
@@ -104,9 +105,12 @@ def _fields(run: Run, folder: Path) -> dict[str, Any]:
 
 
 def verify(arguments: Namespace) -> Reply:
-    """Replay certificate files or folders with the kernel alone."""
+    """Replay certificate files or folders, without search."""
     with progress("Verifying") as update:
-        replays, sets = replay(arguments.paths, arguments.options, update)
+        if arguments.expanded:
+            replays, sets = replay_expanding(arguments.paths, arguments.expanded, arguments.options)
+        else:
+            replays, sets = replay(arguments.paths, arguments.options, update)
     faults = [found for found in replays if not found.certificate]
     lines = [line for found in replays if found.certificate for line in _valid_lines(found)]
     lines += map(_fault_line, faults)
@@ -116,6 +120,9 @@ def verify(arguments: Namespace) -> Reply:
     for key, words in {"unknown": "Unknown claims", "unexpected": "Results not as expected"}.items():
         tally += f" {words}: {len(loose[key]):,}." if key in loose else ""
     fields = {"valid": not faults, "certificates": [_replay_fields(found) for found in replays], **loose}
+    if arguments.expanded and not faults:
+        lines.append(f"expanded proof: {arguments.expanded}")
+        fields["expanded"] = str(arguments.expanded)
     return Reply(_replay_status(faults), [*lines, tally], fields)
 
 

@@ -45,7 +45,7 @@ def carried(new: str, old: str, written: str) -> str:
         is_same = before.statement == certificate.statement and fewer <= more
         if not is_same and not addition.startswith(_EARLIER):
             note = f"{own} {_EARLIER}{addition}".lstrip()
-    return replace(certificate, note=note).text()
+    return new if note == own else replace(certificate, note=note).text()
 
 
 def sentences_of(report: str) -> set[str]:

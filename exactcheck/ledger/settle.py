@@ -10,6 +10,7 @@ from hashlib import sha256
 
 from .. import __version__
 from ..kernel import (
+    EXPANDED_FORMAT,
     Certificate,
     Claim,
     ExactcheckError,
@@ -89,6 +90,8 @@ def _reused(claim: Claim, text: str) -> Certificate | None:
     try:
         stored = read_certificate(text)
         if (stored.statement, stored.sweep or {}) != (claim.statement, claim.sweep) or stored.least is False:
+            return None
+        if stored.format == EXPANDED_FORMAT:  # a set's reports tell the short steps
             return None
         certificate = verify(text)
         used = certificate.definitions

@@ -13,12 +13,13 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ..kernel import InputError, limits
+from ..kernel import EXPANDED_FORMAT, InputError, limits
 from . import index, notes, ownership
 from .disk import DRAFTS, replacing, reporting, text_at, writing_in
 from .model import ClaimFile
 
 PENDING = ".exactcheck-pending"
+_FORMATS = ("exactcheck/", "exactcheck-index/", "exactcheck-expanded/")
 _OPENING = re.compile(r'\s*\{\s*"format"\s*:\s*"([^"]*)')
 _STUB = '{\n "format": "exactcheck-index'  # a file that is cut off within this holds nothing to lose
 _SEAL = "<!-- Written by exactcheck, which replaces this file only while it is unedited. {} -->\n"
@@ -32,7 +33,7 @@ def sealed(page: str) -> str:
 
 def is_ours(text: str) -> bool:
     """Whether this is one of our JSON files, perhaps damaged, or an unedited page."""
-    return _format(text).startswith(("exactcheck/", "exactcheck-index/")) or text == sealed(text.rpartition("<!--")[0])
+    return _format(text).startswith(_FORMATS) or text == sealed(text.rpartition("<!--")[0])
 
 
 def _format(text: str) -> str:
@@ -47,13 +48,17 @@ def require_replaceable(path: Path) -> None:
         raise InputError(f"{path} is in the way, and is not as exactcheck wrote it: move it, or write elsewhere")
 
 
-def require_savable(path: Path) -> None:
-    """Refuse, before any work is done, a path at which one certificate could not be written."""
+def require_savable(path: Path, format: str = "") -> None:
+    """Refuse, before any work is done, a path at which one certificate could not be written.
+
+    An expanded proof replaces only an expanded proof, and a short certificate only a short one.
+    """
+    opening, kind = (format, "expanded proof") if format == EXPANDED_FORMAT else ("exactcheck/", "certificate")
     if os.path.isdir(path):
         raise InputError(f"the folder {path} is in the way: name a file, such as {path / 'claim.json'}")
     require_replaceable(path)
-    if (text := text_at(path)) and not _format(text).startswith("exactcheck/"):
-        raise InputError(f"{path} is in the way, and is no certificate: move it, or write elsewhere")
+    if (text := text_at(path)) and not _format(text).startswith(opening):
+        raise InputError(f"{path} is in the way, and is no {kind}: move it, or write elsewhere")
     folder = next(filter(os.path.lexists, path.parents), path.parent)
     if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
         raise InputError(f"cannot write {path}: {folder} is not a folder in which you may write")
@@ -61,12 +66,12 @@ def require_savable(path: Path) -> None:
 
 def save(path: Path, text: str) -> None:
     """Write one certificate, atomically."""
-    require_savable(path)
+    require_savable(path, _format(text))
     text = notes.carried(text, text_at(path) or "", written="")
     with reporting(f"write {path}"):
         limits.FILE_BYTES.check(len(text.encode()))  # or nobody could verify it
     with writing_in(path.parent), replacing({path: text}, path.parent):
-        require_savable(path)
+        require_savable(path, _format(text))
 
 
 def listing(folder: Path) -> index.Index:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ..derived import canonical, decide, describe_failure
 from ..kernel import (
+    EXPANDED_FORMAT,
     INDEX,
     Certificate,
     Claim,
@@ -33,13 +34,25 @@ def heading(certificate: Certificate | None) -> str:
 def undefined_term(certificate: Certificate) -> str | None:
     """The subterm by which the claim fails, as in "log(p)" or "1/i at i = 0"."""
     if not (fails_at := certificate.fails_at):
-        return certificate.undefined
+        return _at_counterexample(certificate) if certificate.format == EXPANDED_FORMAT else certificate.undefined
     claim = certificate.statement, tuple(certificate.definitions), tuple((certificate.sweep or {}).items())
     return _recurring(*claim, fails_at["term"], fails_at["from"])
 
 
+def _at_counterexample(certificate: Certificate) -> str | None:
+    """An expanded proof does not describe its failure."""
+    if certificate.verdict == "refuted":
+        with suppress(ExactcheckError), limits.budget():
+            statement = Claim(certificate.statement, certificate.definitions, certificate.sweep).parsed
+            point, _ = statement.read_point(certificate.counterexample or {}, {})
+            return describe_failure(statement, point).get("undefined")
+    return None
+
+
 def holds_where_defined(certificate: Certificate) -> bool:
     """Whether one of the lemmas, which the kernel has checked, is the claim under no more than its being defined."""
+    if certificate.format == EXPANDED_FORMAT:  # its table of lemmas holds texts, which need not be proved
+        return False
     with suppress(ExactcheckError), limits.budget():
         claim = Claim(certificate.statement, certificate.definitions, certificate.sweep)
         whole = claim.parsed

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...kernel import Certificate, Json
+from ...kernel import EXPANDED_FORMAT, Certificate, Json
 from ..document import Inline, Item, Span, counted, listed
 from .facts import point, term
 from .rules import WORDS, Words, case_names
@@ -18,7 +18,8 @@ class Part(NamedTuple):
 
 def outline(certificate: Certificate, room: int) -> list[Item]:
     """In about `room` steps."""
-    items = _branches(list(_parts(certificate)), room)
+    is_expanded = certificate.format == EXPANDED_FORMAT
+    items = [_primitive(certificate)] if is_expanded else _branches(list(_parts(certificate)), room)
     if len(items) == 1 and len(items[0].below) > 1:
         items = [Item(items[0].text), *items[0].below]
     if certificate.example:
@@ -31,6 +32,14 @@ def method(certificates: Sequence[Certificate]) -> str:
     steps = _tally([part.proof for certificate in certificates for part in _parts(certificate)])
     cases = sum(int(certificate.cases or 0) for certificate in certificates)
     return f"Checked by {steps}" + (f", over {counted(cases, 'case')}." if cases else ".")
+
+
+def _primitive(certificate: Certificate) -> Item:
+    """An expanded proof is for a checker to read, so its steps are only counted."""
+    rules = Counter(name for name, *_ in certificate.evidence["steps"])
+    tally = ", ".join(f"{number:,} {name.replace('_', ' ')}" for name, number in rules.most_common())
+    size = counted(rules.total(), "primitive step")
+    return Item([f"This is an expanded proof of {size}: {tally}. Its short certificate tells the argument."])
 
 
 def _parts(certificate: Certificate) -> Iterator[Part]:
