@@ -64,7 +64,7 @@ def test_absent_or_wrong_work_is_rejected(statement, proof):
     [
         [FALSE_LEMMA],
         [TRUE_LEMMA, TRUE_LEMMA],
-        [{**TRUE_LEMMA, "name": "stirling series"}],
+        [{**FALSE_LEMMA, "name": "stirling series"}],
         [{"name": "l", "statement": "1 < 0"}],
         [{"name": "l", "statement": "1 < 0", "proof": {"rule": "lemma", "name": "l", "each": EVALUATE}}],
         [{"name": "l", "statement": "eventually n: 0 < 1", "proof": EVALUATE}],

@@ -5,7 +5,7 @@ Each monomial is an unknown, and atoms count as equal only if they are the same 
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...kernel import (
     BINDERS,
@@ -31,6 +31,7 @@ from ...kernel import (
     equivalent,
     extremum,
     flattened,
+    floor,
     fmpq,
     instantiate,
     law,
@@ -40,6 +41,7 @@ from ...kernel import (
     parse,
     rearrange,
     subterms,
+    symmetric,
     to_term,
     variable,
 )
@@ -56,6 +58,7 @@ from .rules import (
     chain,
     forwards,
     implication,
+    local,
     put_in,
     using,
     with_args,
@@ -117,6 +120,15 @@ def derive(formula: Term, *facts: Theorem | Term) -> Theorem:
         theorem = _Tableau().closed([*start, *(each.term for each in meanings)])
         theorem = by_contradiction(formula, using(theorem, *meanings))
     return using(theorem, *(fact for fact in facts if isinstance(fact, Theorem)))
+
+
+def for_whole(m: Term, parts: Callable[[Term], Sequence[Any]]) -> Theorem:
+    """`derive` of a formula and its facts at m, which is assumed to be an integer, though its sort may not say so."""
+    formula, *facts = parts(x := local())
+    rounding = symmetric(as_equality(floor(x), x))
+    rounded = [put_in(assume(each) if isinstance(each, Term) else each, rounding) for each in facts]
+    same = congruence(formula, [rounding])
+    return instantiate(chain(same, derive(same.value, *rounded)), [x], [m])
 
 
 def granted(theorem: Theorem, *facts: Theorem | Term, about: Term | None = None) -> Theorem:

@@ -29,7 +29,7 @@ from ...kernel import (
     symmetric,
 )
 from ..logic.conversions import joined
-from ..logic.linear import derive, granted, lifted
+from ..logic.linear import for_whole, granted, lifted
 from ..logic.rules import Proof, as_equality, as_formula, by_cases, chain, reflexive, rewritten, using, with_args
 from ..normal.sums import empty, grown, join
 from ..step import Step
@@ -76,8 +76,8 @@ def _recursion(term: Term) -> tuple[Term, Term, tuple[Term, Proof], tuple[Term, 
         return (
             is_integer(m),
             is_even,
-            (ONE, lambda: _sign(m, is_even, 0)),
-            (MINUS_ONE, lambda: _sign(m, negate(is_even), 1)),
+            (ONE, lambda: _sign(m, 0)),
+            (MINUS_ONE, lambda: _sign(m, 1)),
         )
     if term.op == "pow":
         later: tuple[Term, Proof] = base * base ** (m - 1), lambda: _whole(law("next power", [base, m - 1]), m)
@@ -87,21 +87,23 @@ def _recursion(term: Term) -> tuple[Term, Term, tuple[Term, Proof], tuple[Term, 
 
 
 def _whole(theorem: Theorem, m: Term) -> Theorem:
-    return using(theorem, derive(is_integer(m - 1), is_integer(m)))
+    return using(theorem, for_whole(m, lambda x: [is_integer(x - 1)]))
 
 
 def _at_zero(term: Term, m: Term) -> Theorem:
-    zero = as_equality(m, ZERO, derive(compare("==", m, 0), is_count(m), compare("<", m, 1)))
+    zero = as_equality(m, ZERO, for_whole(m, lambda x: [compare("==", x, 0), compare(">=", x, 0), compare("<", x, 1)]))
     if term.op == "factorial":
         return with_args(term, zero)
     return lifted("x^y", reflexive(term.args[0]), zero)
 
 
-def _sign(m: Term, case: Term, parity: int) -> Theorem:
-    half, remainder = floor(m / 2), as_formula(law("remainder", [m, number(2)]))
-    same = as_equality(
-        m, 2 * half + parity, derive(compare("==", m, 2 * half + parity), case, remainder, is_integer(m))
-    )
+def _sign(m: Term, parity: int) -> Theorem:
+    def halved(x: Term) -> list[Term | Theorem]:
+        case = compare("!=" if parity else "==", call("mod", x, number(2)), 0)
+        return [compare("==", x, 2 * floor(x / 2) + parity), case, as_formula(law("remainder", [x, number(2)]))]
+
+    half = floor(m / 2)
+    same = as_equality(m, 2 * half + parity, for_whole(m, halved))
     even = law("even power", [ZERO, half])
     return chain(
         with_args(MINUS_ONE**m, same), rewritten(law("sign of a sum", [2 * half, ONE]), even) if parity else even

@@ -1,9 +1,9 @@
 """The closed forms at their edges, and outside their domains, where evidence may still write them."""
 
 import pytest
-from exactcheck.kernel.evaluation.ties import small_rule_written_out
 
 from exactcheck.derived import decide
+from exactcheck.derived.normal.ties import small_rule
 from exactcheck.kernel import limits
 from exactcheck.kernel.errors import InputError, LimitExceeded
 from exactcheck.kernel.language.elaborate import read_term
@@ -52,7 +52,7 @@ def test_work_that_makes_no_new_terms_is_charged_too(text):
 @pytest.mark.parametrize("args", ["n 1/2 1", "5/2 1/2 1", "0 1/2 1", "2 0 1", "2 3 1", "2 1/2 2"])
 def test_a_rule_is_written_out_only_inside_its_domain(args):
     scope = {"n": variable("n", Sort.INT)}
-    assert small_rule_written_out(*(read_term(text, scope).term for text in args.split())) is None
+    assert small_rule(*(read_term(text, scope).term for text in args.split())) is None
 
 
 @pytest.mark.parametrize(("m", "d", "rho"), [(5 * HALF, HALF, 1), (0, HALF, 1), (2, 0, 1), (2, HALF, 3), (2, 1, 1)])

@@ -15,6 +15,7 @@ from exactcheck.kernel.evaluation.arrays import programs
 from exactcheck.kernel.evaluation.arrays.columns import Compiler
 from exactcheck.kernel.evaluation.arrays.enumeration import Enumeration, tallied
 from exactcheck.kernel.evaluation.arrays.jobs import chunks_on
+from exactcheck.kernel.evaluation.evaluator import written_out
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.domains import integers
 from exactcheck.kernel.terms.graph import TRUE, Sort, number, variable
@@ -36,7 +37,7 @@ def compiled(text, a, b=range(1)):
 def cases_of(text, a, b=range(2, 5)):
     listing = Listing()
     a, b = (listing.add(integers(number(values[0]), number(values[-1]))) for values in (a, b))
-    return Enumeration(listing, TRUE, a, b, term(text, a=a, b=b))
+    return Enumeration(listing, written_out, TRUE, a, b, term(text, a=a, b=b))
 
 
 def assert_each_case_has_its_value(text, value, a, b=range(2, 5)):
@@ -186,7 +187,7 @@ def test_a_case_is_found_from_its_number():
 )
 def test_a_range_is_tallied_only_if_that_joins_its_members(text, is_tallied):
     binder = term(text)
-    assert (tallied(binder, binder.args[1], {}) is not None) is is_tallied
+    assert (tallied(binder, binder.args[1], {}, written_out) is not None) is is_tallied
 
 
 def test_arrays_leave_alone_what_holds_another_variable():

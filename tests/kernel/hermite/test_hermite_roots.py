@@ -6,10 +6,11 @@ from math import inf, nan
 import mpmath
 import pytest
 
+from exactcheck.derived import guesses, hints
 from exactcheck.kernel import limits
 from exactcheck.kernel.errors import LimitExceeded, Rejected
 from exactcheck.kernel.numeric import hermite
-from exactcheck.kernel.numeric.hermite import guesses, roots, values
+from exactcheck.kernel.numeric.hermite import roots, values
 from exactcheck.kernel.numeric.hermite.series import Equation
 from exactcheck.kernel.numeric.numbers import arb, fmpq, precision
 
@@ -163,7 +164,7 @@ FORGERIES = {
 @pytest.mark.parametrize("forge", FORGERIES.values(), ids=FORGERIES)
 def test_forged_guesses_are_rejected(m, forge, monkeypatch):
     forged = forge(guesses.positive_roots(m))
-    monkeypatch.setattr(guesses, "positive_roots", lambda m: forged)
+    monkeypatch.setattr(hints, "roots", lambda m: forged)
     with pytest.raises(Rejected):
         hermite.rule(m, 64)
 
@@ -179,7 +180,7 @@ def test_most_guesses_have_ten_digits_and_the_last_has_five(m):
 def test_rough_guesses_give_the_same_rule(monkeypatch):
     expected = hermite.rule(30, 100)
     rough = [x + 1e-3 for x in guesses.positive_roots(30)]
-    monkeypatch.setattr(guesses, "positive_roots", lambda m: rough)
+    monkeypatch.setattr(hints, "roots", lambda m: rough)
     for found, wanted in zip(hermite.rule(30, 100), expected, strict=True):
         assert all(a.overlaps(b) for a, b in zip(found, wanted, strict=True))
 

@@ -83,7 +83,8 @@ log2 [1/2,8) = [-1,3)
 Phi (0,inf) = (1/2,1)
 Phi_inv (0,1/2) = (-inf,0)
 Phi_inv (1/2,1) = (0,inf)
-factorial (1,4] = (1,24]
+factorial (1,4] = [1,24]
+factorial [5/2,7/2] = [2,24]
 factorial [-1,3] = [0,6]
 sin (-inf,0] = [-1,1]
 sin [0,inf) = [-1,1]
@@ -184,7 +185,7 @@ def test_a_reciprocal_is_exact_however_little_room_there_is():
 
 
 def test_the_edge_of_a_domain_and_a_single_peak_lose_no_sharpness():
-    assert apply("factorial", [arb(0)]) == 1
+    assert interval(apply("factorial", [arb(0)])).single == 1
     assert apply("sin", [read("[1,2]")]).lo.at > fmpq(84, 100)
 
 

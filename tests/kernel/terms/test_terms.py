@@ -134,9 +134,9 @@ def test_long_constants_are_not_folded_without_end(join):
     assert join(*(1 / number(2**3000 + i) for i in range(9))).op == join.__name__
 
 
-def test_a_term_is_charged_for_its_arguments():
+def test_a_pass_over_a_term_is_charged_for_its_arguments():
     with pytest.raises(LimitExceeded), limits.budget(100):
-        bundle(*[X] * 200)
+        substitute(bundle(*[X] * 200), {X.name: X + 1})
 
 
 def test_a_listing_is_charged_for_its_entries_before_it_makes_any():

@@ -73,6 +73,7 @@ def assert_kept(goal, kept):
         for probe in (term(text) for text in PROBES if term(text).free <= goal.scope.keys()):
             bounds = region.sharp_bounds(probe)
             assert all(holds(bounds, value(probe, point)) for point in kept), (goal.facts, probe, bounds)
+            assert all(region.grounded(each).hypotheses <= goal.hypotheses for each in region.within(probe, bounds))
         assert open_box(goal, 1) is not None and open_box(goal, 30) is not None, goal.facts
 
 
@@ -106,7 +107,7 @@ def test_a_factor_with_a_zero_or_a_jump_has_no_rate_of_growth(factor):
 
 
 def test_a_factor_has_no_value_at_infinity():
-    assert Region({SCOPE["x"]: span("[2, inf)")}, 64).products.trend(term("exp(-x)"), SCOPE["x"]).last is None
+    assert Region({SCOPE["x"]: span("[2, inf)")}, 64).products._trend(term("exp(-x)"), SCOPE["x"]).last is None
 
 
 PARTS = ["x", "x^2", "x*y", "y", "1/x", "n", "1/(2*n - 1)", "exp(-x)", "x*exp(-x)", "log(x)", "sqrt(x)", "sin(3*x)"]

@@ -1,9 +1,8 @@
 """What the rules of analysis must refuse to read from a step, and what they must leave in a goal."""
 
 import pytest
-from support import close
+from support import close, subgoals
 
-from exactcheck.derived.driver import Driver
 from exactcheck.kernel import Claim, Rejected
 
 ENCLOSE = {"rule": "enclose"}
@@ -12,7 +11,7 @@ TAYLOR = {"rule": "taylor", "term": "x^2", "about": "0", "order": 1, "new": "r",
 
 
 def applied(body, step):
-    return Driver().apply(Claim(f"forall x in [0, 2], v in [0, 1]^2: {body}").parsed.goal(), step)
+    return subgoals(Claim(f"forall x in [0, 2], v in [0, 1]^2: {body}").parsed.goal(), step)
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,12 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from total_values import SCOPE, TooClose, holds, order, points, span, term, value
+from total_values import SCOPE, TooClose, assert_follows_from, holds, order, points, span, term, value
 
 from exactcheck.derived.analysis.region import Region
-from exactcheck.derived.normal.canonical import canonical
-from exactcheck.kernel import limits
+from exactcheck.derived.logic.enclosures import span_formulas
+from exactcheck.derived.normal.canonical import canonical, plain
+from exactcheck.kernel import TRUE, conjuncts, limits
 from exactcheck.kernel.errors import LimitExceeded
 from exactcheck.kernel.terms.graph import Sort
 
@@ -75,11 +76,27 @@ def test_the_listed_identities_are_used(left, each, right):
     assert region.term(term(left)) is region.term(term(right))
 
 
+def assert_proved(original, region, bounds):
+    """The kernel accepts the proofs of both normal forms, and of the bounds."""
+    for normal, box in ((region, region.box), (plain(), {})):
+        theorem = normal.equality(original)
+        assert (theorem.term, theorem.value) == (original, normal.term(original))
+        assert_follows_from(box, theorem)
+    if original.sort != Sort.BOOL:
+        theorems = region.within(original, bounds)
+        assert {part for each in theorems for part in conjuncts(each.formula)} >= {*span_formulas(original, bounds)} - {
+            TRUE
+        }
+        for theorem in theorems:
+            assert_follows_from(region.box, theorem)
+
+
 def assert_faithful(original, box):
     region = Region({x: bounds.integers() if x.sort == Sort.INT else bounds for x, bounds in box.items()}, 64)
     with limits.budget():
         forms = {region.term(original), canonical(original)}
         bounds = span("[0, 1]") if original.sort == Sort.BOOL else region.sharp_bounds(original)
+        assert_proved(original, region, bounds)
     for point in points(box):
         with suppress(TooClose):
             expected = value(original, point)

@@ -3,9 +3,9 @@
 from itertools import product
 
 import pytest
+from support import subgoals
 
 from exactcheck.derived import decide
-from exactcheck.derived.driver import Driver
 from exactcheck.derived.normal.canonical import canonical
 from exactcheck.kernel import Claim, Rejected, limits
 from exactcheck.kernel.language.elaborate import read_term
@@ -20,7 +20,7 @@ WITH_FRACTIONS = "forall n in 0..2, y in {1/2}^n: 1 == 0"
 def applied(statement, step):
     goal = Claim(statement).parsed.goal()
     with limits.budget():
-        return goal, Driver().apply(goal, step)
+        return goal, subgoals(goal, step)
 
 
 def points(variables, values):

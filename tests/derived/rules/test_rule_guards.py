@@ -1,13 +1,14 @@
 """Guards of the rules for logic and sums that ordinary proofs never meet."""
 
+from functools import partial
+
 import pytest
-from support import close
+from support import close, subgoals
 
 from exactcheck.derived import decide
-from exactcheck.derived.driver import Driver
 from exactcheck.derived.facts.meanings import atoms, meaning
 from exactcheck.derived.facts.propagation import Consequences, bounds_form
-from exactcheck.kernel import Claim, Rejected, limits
+from exactcheck.kernel import Claim, Rejected, assume, limits
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.binders import substitute
 
@@ -36,7 +37,7 @@ def holds_at_the_point(formula):
 )
 def test_the_first_subgoal_keeps_the_point(step):
     with limits.budget():
-        assert holds_at_the_point(Driver().apply(GOAL.given(term_of("max(x, n, 2) > 1")), step)[0].formula)
+        assert holds_at_the_point(subgoals(GOAL.given(term_of("max(x, n, 2) > 1")), step)[0].formula)
 
 
 @pytest.mark.parametrize("text", ["S[1] == T[2]", "z[2, 1]"])
@@ -52,7 +53,9 @@ def test_atoms_are_numbers_outside_binders_and_functions():
 
 def test_propagation_keeps_disjunctions_and_the_best_bound():
     with limits.budget():
-        known = Consequences(map(term_of, ["x > 5 or n > 2", "x < 1", "x < 3"]))
+        known = Consequences(
+            (fact, partial(assume, fact)) for fact in map(term_of, ["x > 5 or n > 2", "x < 1", "x < 3"])
+        )
         assert known.holds(bounds_form(term_of("n > 1 and x < 2")))
 
 

@@ -3,10 +3,9 @@
 from itertools import product
 
 import pytest
-from support import close
+from support import close, subgoals
 
 from exactcheck.derived import decide
-from exactcheck.derived.driver import Driver
 from exactcheck.derived.facts.meanings import meaning
 from exactcheck.derived.facts.propagation import bounds_form, opposite
 from exactcheck.derived.normal.canonical import canonical
@@ -275,7 +274,7 @@ def test_a_split_keeps_every_point_of_its_goal(formula):
     body = "abs(x) + max(x, y) - 2*min(y, x) + (i if x > 0 else relu(x)) > 1 or x == y and i != 1"
     goal = GRID.given(read_term(body, GRID.scope).term)
     with limits.budget():
-        halves = Driver().apply(goal, {"rule": "cases", "on": formula})
+        halves = subgoals(goal, {"rule": "cases", "on": formula})
         for point in points(GRID):
             truths = [decide(substitute(each.formula, point)) for each in halves]
             assert sum(truths) == decide(substitute(goal.formula, point))

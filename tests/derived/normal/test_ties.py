@@ -3,16 +3,17 @@
 from math import prod
 
 import pytest
-from exactcheck.kernel.evaluation.ties import is_zero
 from mpmath import mp
-from support import verdict
+from support import shows_zero, verdict
 
 from campaigns.trials import run
 from campaigns.verdicts import ties
 from exactcheck import value
+from exactcheck.derived.normal import algebraic
 from exactcheck.derived.normal.canonical import PLAIN, canonical
+from exactcheck.derived.normal.ties import zero
 from exactcheck.kernel import limits
-from exactcheck.kernel.evaluation import algebraic
+from exactcheck.kernel.evaluation import liouville
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.graph import Sort, variable
 
@@ -62,8 +63,8 @@ def test_ties_among_the_coefficients_of_a_variable(left, right):
     scope = {"t": variable("t", Sort.REAL)}
     miss = "prod(7*t - i for i in 0..7)*node(5, 1)"  # 0 wherever it is sampled
     with limits.budget():
-        assert is_zero(read_term(f"{left} - {right}", scope).term)
-        assert not is_zero(read_term(f"{left} - {right} + {miss}", scope).term)
+        assert shows_zero(zero, read_term(f"{left} - {right}", scope).term)
+        assert not zero(read_term(f"{left} - {right} + {miss}", scope).term)
 
 
 def test_an_immensely_small_value_is_not_taken_for_zero():
@@ -132,4 +133,4 @@ def test_the_bound_is_not_fooled_by_the_smallest_combinations(texts):
 )
 def test_the_degree_counts_the_images_under_signed_permutations(text, degree):
     with limits.budget():
-        assert prod(algebraic.degree_factors(canonical(term_of(text)))) == degree
+        assert prod(liouville.degree_factors(canonical(term_of(text)))) == degree

@@ -3,7 +3,7 @@
 import pytest
 from support import close, replay
 
-from exactcheck.derived import decide
+from exactcheck.derived import decide, fixing
 from exactcheck.derived.driver import Driver
 from exactcheck.kernel import Claim, Rejected, limits, verify
 from exactcheck.kernel.language.elaborate import read_term
@@ -97,7 +97,7 @@ def test_fails_at_gives_a_term_and_a_start(fails_at):
 def test_a_recurring_failure_is_at_a_defined_integer_no_less_than_m(body, term, is_failure):
     statement = Claim(f"eventually n: {body}").parsed
     goal = statement.recurring_failure_goal(INDEX, number(1), read_term(term, {"m": INDEX}))
-    assert decide(goal.fixing({"m": number(3)}).formula) is not is_failure
+    assert decide(fixing(goal, {"m": number(3)}).formula) is not is_failure
 
 
 @pytest.mark.parametrize(

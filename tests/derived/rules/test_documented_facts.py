@@ -1,8 +1,9 @@
 """The facts that rules and meanings give are those in the tables of docs/rules: no stronger, and no weaker."""
 
 import pytest
+from support import subgoals
 
-from exactcheck.derived.driver import Driver
+from exactcheck.derived import assuming
 from exactcheck.derived.facts.meanings import meaning
 from exactcheck.derived.facts.propagation import bounds_form
 from exactcheck.kernel import Claim
@@ -69,7 +70,7 @@ BEST, SOME = "max(sin(i) for i in 1..n if i != p)", "any(sin(i) > x for i in p..
     ids=str,
 )
 def test_the_facts_that_a_rule_adds(step, added):
-    for subgoal, text in zip(Driver().apply(GOAL, step), added, strict=True):
+    for subgoal, text in zip(subgoals(GOAL, step), added, strict=True):
         assert bounds_form(subgoal.formula) is bounds_form(read(text, subgoal))
 
 
@@ -79,4 +80,4 @@ def test_the_facts_that_a_rule_adds(step, added):
 )
 def test_a_split_resolves_each_function_whose_branch_it_decides(fact, left):
     goal = GOAL.given(read("abs(x) + max(x, 0) + min(0, x) > y"))
-    assert bounds_form(goal.assume(read(fact)).formula) is bounds_form(conjoin(read(fact), read(left)))
+    assert bounds_form(assuming(goal, read(fact)).formula) is bounds_form(conjoin(read(fact), read(left)))

@@ -1,17 +1,19 @@
 """Steps with random terms, which need not be defined. Whatever a step is, each point of its goal must survive it."""
 
 from contextlib import suppress
+from functools import partial
 from itertools import product
 from random import Random
 
 import pytest
+from random_terms import Texts
+from support import subgoals
 
 from campaigns.expressions import Writer
 from exactcheck.derived import decide
-from exactcheck.derived.driver import Driver
-from exactcheck.derived.facts.meanings import atoms, meaning
-from exactcheck.derived.facts.propagation import Consequences, bounds_form
-from exactcheck.kernel import Claim, LimitExceeded, Rejected, limits
+from exactcheck.derived.facts.meanings import atoms, explained, meaning
+from exactcheck.derived.facts.propagation import Consequences, as_bounds, bounds_form
+from exactcheck.kernel import TRUE, Claim, LimitExceeded, Rejected, assume, conjoin, conjuncts, limits
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.binders import substitute
 from exactcheck.kernel.terms.formulas import negate
@@ -78,7 +80,7 @@ def test_a_point_survives_a_random_step(seed):
         point = random_point(rng)
         goal, step = REGION.given(*true_formulas(rng, point, 2)), random_step(rng)
         with suppress(Rejected, LimitExceeded), limits.budget(100_000):
-            assert any(may_hold(subgoal, point) for subgoal in Driver().apply(goal, step)), (step, point)
+            assert any(may_hold(subgoal, point) for subgoal in subgoals(goal, step)), (step, point)
             applied += 1
     assert applied >= 6
 
@@ -89,6 +91,23 @@ def test_what_propagation_derives_from_truths_is_true(seed):
     point = random_point(rng)
     facts = true_formulas(rng, point, 4)
     meanings = [meaning(atom, REGION.variables) for fact in facts for atom in atoms(bounds_form(fact))]
-    known = Consequences([*facts, *meanings])
-    assert not known.contradictory()
+    known = Consequences((fact, partial(assume, fact)) for fact in [*facts, *meanings])
+    assert not known.contradiction()
+    for formula in known.true:
+        theorem = known.proof(formula)()
+        assert theorem.formula is formula and theorem.hypotheses <= {*conjuncts(conjoin(*facts, *meanings))}
     assert all(truth(formula, point) is not False for formula in known.true)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_bounds_forms_and_meanings_have_proofs(seed):
+    rng = Random(seed)
+    texts = [Writer(rng, 0, ("n", "t"), ("v",)).formula(2).text, Texts(rng).formula(["n", "t", "v"], 2)[0]]
+    with limits.budget():
+        for formula in map(read, texts):
+            theorem = as_bounds(formula)
+            assert (theorem.hypotheses, theorem.term, theorem.value) == (set(), formula, bounds_form(formula))
+            for atom in atoms(theorem.value):
+                fact, proof = explained(atom, REGION.variables)
+                if fact is not TRUE:
+                    assert proof().formula is fact and proof().hypotheses <= REGION.hypotheses, atom

@@ -1,13 +1,12 @@
 """Limits, with values derived by hand. Where there is no finite limit for every y in the region, none is given."""
 
 import pytest
-from exactcheck.kernel.analysis.tending import _Tending
-from total_values import SCOPE, span, term
+from total_values import SCOPE, assert_follows_from, span, term
 
-from exactcheck.derived.analysis.limits import limit
+from exactcheck.derived.analysis.limits import Approach, Tail
 from exactcheck.derived.analysis.region import Region
 from exactcheck.derived.normal.canonical import canonical
-from exactcheck.kernel import limits
+from exactcheck.kernel import limits, substitute, tends
 from exactcheck.kernel.terms.domains import INFINITY, MINUS_INFINITY
 
 
@@ -15,7 +14,13 @@ def found(text, end, y="[0, 1]"):
     """`end` is inf, -inf, or a number and the side from which x comes, as in 0+."""
     place = {"inf": INFINITY, "-inf": MINUS_INFINITY}.get(end) or term(end[:-1])
     with limits.budget():
-        return limit(term(text), SCOPE["x"], place, end[-1] == "+" or end == "-inf", Region({SCOPE["y"]: span(y)}, 64))
+        box = {SCOPE["y"]: span(y)}
+        approach = Approach(term(text), place, end[-1] == "+" or end == "-inf", Region(box, 64))
+        if limit := approach.limit_of(term(text), SCOPE["x"]):
+            theorem, along = limit.proof(), substitute(term(text), {"x": approach.path})
+            assert theorem.formula is tends(approach.tail.y, along, limit.value)
+            assert_follows_from(box, theorem)
+        return limit and limit.value
 
 
 @pytest.mark.parametrize(
@@ -83,4 +88,4 @@ def test_a_negative_factor_must_stay_away_from_zero():
 def test_a_varying_power_magnifies_the_gap_between_equivalents():
     """With u = 1/sqrt(x), the ratio of sin(u)^x to u^x tends to exp(-1/6)."""
     factor, x = term("sin(1/sqrt(x))^x"), SCOPE["x"]
-    assert _Tending(Region({x: span("[9, inf)")}, 64), x)._equivalent(factor) is factor
+    assert Tail(Region({x: span("[9, inf)")}, 64), x)._equivalent(factor, 0) is factor

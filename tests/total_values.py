@@ -2,6 +2,7 @@
 
 import math
 import operator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, reduce
 from itertools import product
@@ -95,6 +96,19 @@ def _remainder(x, y):
     return _folded(operator.sub, [x, y * whole])
 
 
+def _factorial(x, most=25):
+    """1 on [0, 1), and x·(x - 1)! from there on."""
+    _moderate(x, most)
+    return math.prod((x - j for j in range(_floor(x))), start=x * 0 + 1) if x >= 0 else 0
+
+
+def _binomial(n, k):
+    if k < 0 or order(n, k) < 0:
+        return 0
+    rest = _snapped(_folded(operator.sub, [n, k]))
+    return _folded(operator.truediv, [_factorial(x, 50) for x in (n, k, rest)])
+
+
 def _hermite(m, t):
     if m < 0 or m % 1:
         return 0
@@ -119,8 +133,8 @@ _FUNCTIONS = {
     "atan": lambda x: mp.atan(rounded(x)),
     "Phi": lambda x: mp.ncdf(_moderate(x, 10)),
     "Phi_inv": lambda p: mp.sqrt(2) * mp.erfinv(2 * rounded(p) - 1) if 0 < p < 1 else 0,
-    "factorial": lambda n: mp.factorial(_moderate(n, 25)) if n >= 0 else 0,
-    "binomial": lambda n, k: mp.binomial(_moderate(n, 50), rounded(k)) if k >= 0 and order(n, k) >= 0 else 0,
+    "factorial": _factorial,
+    "binomial": _binomial,
     "He": _hermite,
 }
 
@@ -141,3 +155,12 @@ def value(term, point):
     if term.op in ("and", "true", "or", "false"):
         return all(args) if term.op in ("and", "true") else any(args)
     return args[2 - args[0]] if term.op == "if" else function(term.op, *args)
+
+
+def assert_follows_from(box, theorem):
+    """The theorem assumes only what is true at the box's points, and nothing of any other variable."""
+    for hypothesis in theorem.hypotheses:
+        assert hypothesis.free <= {x.name for x in box}, hypothesis
+        for point in points(box):
+            with suppress(TooClose):
+                assert value(hypothesis, point), (hypothesis, point)

@@ -4,11 +4,13 @@ from math import log2
 
 import pytest
 import sympy
+from support import shows_zero
 
+from exactcheck.derived.normal import algebraic, ties
 from exactcheck.derived.normal.canonical import PLAIN, unroll
-from exactcheck.kernel import limits
+from exactcheck.kernel import limits, to_term
 from exactcheck.kernel.errors import LimitExceeded
-from exactcheck.kernel.evaluation import algebraic, ties
+from exactcheck.kernel.evaluation import liouville
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.numeric.numbers import fmpq
 from exactcheck.kernel.terms.graph import Sort, node, number, variable
@@ -18,9 +20,7 @@ HIDDEN_ZERO = "(sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2))"
 
 
 @pytest.fixture(autouse=True)
-def fresh_budget_and_caches():
-    ties.is_zero.cache_clear()
-    ties.rational_value.cache_clear()
+def fresh_budget():
     with limits.budget(3_000_000):
         yield
 
@@ -46,16 +46,17 @@ def term_of(text):
     ],
 )
 def test_only_a_polynomial_in_one_node_is_reduced_modulo_hermite(text, is_zero):
-    assert algebraic.vanishes(PLAIN.polynomial(term_of(text))) is is_zero
+    polynomial = PLAIN.polynomial(term_of(text))
+    assert shows_zero(lambda _: algebraic.vanishes(polynomial), to_term(polynomial)) is is_zero
 
 
 @pytest.mark.parametrize("text", ["node(4, 2)", "weight(4, 1)", "node(n, 3)", "node(4, n)", "2^pi", "sqrt(t)"])
 def test_what_the_bounds_on_degree_and_height_do_not_cover(text):
-    assert not algebraic.is_algebraic(term_of(text))
+    assert not liouville.is_algebraic(term_of(text))
 
 
 def test_the_middle_node_is_not_a_positive_one():
-    assert not algebraic.is_algebraic(node("node", (number(3), number(2)), Sort.REAL))
+    assert not liouville.is_algebraic(node("node", (number(3), number(2)), Sort.REAL))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,7 @@ def test_the_middle_node_is_not_a_positive_one():
     ],
 )
 def test_a_term_as_it_is_written(text, is_zero):
-    assert algebraic.vanishes_as_written(unroll(term_of(text))) is is_zero
+    assert liouville.is_too_small(unroll(term_of(text))) is is_zero
 
 
 @pytest.mark.parametrize(
@@ -81,13 +82,13 @@ def test_a_term_as_it_is_written(text, is_zero):
     ],
 )
 def test_a_long_product_is_given_up_within_a_small_budget(text):
-    assert not ties.is_zero(term_of(text))
+    assert not ties.zero(term_of(text))
 
 
 @pytest.mark.parametrize("power", ["node(4, 4)^1000000", "weight(4, 4)^2000"])
 def test_a_high_power_is_refused_before_it_is_reduced(power):
     with pytest.raises(LimitExceeded):
-        ties.is_zero(term_of(f"{power}*He(4, node(4, 4))"))
+        ties.zero(term_of(f"{power}*He(4, node(4, 4))"))
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,7 @@ def test_a_high_power_is_refused_before_it_is_reduced(power):
     ],
 )
 def test_hidden_zeros(text, is_zero):
-    assert ties.is_hidden_zero(term_of(text)) is is_zero
+    assert shows_zero(PLAIN.hidden_zero, term_of(text)) is is_zero
 
 
 @pytest.mark.parametrize(
@@ -125,7 +126,7 @@ def test_rational_values(text, value):
 
 @pytest.mark.parametrize(
     ("text", "bits"),
-    [  # with (bits of the denominator, above, below), by the formulas in `algebraic`
+    [  # with (bits of the denominator, above, below), by the formulas in `liouville`
         ("15/2", 6),  # (2, 4, 0)
         ("node(6, 6)", 4),  # (1, 3, 0)
         ("weight(6, 6)", 10),  # 6! has 10 bits
@@ -140,7 +141,7 @@ def test_rational_values(text, value):
     ],
 )
 def test_heights_by_hand(text, bits):
-    assert algebraic.height(term_of(text)) == bits
+    assert liouville.height(term_of(text)) == bits
 
 
 @pytest.mark.parametrize(
@@ -149,14 +150,14 @@ def test_heights_by_hand(text, bits):
 def test_the_height_bounds_the_mahler_measure_of_the_minimal_polynomial(text):
     polynomial = sympy.minimal_polynomial(sympy.sympify(text), polys=True)
     measure = log2(abs(polynomial.LC())) + sum(log2(max(1, abs(root))) for root in polynomial.nroots(maxsteps=500))
-    assert measure / polynomial.degree() <= algebraic.height(term_of(text))
+    assert measure / polynomial.degree() <= liouville.height(term_of(text))
 
 
 @pytest.mark.parametrize("text", ["3^100000", "3^30000*5^30000", "(1/3)^40000 + (1/5)^30000"])
 def test_a_bound_that_is_too_high_decides_nothing(text):
-    assert not algebraic.vanishes_as_written(term_of(f"({text}) - ({text})"))
+    assert not liouville.is_too_small(term_of(f"({text}) - ({text})"))
 
 
 @pytest.mark.parametrize(("text", "is_written_out"), [("2, 1/2, 1", True), ("2, 0, 1", False), ("n, 1/2, 1", False)])
 def test_a_correlation_is_written_out_only_where_its_formula_holds(text, is_written_out):
-    assert bool(ties.small_rule_written_out(*term_of(f"[{text}]").args)) is is_written_out
+    assert bool(ties.small_rule(*term_of(f"[{text}]").args)) is is_written_out
