@@ -57,6 +57,7 @@ TWINS = [
         lemmas=("forall t in reals: abs(sin(t)) <= abs(t)",),
     ),
     # Every size
+    _twins("forall n in 1..inf, x in reals^n: exp(sum(x)) == prod(exp(@*x[i]) for i in 1..n)", "1", "2"),
     _twins("forall n in 1..inf, x in {0,1}^n, i in 1..n: x[i] @ sum(x)", "<=", "<"),
     _twins(
         "forall n in 1..inf, z in {0,1}^n: sum(z) == n if all(z[l] == 1 for l in 1..n) else sum(z) <= n - @", "1", "2"

@@ -109,18 +109,18 @@ class Context:
                     memo[goal] = step
                     return step
             except GaveUp as obstacle:
-                reason = str(obstacle) or reason
+                reason = _better(reason, obstacle.args[0])
                 if obstacle.final:
                     break
             except LimitExceeded as limit:
-                reason = str(limit) if budget.left() else reason or str(limit)
+                reason = _better(reason, str(limit) if budget.left() else _Vague(limit))
             except Rejected as error:
                 reason = f"the kernel rejected the evidence that search found: {error}"
             except Counterexample:
                 del memo[key]
                 raise
         if not reason and self.tactics is self.search.table:
-            reason = f"no rule decides the case where {self.describe(goal)}"
+            reason = _Vague(f"no rule decides the case where {self.describe(goal)}")
         memo[key] = means, reason
         raise GaveUp(reason)
 
@@ -227,6 +227,14 @@ class Context:
     def record_lemma(self, name: str, statement: Statement, evidence: Json) -> None:
         self.search.lemmas.append({"name": name, "statement": statement.text, **evidence})
         self.search.driver.lemmas[name] = statement
+
+
+class _Vague(str):
+    """A reason that names no method."""
+
+
+def _better(old: str, new: str) -> str:
+    return new if new and not (old and isinstance(new, _Vague)) else old
 
 
 def name_of(tactic: Tactic) -> str:

@@ -65,7 +65,9 @@ def to_scalars(context: Context, goal: Goal) -> Json | None:
     terms = [part for part in parts if part.op in ("at", *BINDERS)]
     if len(terms) > _MOST_SCALARS or any(term.rank or term.sort > Sort.REAL for term in terms):
         return None
-    return _named(context.testing(None), goal, list({canonical(term): term for term in terms}.values()))
+    with suppress(GaveUp):  # its reason would speak of variables that the claim does not have
+        return _named(context.testing(None), goal, list({canonical(term): term for term in terms}.values()))
+    return None
 
 
 def _named(context: Context, goal: Goal, terms: list[Term]) -> Json | None:
