@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..kernel import (
+    Definition,
     Elaborator,
     Goal,
     InputError,
@@ -37,7 +38,11 @@ class Plan:
 
 
 class Driver:
-    def __init__(self) -> None:
+    def __init__(self, definitions: Scope | None = None) -> None:
+        """Of the definitions, a step may name only the recursive ones, which cannot be written out."""
+        self.recursions = {
+            name: x for name, x in (definitions or {}).items() if isinstance(x, Definition) and x.is_recursive
+        }
         self.lemmas: dict[str, Statement] = {}
         self.plans: dict[Statement, list[Plan]] = {}  # for the goals of each lemma that `add_lemma` has checked
         self.cited: set[str] = set()  # from the library
@@ -64,8 +69,8 @@ class Driver:
     def _run(self, goal: Goal, fields: Json) -> tuple[list[Goal], Step]:
         rule, lets = rule_named(fields.pop("rule")), fields.pop("let", [])
         require(are_texts(lets, list), "`let` is a list of texts")
-        goal = _naming(goal, lets)
-        step = Step(fields, goal, self._lemma)
+        goal = _naming(goal, lets, self.recursions)
+        step = Step(fields, goal, self._lemma, self.recursions)
         subgoals = rule(goal, step)
         require(not step.unread, f"unknown fields {list(step.unread)}")
         return subgoals, step
@@ -115,12 +120,12 @@ def paired(goals: list[Goal], steps: Any, what: str) -> list[tuple[Goal, Any]]:
     return list(zip(goals, steps, strict=True))
 
 
-def _naming(goal: Goal, texts: list[str]) -> Goal:
-    names, scope = list(goal.names), goal.scope
+def _naming(goal: Goal, texts: list[str], recursions: Scope) -> Goal:
+    names, scope = list(goal.names), {**recursions, **goal.scope}
     for text in texts:
         tree = parse(text, "definition")
         require(tree.data == "definition", "`let` names a term, and takes no parameters")
         name = new_name(tree.children[0], scope)
-        scope[name] = Elaborator().value(tree.children[1], scope).term
-        names.append((name, scope[name]))
+        scope[name] = term = Elaborator().value(tree.children[1], scope).term
+        names.append((name, term))
     return replace(goal, names=tuple(names)) if texts else goal

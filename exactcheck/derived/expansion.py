@@ -2,6 +2,7 @@
 
 from ..kernel import (
     FACTS,
+    TRUE,
     Certificate,
     Claim,
     Expansion,
@@ -12,7 +13,9 @@ from ..kernel import (
     Statement,
     Theorem,
     assume,
+    conjuncts,
     fact_formula,
+    implies,
     instance,
     limits,
     number,
@@ -22,14 +25,14 @@ from ..kernel import (
 from . import library
 from .driver import Driver, Plan, paired
 from .kept import kept
-from .logic.rules import absurd, detach, using
+from .logic.rules import absurd, detach, part_of, using
 from .wording.failure import describe_failure
 from .wording.printer import show
 
 
 def expand(claim: Claim, draft: Certificate, goals: dict[str, list[Goal]]) -> Expansion:
     """First every rule must accept its step, within the budget for a claim. Then each step is justified."""
-    evidence, driver, plans = dict(draft.evidence), Driver(), []
+    evidence, driver, plans = dict(draft.evidence), Driver(claim.scope), []
     with limits.budget():
         _add_lemmas(driver, evidence.pop("lemmas", []), claim.scope)
         for role, some in goals.items():
@@ -114,10 +117,13 @@ def _from_library(name: str) -> list[Theorem]:
     """The theorems that close a lemma's goals. A classical fact is assumed."""
     statement = library.statement(name)
     if name in FACTS:
-        theorem = assume(fact_formula(name))
+        theorem, closed = assume(fact_formula(name)), []
         for binder in statement.binders:
-            theorem = using(instance(theorem.term, binder.term), theorem)
-        return [absurd(detach(theorem, statement.where.term, statement.body.holds))]
+            closed += [absurd(part_of(theorem, binder.domain.defined))] if binder.domain.defined is not TRUE else []
+            theorem = using(instance(conjuncts(theorem.term)[-1], binder.term), theorem)
+        closed += [absurd(part_of(theorem, statement.where.defined))] if statement.where.defined is not TRUE else []
+        body = implies(statement.where.term, statement.body.holds)
+        return [*closed, absurd(detach(part_of(theorem, body), statement.where.term, statement.body.holds))]
     evidence, driver = library.certificate(name).evidence, Driver()
     _add_lemmas(driver, evidence.get("lemmas", []), {})
     return list(

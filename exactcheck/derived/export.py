@@ -118,6 +118,8 @@ class _Writer:
                 return ["number", str(term.data.p), str(term.data.q)]
             case "var":
                 return ["var", term.name, term.sort.name, *args]
+            case "call" | "ends":
+                return [term.op, term.data.name, *args]
             case "list" if not args:
                 return ["empty", term.rank]
         return [term.op, *args, *(term.data if term.op == "interval" else ())]

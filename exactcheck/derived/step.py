@@ -6,9 +6,11 @@ from typing import Any, TypeVar
 
 from ..kernel import (
     ZERO,
+    Definition,
     Elaborator,
     Goal,
     Rejected,
+    Scope,
     Sort,
     Statement,
     Term,
@@ -38,10 +40,14 @@ class Step:
     """A rule takes its fields from here. The driver rejects a step that has a field which the rule did not take."""
 
     def __init__(
-        self, fields: dict[str, Any], goal: Goal, lemma: Callable[[str], Statement] = library.statement
+        self,
+        fields: dict[str, Any],
+        goal: Goal,
+        lemma: Callable[[str], Statement] = library.statement,
+        recursions: Scope | None = None,
     ) -> None:
         self.unread = dict(fields)
-        self.goal, self.scope = goal, goal.scope
+        self.goal, self.scope = goal, {**(recursions or {}), **goal.scope}
         self.lemma = lemma  # a lemma proved earlier, or a classical fact, by name
         self.cases = 0  # how many the rule enumerated
         self.justify: Callable[..., Theorem] = lambda only: only  # from theorems that close the subgoals
@@ -89,7 +95,7 @@ class Step:
         require(binder.args[1].op == "range" or not over_range, "`of` must run over a range a..b")
         return binder
 
-    def span(self, key: str, scope: dict[str, Term], kinds: tuple[str, ...] = ("interval",)) -> Term:
+    def span(self, key: str, scope: Scope, kinds: tuple[str, ...] = ("interval",)) -> Term:
         """An interval such as [0, inf), or a range, whose ends are terms in this scope."""
         span = comprehensions.domain(Elaborator(), parse(f"({self.take(key, str)})", "term"), scope).term
         require(span.op in kinds, f"expected an {' or a '.join(kinds)}")
@@ -113,5 +119,5 @@ class Step:
 
 
 @limits.remembered  # the branches of a proof cite the same texts again and again
-def _total_term(text: str, scope: tuple[tuple[str, Term], ...], kinds: str) -> Term:
+def _total_term(text: str, scope: tuple[tuple[str, Term | Definition], ...], kinds: str) -> Term:
     return read_term(text, dict(scope), kinds).term

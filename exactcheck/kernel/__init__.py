@@ -20,8 +20,8 @@ from .limits import LOCK, Limit, budget
 from .rules.theorem import RULES, Theorem
 from .rules.logic import assume, congruence, cut, deny, equation, equivalent, instantiate, symmetric, transitive
 from .rules.arithmetic import algebraic_zero, combine, enclose, enumeration, evaluate, identity, rearrange
-from .rules.binders import extremum, induction, instance, obtain, recursion, tabulate, unfold
-from .rules.analysis import centred_form, mean_value
+from .rules.binders import extremum, fixed_point, induction, instance, obtain, recursion, tabulate, unfold
+from .rules.analysis import centred_form, intermediate_value, mean_value
 from .rules.tails import LIMIT_LAWS, limit_law
 from .rules.laws import LAWS, law
 from .rules.lemmas import lemma
@@ -31,12 +31,13 @@ from .facts import FACTS, fact_formula
 from .terms import domains
 from .terms.graph import BINDERS, COMPARISONS, E, FALSE, HALF, MINUS_ONE, ONE, PI, TRUE, ZERO, Sort, Term
 from .terms.graph import add, bundle, call, floor, fresh, mul, number, placeholder, power, variable
-from .terms.graph import flattened, in_order, subterms
+from .terms.graph import OF_TABLES, flattened, in_order, subterms
 from .terms.formulas import OPPOSITES, choose, compare, conjoin, conjuncts, disjoin, implies, negate
 from .terms.formulas import is_count, is_integer
 from .terms.domains import INFINITY, MINUS_INFINITY, all_of, entries_of, integers, reals, shape, unclipped
 from .terms.binders import at, bind, body_at, length, make, over, over_indices, some, vector
-from .terms.binders import rebuild, rewrite, substitute
+from .terms.binders import dimensions, of_matrix, rebuild, tabulated, rewrite, substitute
+from .terms.recursion import Recursion
 from .terms.wellformed import variables
 from .terms.members import Listing, NotListable, expand, member, members, membership, unrolled
 from .rules.binders import new_variable
@@ -45,8 +46,9 @@ from .rules.tails import eventually, tends
 # Text
 from .language import comprehensions
 from .language.elaborate import Elaborator, read_term
-from .language.names import Definition, Scope, define, extended, new_name
+from .language.names import Definition, Scope, define, extended, needed, new_name, prelude
 from .language.syntax import Node, count_words, free_names, operands, parse, text_of
+from .language.matrices import MATRIX_FUNCTIONS
 from .language.values import Value, kind_of
 from .distributions import correlations, densities, mixtures, moments
 
@@ -54,7 +56,7 @@ from .distributions import correlations, densities, mixtures, moments
 from .algebra.polynomials import Exponent, Monomial, Polynomial, as_exponent, atom, combination, constant
 from .algebra.polynomials import order, to_term
 from .algebra.ring import Ring, atoms_in_product, exponential, prime_powers
-from .algebra.calculus import NotSmooth, differentiate
+from .algebra.calculus import NotSmooth, continuous, differentiate
 from .evaluation.evaluator import FIRST_BITS, MOST_BITS, Evaluator, Truth, decide, precisions
 from .evaluation.bounded import Bounded, allowed_by
 from .evaluation.liouville import RULE_ENTRIES, is_algebraic

@@ -7,7 +7,9 @@ from typing import Any, get_args, get_origin, get_type_hints
 from . import hints, limits
 from .certificate import Json
 from .errors import Rejected, require
-from .language.names import Scope
+from .language.elaborate import Elaborator
+from .language.names import Definition, Scope
+from .language.recursion import recursion_of
 from .language.statement import Statement
 from .numeric.numbers import fmpq, fmpz
 from .rules import RULES
@@ -24,7 +26,7 @@ def replay(evidence: Json, definitions: Scope) -> tuple[list[Theorem], list[Stat
     """The theorems that the evidence offers for the goals, and the statements of its lemmas."""
     require(evidence.keys() == {"roots", "lemmas", "terms", "steps", "goals"}, "the evidence has the wrong fields")
     try:
-        reader = _Reader(evidence["roots"])
+        reader = _Reader(evidence["roots"], definitions)
         with hints.taken_from(reader):
             reader.tables[Statement] += [
                 Statement(text, definitions) for text in reader.read(Sequence[str], evidence["lemmas"])
@@ -42,9 +44,9 @@ def replay(evidence: Json, definitions: Scope) -> tuple[list[Theorem], list[Stat
 
 
 class _Reader:
-    def __init__(self, roots: Json) -> None:
+    def __init__(self, roots: Json, definitions: Scope) -> None:
         self.tables: dict[type, list[Any]] = {Term: [], Theorem: [], Statement: []}
-        self._roots = roots
+        self._roots, self._definitions = roots, definitions
 
     def read(self, kind: Any, value: Any) -> Any:
         """An argument of this type. A term, a theorem or a statement is given by its place in its table."""
@@ -67,6 +69,12 @@ class _Reader:
             term = variable(name, Sort[sort], self.read(Sequence[Term], sizes))
         elif op == "interval":
             term = reals(*self.read(Sequence[Term], list(rest[:2])), *self.read(Sequence[bool], list(rest[2:])))
+        elif op in ("call", "ends"):
+            definition, args = self._definitions[rest[0]], self.read(Sequence[Term], list(rest[1:]))
+            if not isinstance(definition, Definition) or not definition.is_recursive:
+                raise Rejected("expected a recursive function")
+            function = recursion_of(definition, tuple(x.rank for x in args[: len(definition.parameters)]), Elaborator)
+            term = function.value(args) if op == "call" else function.ends(args).args[1]
         elif op == "empty":
             limits.NESTING.check(rank := self.read(int, rest[0]))
             term = vector(rank=max(rank, 1))

@@ -4,8 +4,7 @@ from functools import cache
 
 from . import limits
 from .language.statement import Statement
-from .terms.binders import bind
-from .terms.formulas import implies
+from .terms.formulas import negate
 from .terms.graph import Term
 
 FACTS = {
@@ -17,6 +16,20 @@ FACTS = {
     "binomial above": "forall n in 1..inf, k in 1..n: 0 < binomial(n, k)*factorial(k)/n^k <= 1",
     # The Chernoff bound Phi(-t) < exp(-t^2/2), inverted.
     "normal quantile": "forall p in (0, 1/2]: 0 <= -Phi_inv(p)/sqrt(-2*log(p)) < 1",
+    # Of determinants and inverses
+    "inverse": "forall d in 0..inf, A in reals^(d, d) where det(A) != 0: A @ inv(A) == eye(d) and inv(A) @ A == eye(d)",
+    "determinant of a product": "forall d in 0..inf, A in reals^(d, d), B in reals^(d, d), C in reals^(d, d)"
+    " where C == A @ B: det(C) == det(A)*det(B)",
+    "determinant of a transpose": "forall d in 0..inf, A in reals^(d, d): det(transpose(A)) == det(A)",
+    "determinant of a triangle": "forall d in 0..inf, A in reals^(d, d)"
+    " where all(A[i, j] == 0 for i in 1..d for j in 1..i - 1): det(A) == prod(A[i, i] for i in 1..d)",
+    "sylvester": "forall d in 0..inf, k in 0..inf, U in reals^(d, k), V in reals^(k, d), M in reals^(d, d)"
+    " where M == eye(d) + U @ V: det(M) == det(eye(k) + V @ U)",
+    # The operator norm is the least such factor, and a unit vector attains it.
+    "operator norm": "forall m in 0..inf, d in 0..inf, A in reals^(m, d), x in reals^d:"
+    " norm(A @ x) <= opnorm(A)*norm(x)",
+    "operator norm is attained": "forall m in 0..inf, d in 1..inf, A in reals^(m, d):"
+    " exists x in reals^d: norm(x) == 1 and norm(A @ x) == opnorm(A)",
 }
 
 
@@ -25,10 +38,6 @@ def fact_formula(name: str) -> Term:
     """The fact as one closed formula."""
 
     def read() -> Term:
-        statement = Statement(FACTS[name], {})
-        formula = implies(statement.where.term, statement.body.holds)
-        for binder in reversed(statement.binders):
-            formula = bind("all", binder.term, binder.domain.term, formula)
-        return formula
+        return negate(Statement(FACTS[name], {}).fails_at({}))
 
     return limits.measured(read)[0]

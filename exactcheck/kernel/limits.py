@@ -103,13 +103,13 @@ def remembered(function: Callable[..., T]) -> Callable[..., T]:
     return recall
 
 
-def measured(function: Callable[[], T]) -> tuple[T, int]:
+def measured(function: Callable[[], T], units: int = WORK) -> tuple[T, int]:
     """The result, worked out afresh, and its cost, which is not charged. Whoever keeps it charges that at each use."""
     global _remaining
     with LOCK:
         outer, _remaining = _remaining, None
         try:
-            with budget():
-                return function(), WORK - (_remaining or 0)
+            with budget(units):
+                return function(), units - (_remaining or 0)
         finally:
             _remaining = outer

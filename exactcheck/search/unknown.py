@@ -124,7 +124,7 @@ def _brief(value: Term) -> str:
 
 def _checked_lemmas(context: Context) -> set[str]:
     """The names of those that the kernel accepts from their evidence."""
-    driver = Driver()
+    driver = Driver(context.search.claim.scope)
     for lemma in context.search.lemmas:
         with suppress(Rejected, LimitExceeded), limits.budget():
             driver.add_lemma(lemma, context.search.claim.scope)

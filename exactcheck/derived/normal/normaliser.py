@@ -179,7 +179,8 @@ class BasicNormaliser(Exponentials):
 
     def written_out(self, term: Term) -> Term:
         try:
-            return expand(term, self.term(term.args[1])) if term.op in BINDERS else term
+            is_table = term.op == "build" and term.free  # it may be the argument of det, say, which takes no list
+            return expand(term, self.term(term.args[1])) if term.op in BINDERS and not is_table else term
         except OutOfWork:  # says nothing of this term, and so must not be remembered with it
             raise
         except (NotListable, LimitExceeded):

@@ -47,7 +47,9 @@ def describe_failure(statement: Statement, point: Point) -> Json:
     body = _Place(Elaborator(), statement.body_tree, {**statement.definitions, **point})
     with suppress(ExactcheckError, NotListable), limits.budget(limits.WORK // 4):
         if len(point) < len(statement.binders):
-            return {"undefined": text_of(statement.binders[len(point)].tree or statement.tree)}
+            binder = statement.binders[len(point)]
+            is_undefined = decide(substitute(binder.domain.defined, point)) is False
+            return {"undefined": text_of(binder.tree or statement.tree)} if is_undefined else {}
         if not decide(substitute(conjoin(statement.where.defined, statement.body.defined), point)):
             for place in (body.to(tree) for tree in (statement.where_tree, body.node) if tree is not None):
                 if place.is_undefined:
@@ -96,7 +98,7 @@ class _Place:
     @property
     def definition(self) -> Definition | None:
         meaning = self.scope.get(self.head) if self.node.data in ("name", "call") else None
-        return meaning if isinstance(meaning, Definition) else None
+        return meaning if isinstance(meaning, Definition) and not meaning.is_recursive else None
 
     def links(self, count: int) -> "_Place":
         """The first so many links of a chain of comparisons."""
@@ -131,6 +133,8 @@ class _Place:
     def evaluated(self) -> Iterator["_Place"]:
         """The parts that are evaluated, in their order."""
         node = self.node
+        if node.data.startswith(("forall", "exists", "eventually")):
+            return
         trees = (each.children[1] if each.data == "keyword" else each for each in operands(node))
         parts = [self.to(tree) for tree in trees if not comprehensions.is_infinite(tree)]
         match node.data:

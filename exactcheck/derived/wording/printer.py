@@ -14,10 +14,12 @@ from ...kernel import (
     ZERO,
     E,
     Term,
+    dimensions,
     domains,
     limits,
     mul,
     number,
+    tabulated,
 )
 
 CONDITIONAL, OR, AND, COMPARISON, SUM, PRODUCT, POWER, ATOM = range(8)  # how tightly each binds
@@ -46,6 +48,17 @@ def _is_divisor(term: Term) -> bool:
     return term.op == "pow" and term.args[1].op == "number" and term.args[1].data < 0
 
 
+def _tabulated_variable(build: Term) -> Term | None:
+    """The variable, or its row, if this only lists its entries."""
+    entry = build
+    while entry.op == "build":
+        entry = entry.args[2]
+    while entry.op == "at" and entry.rank < build.rank:
+        entry = entry.args[0]
+    is_array = entry.op in ("var", "at") and entry.rank == build.rank and entry.free <= build.free
+    return entry if is_array and tabulated(entry, dimensions(entry)) is build else None
+
+
 class _Printer:
     def __init__(self, names: Mapping[Term, str], taken: frozenset[str]) -> None:
         self.names, self.taken = names, taken
@@ -64,7 +77,9 @@ class _Printer:
         if op in _WORDS or term is E:
             return _WORDS.get(op, "e"), ATOM
         if op in BINDERS:
-            return self._binder(term), ATOM
+            return self(whole) if op == "build" and (whole := _tabulated_variable(term)) else self._binder(term), ATOM
+        if op in ("<", "<=") and ZERO in args and (ends := args[op == "<"]).op == "ends":
+            return (f"defined({self._call(ends)})" if op == "<" else f"(not defined({self._call(ends)}))"), ATOM
         if op in COMPARISONS:
             sides, relation = (args[::-1], _FLIPPED[op]) if args[0].op == "number" else (args, op)
             return self._joined(sides, f" {relation} ", SUM), COMPARISON
@@ -97,11 +112,19 @@ class _Printer:
                 array = self(args[0], ATOM)
                 opening = f"{array[:-1]}, " if args[0].op == "at" and args[0] not in self.names else f"{array}["
                 return f"{opening}{self(args[1])}]", ATOM
+            case "call":
+                return self._call(term), ATOM
+            case "ends":
+                return f"1 if defined({self._call(term)}) else 0", CONDITIONAL
             case "range" | "interval" | "set" | "power":
                 return self._domain(term)
         if op in _SPELLINGS:
             return _SPELLINGS[op].format(*map(self, args)), ATOM
         return f"{op}({self._joined(args)})", ATOM
+
+    def _call(self, term: Term) -> str:
+        args, indices = term.args[: len(term.data.ranks)], term.args[len(term.data.ranks) :]
+        return f"{term.data.name}({self._joined(args)})" + (f"[{self._joined(indices)}]" if indices else "")
 
     def _sum(self, terms: Sequence[Term]) -> str:
         rest = list(terms)

@@ -44,6 +44,13 @@ def differentiate(term: Term, x: Term, order: int = 1) -> tuple[Term, Term]:
     return term, smooth
 
 
+def continuous(term: Term, x: Term) -> Term:
+    """A condition under which the term is continuous in x near the point."""
+    if term.op in ("add", "mul", "abs", "min", "max"):
+        return conjoin(*(continuous(arg, x) for arg in term.args))
+    return differentiate(term, x)[1] if x.name in term.free else TRUE
+
+
 def _first_derivative(term: Term, x: Term) -> tuple[Term, Term]:
     done: dict[Term, tuple[Term, Term]] = {x: (ONE, TRUE)}
 

@@ -57,6 +57,7 @@ def _entrywise(formula: Term) -> tuple[Term, Term, Term]:
         formula = formula.args[2]
     entries = [side for side in formula.args if side.free]
     require(len(entries) == 1 and not entries[0].rank, "a bound on every entry compares it with a closed term")
+    require(len({bound.name for bound, _ in levels}) == len(levels), "each index has a variable of its own")
     array = entries[0]
     for bound, _ in reversed(levels):
         require(array.op == "at" and array.args[1] is bound, "a bound on every entry runs through the indices in turn")

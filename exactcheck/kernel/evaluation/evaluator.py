@@ -9,10 +9,11 @@ from typing import Any
 from .. import limits
 from ..algebra.ring import multiplied_out
 from ..errors import LimitExceeded, OutOfWork
-from ..numeric.intervals import ONE, REALS, ZERO, Interval, exact_bits, interval, truth_of_sign
+from ..numeric.intervals import NONNEGATIVE, ONE, REALS, ZERO, Interval, exact_bits, interval, truth_of_sign
+from ..numeric.matrices import determinant, operator_norm
 from ..numeric.numbers import SHORT_BITS, arb, fmpq, precision, size, spend_on, working_bits
 from ..numeric.primitives import Real, apply
-from ..terms.binders import at, rebuild, substitute
+from ..terms.binders import at, dimensions, expanded_determinant, rebuild, substitute
 from ..terms.graph import BINDERS, COMPARISONS, Sort, Term, number
 from ..terms.members import Listing, NotListable, expand
 
@@ -21,6 +22,7 @@ Ties = Callable[[Term], bool]  # true only of closed terms that are 0
 FIRST_BITS, MOST_BITS = 64, 1 << 17
 _SHORT_LOOP, _MOST_WRITTEN_OUT = 5000, 128  # members of a range, and of another domain; more go to the arrays
 _LONGEST_LOOP = 10_000_000
+_STRIDE = 256
 _RELATIONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne}
 
 
@@ -89,6 +91,10 @@ class Evaluator:
                 return self._choose(*args)
             case "at":
                 return self._entry(term)
+            case "det" | "opnorm":
+                return self._of_matrix(op, args[0])
+            case "call" | "ends":
+                return self._call(term)
             case "var" | "inf" | "-inf":
                 return REALS
         value = apply(op, [self.of(arg) for arg in args])
@@ -129,6 +135,39 @@ class Evaluator:
             return term
         index = self(term.args[1])
         return at(self._placed(term.args[0]), number(index) if isinstance(index, fmpq) else term.args[1])
+
+    def _of_matrix(self, op: str, table: Term) -> Real:
+        sizes = [self.of(size) for size in dimensions(table)[: 1 if op == "det" else 2]]
+        if not all(isinstance(size, fmpq) for size in sizes):
+            return REALS if op == "det" else NONNEGATIVE
+        if min(sizes) < 1:
+            return ONE if op == "det" else ZERO
+        limits.ENTRIES.check(sizes[0] * sizes[-1])
+        down, across = ([number(i + 1) for i in range(int(size.p))] for size in (sizes[0], sizes[-1]))
+        rows = [[self.of(at(at(table, i), j)) for j in across] for i in down]
+        if op == "opnorm":
+            return operator_norm(rows)
+        is_exact = all(isinstance(x, fmpq) for row in rows for x in row)
+        return determinant(rows) if is_exact else self.of(expanded_determinant(table, len(rows)))
+
+    def _call(self, term: Term) -> Any:
+        """A call at a known depth is unfolded, with its exact arguments as numbers, so that equal calls are one."""
+        values = [None if arg.rank else self.of(arg) for arg in term.args]
+        args = [
+            number(x) if isinstance(x, fmpq) and size(x) <= SHORT_BITS else arg
+            for arg, x in zip(term.args, values, strict=True)
+        ]
+        function = term.data
+        if (depth := args[function.depth]).op != "number":
+            return REALS
+        if (known := rebuild(term, args)) is not term:
+            return self.of(known)
+        if depth.data > _STRIDE:  # the way down is taken in strides first, so that the stack stays short
+            self.of(rebuild(term, [x - _STRIDE if i == function.depth else x for i, x in enumerate(args)]))
+        reachable, defined, body = function.unfolded(args)
+        if (ends := self.of(reachable) is not False and self.of(defined)) is None:
+            return REALS
+        return ZERO if not ends else ONE if term.op == "ends" else self.of(body)
 
     # Ties
 
@@ -190,7 +229,7 @@ class Evaluator:
         """What follows from the body's bounds over the whole domain, which may be empty."""
         bound, domain, body, *_ = term.args
         span = REALS
-        if domain.op == "range":
+        if domain.op in ("range", "interval"):
             span = Interval(self.bounds(domain.args[0]).lo, self.bounds(domain.args[1]).hi)
         value = _Inner(self, bound, REALS if span.empty else span)(body)
         match term.op:

@@ -7,7 +7,7 @@ from ..terms import domains
 from ..terms.binders import at, bind, length, some
 from ..terms.domains import INFINITY, MINUS_INFINITY
 from ..terms.formulas import compare, conjoin, implies, is_count
-from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, call, fresh, subterms, variable
+from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, call, fresh, variable
 from ..terms.members import fold
 from .names import Scope, extended, new_name
 from .syntax import Node, fail, operands, text_of
@@ -73,11 +73,12 @@ def is_infinite(node: Node) -> bool:
     return (node.children[1] if node.data == "signed" else node) == Node("name", ["inf"])
 
 
-def declare(reader: Reader, binder: Node, scope: Scope, *, named: bool) -> tuple[str, Term, Value]:
+def declare(
+    reader: Reader, binder: Node, scope: Scope, *, named: bool = False, finite: bool = True
+) -> tuple[str, Term, Value]:
     """A binder's name, its variable and its domain. Only a variable of the whole statement keeps its name."""
     name, where = new_name(binder.children[0]), domain(reader, binder.children[1], scope)
-    parts = subterms(where.term, lambda part: part.sort == Sort.DOMAIN)
-    if not named and any(part.op in ("interval", "inf", "-inf") for part in parts):
+    if finite and not domains.is_finite(where.term):
         fail(binder, "a comprehension needs a finite domain")
     bound = variable(name, *domains.shape(where.term)) if named else fresh(*domains.shape(where.term))
     reader.domains[bound] = where.term
@@ -90,7 +91,7 @@ def over_clauses(reader: Reader, op: str, comprehension: Node, scope: Scope) -> 
     levels: list[tuple[Term, Value, list[Value]]] = []
     for clause in clauses:
         if clause.data == "for":
-            name, bound, where = declare(reader, clause.children[0], scope, named=False)
+            name, bound, where = declare(reader, clause.children[0], scope, finite=op not in ("all", "any"))
             scope = extended(scope, {name: bound})
             levels.append((bound, where, []))
         else:
@@ -126,7 +127,7 @@ def build(reader: Reader, node: Node, scope: Scope) -> Value:
     """[BODY for i in a..b]. Its indices start at 1, whatever a is."""
     body, *clauses = node.children[0].children
     binder = clauses[0].children[0]
-    name, _, where = declare(reader, binder, scope, named=False)
+    name, _, where = declare(reader, binder, scope)
     if len(clauses) > 1 or _unbracketed(binder.children[1]).data != "range":  # a set, such as {3, 2}, has no order
         fail(node, "a vector is built as [BODY for i in a..b], with one range and no filter")
     (lo, hi), position = where.term.args, fresh(Sort.INT)

@@ -4,23 +4,31 @@ Definedness is read off the text, guard by guard, so no simplification of a term
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 
 from .. import hints, limits
 from ..algebra.calculus import NotSmooth, differentiate
+from ..errors import InputError
 from ..numeric.decimals import read_decimal
 from ..terms import domains
 from ..terms.binders import at, length, over_indices, substitute, vector
 from ..terms.formulas import choose, compare, conjoin, is_count, negate
 from ..terms.graph import ONE, TRUE, Sort, Term, add, mul, number, placeholder
 from ..terms.members import member
-from . import comprehensions
-from .functions import power, remainder
+from . import comprehensions, quantifiers
+from .functions import FUNCTIONS, power, remainder
 from .lasting import lasting
-from .names import BUILT_IN, CONSTANTS, REDUCTIONS, RESERVED, SYNONYMS, Definition, Scope, extended, needed
+from .matrices import MATRIX_FUNCTIONS, entrywise, product
+from .names import BUILT_IN, CONSTANTS, REDUCTIONS, RESERVED, SYNONYMS, Definition, Scope, extended, needed, prelude
+from .recursion import recursive_call
 from .syntax import Node, fail, free_names, parse
 from .values import Value, conjunction, kind_of, negation, strict
 
 _ANY = "number or formula or vector or matrix or distribution"
+_NUMBERS = "number or vector or matrix"
+_LINEAR = "number or vector or matrix or distribution"
+_FUNCTIONS = BUILT_IN | MATRIX_FUNCTIONS
 _MISPLACED = {"keyword": "write == for equality", "set": "group with ( ); a set can only stand after `in`"}
 
 
@@ -61,7 +69,7 @@ class Elaborator:
             if name not in REDUCTIONS:
                 fail(node, "only sum, prod, min, max, all and any take a comprehension")
             return comprehensions.over_clauses(self, REDUCTIONS[name], inside, scope)
-        items, meaning = inside.children, scope.get(name)
+        items, meaning = inside.children, scope.get(name) or (None if name in RESERVED else prelude().get(name))
         if isinstance(meaning, Definition) and meaning.parameters:
             return self._expand(node, meaning, [self.value(item, scope) for item in items])
         if meaning is not None:
@@ -70,10 +78,18 @@ class Elaborator:
             return comprehensions.over_items(node, REDUCTIONS[name], [self.value(item, scope) for item in items])
         if name == "diff":
             return self._derivative(node, items, scope)
-        function = BUILT_IN.get(SYNONYMS.get(name, name)) or fail(node, hints.source().on_name(name, scope, RESERVED))
-        _count_arguments(node, len(function.parameters), len(items))
-        args = [self._argument(*pair, scope) for pair in zip(function.parameters, items, strict=True)]
-        result = function.lower(*(arg.term for arg in args))
+        if name == "defined":
+            _count_arguments(node, 1, len(items))
+            return Value(self.value(items[0], scope).defined)
+        function = _FUNCTIONS.get(SYNONYMS.get(name, name)) or fail(node, hints.source().on_name(name, scope, RESERVED))
+        parameters = function.parameters[: max(len(items), len(function.parameters) - function.optional)]
+        _count_arguments(node, len(parameters), len(items))
+        is_entrywise = name in (*FUNCTIONS, *SYNONYMS) and len(parameters) == 1
+        args = [
+            self._argument(_NUMBERS if is_entrywise else kind, x, scope)
+            for kind, x in zip(parameters, items, strict=True)
+        ]
+        result = (partial(entrywise, function.lower) if is_entrywise else function.lower)(*(arg.term for arg in args))
         return strict(result.term, [*args, result])
 
     def _argument(self, parameter: str, item: Node, scope: Scope) -> Value:
@@ -88,10 +104,28 @@ class Elaborator:
         _count_arguments(node, len(definition.parameters), len(args))
         terms = tuple(arg.term for arg in args)
         if (definition, terms) not in self.calls:
-            scope = {**definition.scope, **dict(zip(definition.parameters, terms, strict=True))}
-            self.calls[definition, terms] = self.value(definition.body, scope)
+            self.calls[definition, terms] = self._applied(definition, *terms)
         result = self.calls[definition, terms]
         return strict(result.term, [*args, result])
+
+    def _applied(self, definition: Definition, *args: Term) -> Value:
+        """A function of one number, which cannot take a whole array, takes each of its entries."""
+        if definition.is_recursive:
+            return recursive_call(definition, args, Elaborator)
+        try:
+            return self.value(
+                definition.body, {**definition.scope, **dict(zip(definition.parameters, args, strict=True))}
+            )
+        except InputError:
+            if len(args) == 1 and args[0].rank:
+                with suppress(InputError):
+                    return entrywise(
+                        lambda x: self.value(
+                            definition.body, {**definition.scope, definition.parameters[0]: x}, "number"
+                        ),
+                        *args,
+                    )
+            raise
 
     def _predicate(self, node: Node, predicate: Value, args: Sequence[Value]) -> Value:
         """P(b) is the entry of P's truth table whose number, from 0, has the binary digits b."""
@@ -128,31 +162,49 @@ class Elaborator:
     # Arithmetic
 
     def _sum(self, node: Node, scope: Scope) -> Value:
-        first = self.value(node.children[0], scope, "number or distribution")
-        rest = [self.value(child, scope, kind_of(first.term)) for child in node.children[2::2]]
-        signed = zip(node.children[1::2], rest, strict=True)
-        return strict(add(first.term, *(x.term if sign == "+" else -x.term for sign, x in signed)), [first, *rest])
+        def total(first: Term, *rest: Term) -> Value:
+            return Value(
+                add(first, *(x if sign == "+" else -x for sign, x in zip(node.children[1::2], rest, strict=True)))
+            )
+
+        parts = self._alike(node, self.value(node.children[0], scope, _LINEAR), node.children[2::2], scope)
+        result = entrywise(total, *(part.term for part in parts))
+        return strict(result.term, [*parts, result])
+
+    def _alike(self, node: Node, first: Value, others: Sequence[Node], scope: Scope) -> list[Value]:
+        """The first value, and others of the same kind and rank."""
+        parts = [first, *(self.value(other, scope, kind_of(first.term)) for other in others)]
+        if len({part.term.rank for part in parts}) > 1:
+            fail(node, "these arrays have different numbers of indices")
+        return parts
 
     def _product(self, node: Node, scope: Scope) -> Value:
-        parts = [self.value(node.children[0], scope, "number or distribution")]
+        """Numbers gather as `factors`. Once there is an array, it is the only one, and takes in each of the others."""
+        parts = [self.value(node.children[0], scope, _LINEAR)]
         factors, mixes = [parts[0].term], False
         for sign, child in zip(node.children[1::2], node.children[2::2], strict=True):
-            mixes = mixes or factors[-1].sort == Sort.DISTRIBUTION
-            part = self.value(child, scope, "number" if mixes or sign != "*" else "number or distribution")
-            parts.append(part)
-            if sign == "%":
-                if mixes:
-                    fail(node, "% takes integers")
-                parts.append(remainder(mul(*factors), part.term))
+            mixes, is_array = mixes or factors[-1].sort == Sort.DISTRIBUTION, factors[-1].rank > 0
+            kinds = "vector or matrix" if sign == "@" else "number" if mixes or sign != "*" else _LINEAR
+            parts.append(part := self.value(child, scope, _NUMBERS if is_array and sign == "*" else kinds))
+            if sign == "@" and not 0 < factors[-1].rank <= 2 >= part.term.rank:
+                fail(node, "@ stands between vectors and matrices")
+            if sign == "*" and is_array and part.term.rank:
+                fail(node, "write A @ B or dot(u, v), or [u[i]*v[i] for i in 1..n] for the entries' products")
+            if sign == "%" and (mixes or is_array):
+                fail(node, "% takes integers")
+            if sign in ("%", "@"):
+                parts.append(remainder(mul(*factors), part.term) if sign == "%" else product(factors[-1], part.term))
                 factors = []
             elif sign == "/":
                 parts.append(power(part.term, -ONE))
             factors.append(parts[-1].term)
-        return strict(mul(*factors), parts)
+            if is_array or factors[-1].rank:
+                factors = [entrywise(lambda *entries: Value(mul(*entries)), *factors).term]
+        return strict(factors[0] if factors[0].rank else mul(*factors), parts)
 
     def _signed(self, node: Node, scope: Scope) -> Value:
-        term, defined = self.value(node.children[1], scope, "number or distribution")
-        return Value(term if node.children[0] == "+" else -term, defined)
+        term, defined = self.value(node.children[1], scope, _LINEAR)
+        return Value(term if node.children[0] == "+" else entrywise(lambda x: Value(-x), term).term, defined)
 
     def _power(self, node: Node, scope: Scope) -> Value:
         base, exponent = (self.value(child, scope, "number") for child in node.children)
@@ -166,9 +218,7 @@ class Elaborator:
         first = self.value(node.children[0], scope, "number or formula or vector or matrix")
         if kind_of(first.term) != "number" and not set(relations) <= {"==", "!="}:
             fail(node, f"a {kind_of(first.term)} can only be compared by == and !=")
-        sides = [first, *(self.value(child, scope, kind_of(first.term)) for child in node.children[2::2])]
-        if len({side.term.rank for side in sides}) > 1:
-            fail(node, "these arrays have different numbers of indices")
+        sides = self._alike(node, first, node.children[2::2], scope)
         links = zip(relations, sides, sides[1:], strict=False)
         return conjunction([strict(_relate(str(op), a.term, b.term), [a, b]) for op, a, b in links])
 
@@ -190,11 +240,12 @@ class Elaborator:
 
     def _conditional(self, node: Node, scope: Scope) -> Value:
         then, condition = self.value(node.children[0], scope), self.value(node.children[1], scope, "formula")
-        otherwise = self.value(node.children[2], scope, kind_of(then.term))
-        if then.term.rank != otherwise.term.rank:
-            fail(node, "these arrays have different numbers of indices")
+        _, otherwise = self._alike(node, then, node.children[2:], scope)
         branch_defined = choose(condition.term, then.defined, otherwise.defined)
         return strict(choose(condition.term, then.term, otherwise.term), [condition], branch_defined)
+
+    _forall = _forall_where = _exists = _exists_where = quantifiers.quantified
+    _eventually = quantifiers.eventually
 
     # Vectors
 

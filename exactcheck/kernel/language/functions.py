@@ -14,6 +14,7 @@ from .values import Value
 class Function:
     parameters: tuple[str, ...]  # each a kind (see `kind_of`), or several joined by " or ", after an optional "name="
     lower: Callable[..., Value]
+    optional: int = 0  # so many of the last parameters may be left out
 
 
 def power(base: Term, exponent: Term) -> Value:

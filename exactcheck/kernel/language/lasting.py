@@ -1,11 +1,12 @@
 """That a text stays defined beside a point. Else the total term that `diff` takes is not what the text means."""
 
-from ..algebra.calculus import NotSmooth, differentiate
+from ..algebra.calculus import NotSmooth, continuous, differentiate
 from ..algebra.ring import Ring, multiplied_out
 from ..evaluation.evaluator import written_out
 from ..terms.binders import bind, make
+from ..terms.domains import is_finite
 from ..terms.formulas import choose, compare, conjoin, disjoin, negate
-from ..terms.graph import FALSE, TRUE, Term, subterms
+from ..terms.graph import FALSE, Term, subterms
 from ..terms.members import unrolled
 
 
@@ -31,8 +32,10 @@ class _Side:
         op, args, x = formula.op, formula.args, self.x
         if op in ("and", "or"):
             return make(op, [self.of(arg) for arg in args])
-        if op in ("all", "any"):  # over a finite domain
-            return FALSE if x.name in args[1].free else bind(op, *args[:2], self.of(args[2]))
+        if op in ("all", "any") and (x.name in args[1].free or not is_finite(args[1])):
+            return FALSE
+        if op in ("all", "any"):
+            return bind(op, *args[:2], self.of(args[2]))
         if op == "if" and x.name not in args[0].free:
             return choose(args[0], self.of(args[1]), self.of(args[2]))
         if op == "if":
@@ -41,14 +44,14 @@ class _Side:
         if x.name not in multiplied_out(gap).free:
             return formula
         if op in ("<", "!="):
-            return conjoin(formula, _continuous(gap, x))
+            return conjoin(formula, continuous(gap, x))
         if op == "==":
             return conjoin(formula, self._stays(gap))
         try:
             stays = disjoin(self._grows(gap), self._stays(gap))
         except NotSmooth:
             stays = FALSE
-        return conjoin(formula, disjoin(stays, conjoin(compare("<", *args), _continuous(gap, x))))
+        return conjoin(formula, disjoin(stays, conjoin(compare("<", *args), continuous(gap, x))))
 
     def _stays(self, gap: Term) -> Term:
         """That the gap is constant nearby. Where it is smooth, the divisors that move with x are not 0."""
@@ -60,7 +63,7 @@ class _Side:
         )
         nonzero = [compare("!=", each, 0) for each in divisors if self.x.name in each.free]
         return (
-            conjoin(smooth, *(conjoin(each, _continuous(each.args[0], self.x)) for each in nonzero))
+            conjoin(smooth, *(conjoin(each, continuous(each.args[0], self.x)) for each in nonzero))
             if Ring(nonzero).is_zero(slope)
             else FALSE
         )
@@ -70,9 +73,3 @@ class _Side:
         (slope, smooth), (curvature, _) = differentiate(gap, self.x), differentiate(gap, self.x, 2)
         turns = conjoin(compare("==", slope, 0), compare(">", curvature, 0))
         return conjoin(smooth, disjoin(compare(">", self.direction * slope, 0), turns))
-
-
-def _continuous(term: Term, x: Term) -> Term:
-    if term.op in ("add", "mul", "abs", "min", "max"):
-        return conjoin(*(_continuous(arg, x) for arg in term.args))
-    return differentiate(term, x)[1] if x.name in term.free else TRUE

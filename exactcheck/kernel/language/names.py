@@ -1,7 +1,10 @@
 """Built-in names, and the definitions that a claim adds to them."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 from .. import limits
 from ..errors import InputError
@@ -22,6 +25,8 @@ class Definition:
     tree: Node
     parameters: tuple[str, ...]
     scope: "Scope"  # the earlier definitions that it uses
+    is_recursive: bool = False
+    recursions: dict[Any, Any] = field(default_factory=dict)  # what `recursion` has made of it, by its arguments' ranks
 
     @property
     def body(self) -> Node:
@@ -53,10 +58,18 @@ def define(texts: Sequence[str]) -> dict[str, Definition]:
         name, parameters, uses = new_name(tree.children[0], scope), list[str](), free_names(tree)
         for parameter in tree.children[1].children if tree.data == "function" else ():
             parameters.append(new_name(parameter, parameters))
-        if name in uses - SYNONYMS.keys():
-            fail(tree, "a definition cannot use itself; to iterate, define each level from the one before")
-        scope[name] = Definition(tree, tuple(parameters), {used: scope[used] for used in sorted(uses & scope.keys())})
+        is_recursive = name in uses - SYNONYMS.keys()
+        if is_recursive and not parameters:
+            fail(tree, "a definition can use itself only with a parameter that gets smaller")
+        earlier = {used: scope[used] for used in sorted(uses & scope.keys())}
+        scope[name] = Definition(tree, tuple(parameters), earlier, is_recursive)
     return scope
+
+
+@cache
+def prelude() -> dict[str, Definition]:
+    """The functions that are defined in the claim language. A claim's own names hide them."""
+    return limits.measured(lambda: define(Path(__file__).with_name("prelude.txt").read_text("utf-8").splitlines()))[0]
 
 
 def needed(names: Iterable[str], scope: Scope) -> set[Definition]:

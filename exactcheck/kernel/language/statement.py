@@ -7,7 +7,7 @@ from typing import Any
 from .. import limits
 from ..errors import InputError, are_texts, require
 from ..terms import domains
-from ..terms.binders import substitute
+from ..terms.binders import bind, substitute
 from ..terms.formulas import compare, conjoin, disjoin, is_count, negate
 from ..terms.graph import ONE, TRUE, Sort, Term, variable
 from ..terms.members import member
@@ -49,7 +49,7 @@ class Statement:
             bound[name] = variable(name, Sort.INT)
             self.binders.append(Binder(bound[name], Value(domains.integers(ONE, domains.INFINITY)), None))
         for binder in self.tree.children[0].children if self.kind == "forall" else ():
-            name, term, domain = declare(reader, binder, extended(self.definitions, bound), named=True)
+            name, term, domain = declare(reader, binder, extended(self.definitions, bound), named=True, finite=False)
             bound[new_name(name, bound)] = term
             self.binders.append(Binder(term, domain, binder.children[1]))
         scope = extended(self.definitions, bound)
@@ -81,11 +81,10 @@ class Statement:
         return conjoin(self._reaches(point), substitute(self.where.holds, point))
 
     def fails_at(self, point: Point) -> Term:
-        """That the statement fails at the point. A point that stops early shows that the next domain is undefined."""
-        if len(point) < len(self.binders):
-            failure = negate(self.binders[len(point)].domain.defined)
-        else:
-            failure = disjoin(negate(self.where.defined), conjoin(self.where.term, negate(self.body.holds)))
+        """That the statement fails at the point. After a point that stops early, it fails at some values."""
+        failure = disjoin(negate(self.where.defined), conjoin(self.where.term, negate(self.body.holds)))
+        for binder in reversed(self.binders[len(point) :]):
+            failure = disjoin(negate(binder.domain.defined), bind("any", binder.term, binder.domain.term, failure))
         return conjoin(self._reaches(point), substitute(failure, point))
 
     def _reaches(self, point: Point) -> Term:

@@ -15,12 +15,14 @@ Node = Tree[Any]
 _TYPESET = str.maketrans(
     {"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∗": "*"}
     | {"π": " pi ", "∞": " inf ", "∈": " in ", "∀": " forall ", "ℝ": " reals ", "∧": " and ", "∨": " or ", "¬": " not "}
-    | {"≦": "<=", "≧": ">=", "‐": "-", "‑": "-", "∙": "*", "∕": "/", "⁄": "/", "⇒": " implies "}
+    | {"≦": "<=", "≧": ">=", "‐": "-", "‑": "-", "∙": "*", "∕": "/", "⁄": "/", "⇒": " implies ", "∃": " exists "}
     | {"ϵ": "ε", "ϕ": "φ", "µ": "μ", "∆": "Δ", "ﬂ": "fl", "ﬁ": "fi", "\ufeff": " ", "\u200b": " "}
 )
 _FORMS = {
     "forall": "forall {}: {}",
     "forall_where": "forall {} where {}: {}",
+    "exists": "exists {}: {}",
+    "exists_where": "exists {} where {}: {}",
     "eventually": "eventually {}: {}",
     "binder": "{} in {}",
     "definition": "{} = {}",
@@ -43,6 +45,7 @@ _FORMS = {
     "filter": "if {}",
     "range": "{}..{}",
 }
+_RAYS = {">": "({}, inf)", ">=": "[{}, inf)", "<": "(-inf, {})", "<=": "(-inf, {}]"}
 _SEPARATORS = {"disjunction": " or ", "conjunction": " and ", "product": "", "signed": ""} | dict.fromkeys(
     ("binders", "parameters", "items"), ", "
 )
@@ -80,13 +83,17 @@ def _parse(text: str, kind: str) -> Node:
         limits.NESTING.check(depth := depth + 1)
         widths = (len(node.children) for node in level if node.data in ("binders", "comprehension", "parameters"))
         limits.VARIABLES.check(max(widths, default=0))
+    for ray in tree.find_data("ray") if "forall" in text or "exists" in text else ():  # x > 0 is x in (0, inf)
+        name, relation, end = ray.children
+        interval = _RAYS.get(str(relation)) or fail(ray, "give the variable a domain, with `in`, <, <=, > or >=")
+        ray.set("binder", [name, _parse(interval.format(text_of(end)), "term")])
     return tree
 
 
 def text_of(node: Node | Token) -> str:
     """The text of a tree, with the writer's own brackets and regular spacing."""
     if isinstance(node, Token):
-        return str(node)
+        return " @ " if node == "@" else str(node)
     parts = [text_of(child) for child in node.children]
     return _FORMS[node.data].format(*parts) if node.data in _FORMS else _SEPARATORS.get(node.data, " ").join(parts)
 
@@ -106,7 +113,7 @@ def free_names(node: Node, bound: frozenset[str] = frozenset()) -> set[str]:
     """The names that a tree uses and does not bind."""
     children = node.children
     match node.data:
-        case "forall" | "forall_where":
+        case "forall" | "forall_where" | "exists" | "exists_where":
             children = [*children[0].children, *children[1:]]
         case "comprehension":
             children = [*(clause.children[0] for clause in children[1:]), children[0]]

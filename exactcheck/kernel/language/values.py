@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..terms.formulas import conjoin, implies, negate
+from ..terms.formulas import conjoin, conjuncts, implies, negate
 from ..terms.graph import TRUE, Sort, Term
 
 
@@ -15,6 +15,13 @@ class Value(NamedTuple):
 
     @property
     def holds(self) -> Term:
+        """A quantified formula that is true is defined, so that need not be said."""
+        quantified = {part for part in conjuncts(self.term) if part.op in ("all", "any")} if self.term.height else ()
+        needless = (
+            [x for x in conjuncts(self.defined) if x.op == "or" and x.args[0] in quantified] if quantified else ()
+        )
+        if needless:
+            return conjoin(*(part for part in conjuncts(self.defined) if part not in needless), self.term)
         return conjoin(self.defined, self.term)
 
 

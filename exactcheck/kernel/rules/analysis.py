@@ -1,9 +1,9 @@
-"""The mean value theorem."""
+"""The mean value theorem and the intermediate value theorem."""
 
 from collections.abc import Sequence
 
 from .. import limits
-from ..algebra.calculus import NotSmooth, differentiate
+from ..algebra.calculus import NotSmooth, continuous, differentiate
 from ..errors import Rejected, require
 from ..evaluation.bounded import Bounded
 from ..evaluation.evaluator import Evaluator
@@ -27,6 +27,19 @@ def mean_value(function: Term, x: Term, lo: Term, hi: Term) -> Sequent:
     rise = substitute(function, {x.name: hi}) - substitute(function, {x.name: lo})
     somewhere = bind("any", x, reals(lo, hi), compare("==", rise, slope * (hi - lo)))
     return Sequent(given(compare("<", lo, hi), bind("all", x, reals(lo, hi, False, False), smooth)), somewhere)
+
+
+@rule
+def intermediate_value(function: Term, x: Term, lo: Term, hi: Term) -> Sequent:
+    """If f is continuous on [lo, hi], with f(lo) <= 0 <= f(hi), then it has a root there."""
+    require(is_number(function, lo, hi) and is_real_variable(x, function), "expected a function of a real variable")
+    (first, last), span = (substitute(function, {x.name: end}) for end in (lo, hi)), reals(lo, hi, False, False)
+    try:
+        unbroken = bind("all", x, span, continuous(function, x))
+    except NotSmooth:
+        raise Rejected("the term may have a jump") from None
+    signs = compare("<=", lo, hi), compare("<=", first, 0), compare("<=", 0, last)
+    return Sequent(given(*signs, unbroken), bind("any", x, span, compare("==", function, 0)))
 
 
 @rule

@@ -4,7 +4,7 @@ from ..errors import require
 from ..evaluation.evaluator import written_out
 from ..numeric import hermite
 from ..terms import domains
-from ..terms.binders import at, bind, body_at, length, over, over_indices, some
+from ..terms.binders import at, bind, body_at, dimensions, expanded_determinant, length, over, over_indices, some
 from ..terms.formulas import compare, conjoin, disjoin, implies
 from ..terms.graph import BINDERS, ONE, ZERO, Sort, Term, add, call, fresh, variable
 from ..terms.members import member, membership
@@ -33,8 +33,8 @@ def obtain(claim: Term, name: str, theorem: Theorem) -> Sequent:
 
 def new_variable(name: str, domain: Term) -> Term:
     """A variable that can be any member of the domain. Its sizes are not negative, even if the domain is empty."""
-    sort, dimensions = domains.shape(domain)
-    return variable(name, sort, [call("max", domains.unclipped(size), ZERO) for size in dimensions])
+    sort, sizes = domains.shape(domain)
+    return variable(name, sort, [call("max", domains.unclipped(size), ZERO) for size in sizes])
 
 
 @rule
@@ -51,11 +51,13 @@ def induction(claim: Term) -> Sequent:
 
 @rule
 def unfold(term: Term) -> Sequent:
-    """A binder over a domain of known size is its members written out, and He of a known degree is its polynomial."""
+    """A binder over a domain of known size is its members written out, and so for det and He of a known size."""
     if term.op == "He" and term.args[0].is_whole and term.args[0].data >= 0:
         coefficients = hermite.polynomial(int(term.args[0].data.p)).coeffs()
         return Sequent(frozenset(), term, add(*(c * term.args[1] ** j for j, c in enumerate(coefficients))))
-    require(term.op in BINDERS and not term.rank, "expected a comprehension or a Hermite polynomial")
+    if term.op == "det" and (size := length(term.args[0])).is_whole:
+        return Sequent(frozenset(), term, expanded_determinant(term.args[0], int(size.data.p)))
+    require(term.op in BINDERS and not term.rank, "expected a comprehension, a determinant or a Hermite polynomial")
     return Sequent(frozenset(), term, written_out(term))
 
 
@@ -68,6 +70,13 @@ def recursion(whole: Term) -> Sequent:
     empty = implies(compare("<", hi, lo), compare("==", whole, ZERO if is_sum else ONE))
     grows = implies(compare("<=", lo, hi + 1), compare("==", longer, whole + last if is_sum else whole * last))
     return Sequent(frozenset(), conjoin(empty, grows))
+
+
+@rule
+def fixed_point(call: Term) -> Sequent:
+    """A call ends just if the body is defined. It then has the body's value, and a base case lies at or below it."""
+    require(call.op == "call", "expected a call of a recursive function")
+    return Sequent(frozenset(), call.data.definition(call.args))
 
 
 @rule
@@ -88,15 +97,11 @@ def extremum(best: Term) -> Sequent:
 def tabulate(array: Term) -> Sequent:
     """Some vector or matrix has the entries of this one at each of its indices. Its width is that of the first row."""
     require(array.rank, "expected a vector or a matrix")
-    sizes, domain = _dimensions(array), domains.all_of(array.sort)
+    sizes, domain = dimensions(array), domains.all_of(array.sort)
     for size in reversed(sizes):
         domain = domains.vectors(domain, call("max", domains.unclipped(size), ZERO))
     table = fresh(*domains.shape(domain))
     return Sequent(frozenset(), bind("any", table, domain, _agree(table, array, sizes)))
-
-
-def _dimensions(array: Term) -> list[Term]:
-    return [length(array), *_dimensions(at(array, ONE))] if array.rank else []
 
 
 def _agree(table: Term, array: Term, sizes: list[Term]) -> Term:

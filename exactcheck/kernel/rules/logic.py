@@ -7,7 +7,7 @@ from ..errors import require
 from ..terms.binders import rebuild, substitute
 from ..terms.formulas import negate
 from ..terms.graph import BINDERS, Sort, Term
-from ..terms.wellformed import is_only
+from ..terms.wellformed import free_beside, is_only
 from .theorem import Sequent, Theorem, given, hypotheses_of, is_number, rule
 
 
@@ -72,10 +72,14 @@ def congruence(term: Term, theorems: Sequence[Theorem]) -> Sequent:
     def visit(part: Term) -> Term:
         if part not in done:
             limits.spend(3 + len(part.args))
-            kept = part.args[: part.op in BINDERS]
-            require(not kept or kept[0].name not in fixed, "a hypothesis speaks of a bound variable")
-            done[part] = rebuild(part, [*kept, *[visit(arg) for arg in part.args[len(kept) :]]])
+            done[part] = under(part) if part.op in BINDERS else rebuild(part, [visit(arg) for arg in part.args])
         return done[part]
+
+    def under(binder: Term) -> Term:
+        bound, domain, *parts = binder.args[0], *map(visit, binder.args[1:])
+        require(bound.name not in fixed, "a hypothesis speaks of a bound variable")
+        free_beside((bound, rebuild(bound, [visit(size) for size in bound.args])), parts)
+        return rebuild(binder, [bound, domain, *parts])
 
     return Sequent(hypotheses, term, visit(term) if theorems else term)
 

@@ -53,7 +53,7 @@ def _at_infinity(t: _Terms) -> tuple[Term, ...]:
     """u is a function of an argument that tends to an infinity. The log of a negative number is 0."""
     if t.u.op == "pow":
         base, k = t.u.args
-        require(k.op == "number", "the exponent must be a number")
+        require(k.op == "number" and k is not ZERO, "the exponent must be a number other than 0")
         return t.to(base, INFINITY), t.to(t.u, INFINITY if k.data > 0 else ZERO)
     require(t.u.op in _AT_INFINITY and t.c is not t.a, "expected exp, log, atan or Phi, at an infinity")
     return t.to(t.u.args[0], t.c), t.to(t.u, _AT_INFINITY[t.u.op][t.c is INFINITY])

@@ -10,5 +10,6 @@ The constructors fold constants and otherwise keep the writer's form; `algebra` 
     if                     (condition, then, otherwise), for numbers, formulas and vectors
     list, at               a written-out vector (data: its rank); (vector, index). A matrix is a vector of rows
     BINDERS                (variable, domain, body), and for least and greatest also a filter; empty, they are 0
+    det, opnorm            of a matrix; call and ends are those of a recursive function (see `recursion`)
     domains                see `domains`
 """

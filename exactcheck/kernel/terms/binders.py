@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import combinations
 
 from .. import limits
 from ..numeric.primitives import PRIMITIVES
@@ -72,6 +73,33 @@ def length(array: Term) -> Term:
     return root.args[root.rank - array.rank]
 
 
+def dimensions(array: Term) -> list[Term]:
+    """Its length, that of its first row, and so on."""
+    return [length(array), *dimensions(at(array, ONE))] if array.rank else []
+
+
+def tabulated(array: Term, sizes: Sequence[Term]) -> Term:
+    """The array as a nest of "build" with these sizes."""
+    return over_indices("build", unclipped(sizes[0]), lambda i: tabulated(at(array, i), sizes[1:])) if sizes else array
+
+
+def of_matrix(op: str, table: Term) -> Term:
+    """The "det" of a table's leading square, whose side is the table's length, or its "opnorm"."""
+    return node(op, (table,), Sort.REAL)
+
+
+def expanded_determinant(table: Term, size: int) -> Term:
+    """By Laplace's expansion along each row in turn, with equal minors shared."""
+    limits.spend(max(size, 0) << min(max(size, 0) + 4, 64))
+    minors: dict[tuple[int, ...], Term] = {(): ONE}
+    for row in range(1, size + 1):
+        entries = [at(at(table, number(row)), number(j)) for j in range(1, size + 1)]
+        for columns in combinations(range(size), row):
+            parts = (entries[j] * minors[columns[:k] + columns[k + 1 :]] for k, j in enumerate(columns))
+            minors[columns] = add(*((-1) ** (row + k + 1) * part for k, part in enumerate(parts)))
+    return minors[tuple(range(size))]
+
+
 # Binders
 
 
@@ -123,6 +151,7 @@ CONSTRUCTORS: dict[str, Callable[..., Term]] = {
     "if": choose,
     "list": vector,
     "at": at,
+    **{op: partial(of_matrix, op) for op in ("det", "opnorm")},
     "range": integers,
     "set": finite_set,
     "power": vectors,

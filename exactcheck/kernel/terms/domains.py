@@ -7,7 +7,7 @@ power (domain, n)     vectors. A predicate is its truth table, a vector of bits
 hyperedges (n, k)
 """
 
-from .graph import ONE, ZERO, Sort, Term, ceil, floor, node, number
+from .graph import ONE, ZERO, Sort, Term, ceil, floor, node, number, subterms
 
 INFINITY, MINUS_INFINITY = node("inf", (), Sort.INT), node("-inf", (), Sort.INT)  # only ever a domain's end
 
@@ -61,6 +61,11 @@ def shape(domain: Term) -> tuple[Sort, list[Term]]:
         sort, dimensions = shape(entries)
         return sort, [domain.args[1], *dimensions]
     return (Sort.REAL if domain.op == "interval" else max(end.sort for end in domain.args)), []
+
+
+def is_finite(domain: Term) -> bool:
+    parts = subterms(domain, lambda part: part.sort == Sort.DOMAIN)
+    return not any(part.op in ("interval", "inf", "-inf") for part in parts)
 
 
 def unclipped(size: Term) -> Term:

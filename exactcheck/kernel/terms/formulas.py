@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .graph import COMPARISONS, FALSE, TRUE, Operand, Sort, Term, as_term, flattened, floor, node
+from .graph import COMPARISONS, FALSE, ONE, TRUE, ZERO, Operand, Sort, Term, as_term, flattened, floor, node
 
 OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
@@ -64,6 +64,14 @@ def negate(formula: Term) -> Term:
 def choose(condition: Term, then: Term, otherwise: Term) -> Term:
     if condition is TRUE or condition is FALSE or then is otherwise:
         return otherwise if condition is FALSE else then
+    if (
+        then is ONE
+        and otherwise is ZERO
+        and condition.op == "<"
+        and condition.args[0] is ZERO
+        and condition.args[1].op == "ends"
+    ):
+        return condition.args[1]  # so that its text reads back
     return node("if", (condition, then, otherwise), max(then.sort, otherwise.sort), rank=then.rank)
 
 

@@ -14,6 +14,7 @@ from ..numeric.primitives import PRIMITIVES
 
 COMPARISONS = ("<", "<=", "==", "!=")
 BINDERS = frozenset({"sum", "prod", "least", "greatest", "all", "any", "build"})
+OF_TABLES = ("det", "opnorm", "call", "ends")  # these take arrays, as nests of "build" that are never written out
 _FOLDED_BITS = 8192  # a longer constant stays a term, and so stays short in print
 
 
@@ -207,6 +208,8 @@ def mul(*args: Term) -> Term:
                 constant *= factor.data
             else:
                 rest.append(factor)
+    if len(rest) > 64:  # each factor may be a product of products
+        limits.spend(len(rest))
     if constant == 0 and widest(rest) != Sort.DISTRIBUTION:
         return ZERO
     if constant != 1 or not rest:

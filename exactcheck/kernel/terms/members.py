@@ -9,7 +9,7 @@ from .. import limits
 from .binders import at, length, make, over_indices, rebuild, substitute, vector
 from .domains import INFINITY, MINUS_INFINITY, entries_of, shape
 from .formulas import choose, compare, conjoin, disjoin, implies, is_integer
-from .graph import BINDERS, ONE, TRUE, ZERO, Sort, Term, bundle, call, fresh, number
+from .graph import BINDERS, OF_TABLES, ONE, TRUE, ZERO, Sort, Term, bundle, call, fresh, number
 
 
 def member(value: Term, domain: Term) -> Term:
@@ -133,7 +133,7 @@ def unrolled(term: Term, written_out: Callable[[Term], Term]) -> Term:
     done: dict[Term, Term] = {}
 
     def visit(term: Term) -> Term:
-        if not term.height or term.op == "var":
+        if not term.height or term.op in ("var", *OF_TABLES):
             return term
         if term not in done:
             written = written_out(term) if term.op in BINDERS else term

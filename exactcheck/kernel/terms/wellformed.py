@@ -1,9 +1,12 @@
 """Well-formed terms. The rules take and give no others, so they need not trust whoever built a term."""
 
+from collections.abc import Sequence
+
 from ..errors import Rejected, require
 from ..numeric.primitives import PRIMITIVES
-from .domains import INFINITY, MINUS_INFINITY, shape
-from .graph import BINDERS, COMPARISONS, ONE, Sort, Term, subterms
+from .binders import dimensions
+from .domains import INFINITY, MINUS_INFINITY, is_finite, shape
+from .graph import BINDERS, COMPARISONS, OF_TABLES, ONE, Sort, Term
 
 # The kinds of each operation's args: a Number, an Integer, a Formula, an Array or a Domain. With *, any number of them.
 _KINDS = {
@@ -54,6 +57,13 @@ def is_only(variable: Term, *terms: Term) -> bool:
 def _fits(term: Term) -> bool:
     args = term.args[term.op in BINDERS :]
     same = kinds(args[-1])[:1] if args else "N"
+    if term.op in OF_TABLES:
+        ranks = (
+            [2]
+            if term.data is None
+            else [x.rank for x in term.data.parameters][: len(term.data.ranks) if term.op == "ends" else None]
+        )
+        return [arg.rank for arg in args] == ranks and all(_is_table(arg) for arg in args)
     if term.op in ("if", "list", "build"):
         entries = args[term.op != "list" :]
         expected = {"if": "F" + 2 * same, "list": same + "*", "build": "D" + same}[term.op]
@@ -65,14 +75,29 @@ def _fits(term: Term) -> bool:
     return len(expected) == len(args) and all(kind in kinds(arg) for kind, arg in zip(expected, args, strict=True))
 
 
+def _is_table(term: Term) -> bool:
+    """A number, or a "build" of tables whose sizes do not depend on its index. It keeps its sizes when it is empty."""
+    if not term.rank:
+        return "N" in kinds(term)
+    inner = term.args[2] if term.op == "build" else None
+    return (
+        inner is not None and _is_table(inner) and all(term.args[0].name not in size.free for size in dimensions(inner))
+    )
+
+
 def _bound_in(binder: Term) -> frozenset[Term]:
     """Its variable has the domain's shape. Only `all` and `any` run over infinite domains."""
     bound, domain, *parts = binder.args
-    sort, dimensions = shape(domain)
-    require(bound.op == "var" and bound.sort >= sort and list(bound.args) == dimensions, "a binder's variable is amiss")
-    require(is_only(bound, *parts) and bound.name not in domain.free, "a bound name has two meanings")
-    inside = subterms(domain, lambda part: part.sort == Sort.DOMAIN)
-    is_finite = not any(part.op in ("interval", "inf", "-inf") for part in inside)
-    require(is_finite or binder.op in ("all", "any"), "a comprehension needs a finite domain")
+    sort, sizes = shape(domain)
+    require(bound.op == "var" and bound.sort >= sort and list(bound.args) == sizes, "a binder's variable is amiss")
+    require(bound.name not in domain.free, "a bound name has two meanings")
+    require(is_finite(domain) or binder.op in ("all", "any"), "a comprehension needs a finite domain")
     require(binder.op != "build" or (domain.op == "range" and domain.args[0] is ONE), "a vector starts at 1")
-    return variables(domain).union(*map(variables, parts)) - {bound}
+    return variables(domain) | free_beside([bound], parts)
+
+
+def free_beside(bound: Sequence[Term], parts: Sequence[Term]) -> frozenset[Term]:
+    """The other free variables of a binder's parts. None may have the bound name, or hold it in its sizes."""
+    others = frozenset().union(*map(variables, parts)).difference(bound)
+    require(all(bound[0].name not in each.free for each in others), "a bound name has two meanings")
+    return others

@@ -48,11 +48,14 @@ class Search:
     hints: Hints = Hints()
     effort: float = 1
     trace: Callable[[str], object] | None = None  # is given a line for each tactic that has done something
-    driver: Driver = field(default_factory=Driver)
+    driver: Driver = field(init=False)
     lemmas: list[Json] = field(default_factory=list)  # those proved so far, as they stand in the evidence
     memo: dict[Hashable, Any] = field(default_factory=dict)
     is_cut_short: bool = False  # a tactic ran out of a large share, so that more effort may help
     refunded: int = 0  # steps that were spent on parts which were proved
+
+    def __post_init__(self) -> None:
+        self.driver = Driver(self.claim.scope)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,128 @@
+"""Vector and matrix algebra, as terms in the entries. Sizes that do not fit make it undefined."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ..errors import InputError
+from ..terms.binders import at, bind, dimensions, length, of_matrix, over_indices, tabulated
+from ..terms.domains import INFINITY, integers, unclipped
+from ..terms.formulas import choose, compare, conjoin, is_count
+from ..terms.graph import HALF, ONE, TRUE, ZERO, Sort, Term, call, floor, fresh
+from .functions import Function
+from .values import Value
+
+
+def entrywise(function: Callable[..., Value], *args: Term) -> Value:
+    """A function of numbers, at each entry of arrays of one shape. An arg that is a number serves for every entry."""
+    sizes, i = [length(arg) for arg in args if arg.rank], fresh(Sort.INT)
+    if not sizes:
+        return function(*args)
+    entry = entrywise(function, *(at(arg, i) if arg.rank else arg for arg in args))
+    defined = bind("all", i, integers(ONE, unclipped(sizes[0])), entry.defined)
+    return Value(
+        bind("build", i, integers(ONE, sizes[0]), entry.term), conjoin(*map(partial(_same, sizes[0]), sizes), defined)
+    )
+
+
+def is_rectangular(array: Term) -> Term:
+    def fits(part: Term, sizes: list[Term]) -> Term:
+        return (
+            conjoin(
+                _same(length(part), sizes[0]), over_indices("all", sizes[0], lambda i: fits(at(part, i), sizes[1:]))
+            )
+            if sizes
+            else TRUE
+        )
+
+    return fits(array, dimensions(array))
+
+
+def _same(size: Term, other: Term) -> Term:
+    return compare("==", size, other)
+
+
+def _matrix(rows: Term, columns: Term, entry: Callable[[Term, Term], Term]) -> Term:
+    return over_indices("build", rows, lambda i: over_indices("build", columns, lambda j: entry(i, j)))
+
+
+def product(left: Term, right: Term) -> Value:
+    """left @ right: the last index of the one runs along the first of the other."""
+    (*rows, inner), (other, *columns) = dimensions(left), dimensions(right)
+
+    def entry(a: Term, column: Callable[[Term], Term]) -> Term:
+        return over_indices("sum", inner, lambda k: at(a, k) * column(at(right, k)))
+
+    def row(a: Term) -> Term:
+        return (
+            over_indices("build", columns[0], lambda j: entry(a, lambda b: at(b, j)))
+            if columns
+            else entry(a, lambda b: b)
+        )
+
+    term = over_indices("build", rows[0], lambda i: row(at(left, i))) if rows else row(left)
+    return Value(term, conjoin(is_rectangular(left), is_rectangular(right), _same(inner, other)))
+
+
+def _norm(v: Term, p: Term = ONE + 1) -> Value:
+    if v.rank > 1:
+        raise InputError("`norm` takes a vector; for a matrix write frobenius(A) or opnorm(A)")
+    if p is INFINITY:
+        i = fresh(Sort.INT)
+        return Value(bind("greatest", i, integers(ONE, unclipped(length(v))), call("abs", at(v, i)), TRUE))
+    powers = over_indices("sum", length(v), lambda i: (at(v, i) if p is ONE + 1 else call("abs", at(v, i))) ** p)
+    return Value(powers ** (1 / p), compare(">=", p, 1))
+
+
+def _of_matrix(
+    lower: Callable[..., Term], is_square: bool = False, domain: Callable[[Term], Term] = lambda _: TRUE
+) -> Function:
+    """`lower` takes the matrix and its two sizes."""
+
+    def value(a: Term) -> Value:
+        if a.rank != 2:
+            raise InputError("expected a matrix, with two indices")
+        return Value(
+            lower(a, *dimensions(a)),
+            conjoin(is_rectangular(a), _same(*dimensions(a)) if is_square else TRUE, domain(a)),
+        )
+
+    return Function(("matrix",), value)
+
+
+def _determinant(a: Term, n: Term) -> Term:
+    return of_matrix("det", tabulated(a, [n, n]))
+
+
+def _inverse(a: Term, n: Term, _: Term) -> Term:
+    """By Cramer's rule: entry (i, j) is the determinant with column j of the identity for column i, over that of A."""
+
+    def entry(i: Term, j: Term) -> Term:
+        changed = _matrix(n, n, lambda r, c: choose(compare("==", c, i), _delta(r, j), at(at(a, r), c)))
+        return _determinant(changed, n) / _determinant(a, n)
+
+    return _matrix(n, n, entry)
+
+
+def _delta(i: Term, j: Term) -> Term:
+    return choose(compare("==", i, j), ONE, ZERO)
+
+
+def _frobenius(a: Term, m: Term, n: Term) -> Term:
+    return over_indices("sum", m, lambda i: over_indices("sum", n, lambda j: at(at(a, i), j) ** 2)) ** HALF
+
+
+MATRIX_FUNCTIONS: dict[str, Function] = {
+    "len": Function(("vector or matrix",), lambda v: Value(length(v))),
+    "dot": Function(("vector", "vector"), product),
+    "norm": Function(("vector or matrix", "upper end"), _norm, optional=1),
+    "outer": Function(
+        ("vector", "vector"), lambda u, v: Value(_matrix(length(u), length(v), lambda i, j: at(u, i) * at(v, j)))
+    ),
+    "eye": Function(("number",), lambda d: Value(_matrix(floor(d), floor(d), _delta), is_count(d))),
+    "transpose": _of_matrix(lambda a, m, n: _matrix(n, m, lambda i, j: at(at(a, j), i))),
+    "trace": _of_matrix(lambda a, n, _: over_indices("sum", n, lambda i: at(at(a, i), i)), True),
+    "frobenius": _of_matrix(_frobenius),
+    "opnorm": _of_matrix(lambda a, m, n: of_matrix("opnorm", tabulated(a, [m, n]))),
+    "det": _of_matrix(lambda a, n, _: _determinant(a, n), True),
+    "inv": _of_matrix(_inverse, True, lambda a: compare("!=", _determinant(a, length(a)), 0)),
+}

@@ -1,0 +1,106 @@
+"""Definitions that call themselves, each time with one parameter less by a positive constant."""
+
+from collections.abc import Callable, Sequence
+
+from .. import limits
+from ..algebra.ring import multiplied_out
+from ..terms import domains
+from ..terms.binders import at, bind, dimensions, over_indices, rewrite, substitute, tabulated
+from ..terms.formulas import compare, conjoin
+from ..terms.graph import TRUE, ZERO, Sort, Term, bundle, fresh, subterms, variable
+from ..terms.recursion import Recursion
+from .comprehensions import Reader
+from .matrices import is_rectangular
+from .names import Definition
+from .syntax import Node, fail, free_names
+from .values import Value, kind_of
+
+
+def recursive_call(definition: Definition, args: Sequence[Term], new_reader: Callable[[], Reader]) -> Value:
+    if any(arg.sort > Sort.REAL for arg in args):
+        fail(definition.tree, "a recursion takes numbers, vectors and matrices")
+    function = recursion_of(definition, tuple(arg.rank for arg in args), new_reader)
+    tables = [tabulated(arg, dimensions(arg)) for arg in args]
+    if function.at(function.fits, tables) is not TRUE:
+        fail(definition.tree, "every value of a recursion must plainly have the size of its base case")
+
+    def array(sizes: Sequence[Term], *indices: Term) -> Term:
+        if not sizes:
+            return function.value([*tables, *indices])
+        return over_indices("build", function.at(sizes[0], tables), lambda i: array(sizes[1:], *indices, i))
+
+    return Value(array(function.sizes), conjoin(*map(is_rectangular, args), function.ends(tables)))
+
+
+def recursion_of(definition: Definition, ranks: tuple[int, ...], new_reader: Callable[[], Reader]) -> Recursion:
+    """The function for arguments of these ranks. Each is read once, at no charge."""
+    if ranks not in definition.recursions:
+        if definition.recursions.get(None):
+            fail(definition.tree, "a recursion must call itself with arguments of the same kinds")
+        try:
+            limits.measured(lambda: _read(definition, ranks, new_reader()), limits.READING_WORK)
+        except BaseException:
+            definition.recursions.pop(ranks, None)
+            raise
+        finally:
+            definition.recursions.pop(None, None)
+    return definition.recursions[ranks]
+
+
+def _read(definition: Definition, ranks: tuple[int, ...], reader: Reader) -> None:
+    name, tree = str(definition.tree.children[0]), definition.tree
+    parameters = [
+        variable(f"_r{i}", Sort.REAL, [variable(f"_r{i}_{j}", Sort.INT) for j in range(rank)])
+        for i, rank in enumerate(ranks)
+    ]
+    scope = {**definition.scope, name: definition, **dict(zip(definition.parameters, parameters, strict=True))}
+    if "defined" in free_names(tree) - definition.scope.keys():
+        fail(tree, "a recursion cannot ask what is `defined`")
+    base = reader.value(
+        _base_case(definition.body, name) or fail(tree, "a recursion needs a base case, as in `A if n == 0 else B`"),
+        scope,
+        "number or vector or matrix",
+    ).term
+    indices = [variable(f"_r{len(ranks) + j}", Sort.INT) for j in range(base.rank)]
+    function = Recursion(name, ranks, [*parameters, *indices], dimensions(base))
+    definition.recursions[ranks] = definition.recursions[None] = function
+    body, defined = reader.value(definition.body, scope, kind_of(base))
+    sizes = zip(dimensions(body), function.sizes, strict=True)
+    function.fits = conjoin(is_rectangular(body), *(compare("==", *pair) for pair in sizes))
+    defined = conjoin(defined, function.fits)
+    for index in indices:
+        body = at(body, index)
+    calls = [part for part in subterms(bundle(body, defined)) if part.data is function]
+    shrinking = (
+        i for i, x in enumerate(parameters) if not x.rank and all(_is_negative(each.args[i] - x) for each in calls)
+    )
+    function.depth = next(shrinking, -1)
+    if function.depth < 0:
+        fail(tree, "a recursion must call itself with one parameter less by a positive constant, or it may never end")
+    function.meaning = bundle(_reachable(function, calls, defined), defined, body)
+
+
+def _base_case(node: Node, name: str) -> Node | None:
+    """The first branch that does not call the function."""
+    if name not in free_names(node):
+        return node
+    branches = node.children[::2] if node.data in ("conditional", "group") else []
+    return next(filter(None, (_base_case(branch, name) for branch in branches)), None)
+
+
+def _is_negative(term: Term) -> bool:
+    return (step := multiplied_out(term)).op == "number" and step.data < 0
+
+
+def _reachable(function: Recursion, calls: Sequence[Term], defined: Term) -> Term:
+    """An evaluation that ends holds a call that makes no other. That is no deeper, and shares what never changes."""
+    formula = rewrite(defined, lambda x: ZERO if x.data is function else x)
+    for i, x in enumerate(function.parameters[: len(function.ranks)]):
+        if any(each.args[i] is not tabulated(x, x.args) for each in calls):
+            domain = domains.reals(hi=x, hi_open=False) if i == function.depth else domains.reals()
+            for size in reversed(x.args):
+                domain = domains.vectors(domain, size)
+            formula = bind("any", (other := fresh(Sort.REAL, x.args)), domain, substitute(formula, {x.name: other}))
+            for size in x.args:
+                formula = bind("any", size, domains.all_of(Sort.INT), formula)
+    return formula
