@@ -55,6 +55,10 @@ def spend(units: int) -> None:
             raise OutOfWork("past the limit on work for one claim")
 
 
+def remaining() -> int | None:
+    return _remaining
+
+
 def paced(items: Iterable[T], count: int) -> Iterator[T]:
     """The items of a loop, which is refused as soon as its pace shows that it would run past the budget.
 

@@ -194,6 +194,8 @@ class Evaluator:
         except NotListable:
             return self._without_listing(term)
         count, is_range = listing.count(), domain.op == "range"
+        if count > _SHORT_LOOP and term.sort == Sort.BOOL and (truth := self._without_listing(term)) is not None:
+            return truth
         if (_SHORT_LOOP if is_range else _MOST_WRITTEN_OUT) < count <= limits.CASES.most:
             from .arrays.enumeration import tallied
 

@@ -18,7 +18,7 @@ def spend(steps: int) -> None:
 
 def left() -> int:
     """Of the running share."""
-    return STEPS if limits._remaining is None else max(limits._remaining, 0)
+    return STEPS if (steps := limits.remaining()) is None else max(steps, 0)
 
 
 @contextmanager
