@@ -16,3 +16,4 @@ class _Late:
 
 
 z3: Any = _Late("z3")
+sympy: Any = _Late("sympy")
