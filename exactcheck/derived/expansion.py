@@ -26,10 +26,12 @@ from . import library
 from .driver import Driver, Plan, paired
 from .kept import kept
 from .logic.rules import absurd, detach, part_of, using
+from .scratch import one_check
 from .wording.failure import describe_failure
 from .wording.printer import show
 
 
+@one_check()
 def expand(claim: Claim, draft: Certificate, goals: dict[str, list[Goal]]) -> Expansion:
     """First every rule must accept its step, within the budget for a claim. Then each step is justified."""
     evidence, driver, plans = dict(draft.evidence), Driver(claim.scope), []

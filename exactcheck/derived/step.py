@@ -32,11 +32,12 @@ from . import library
 from .facts.plain import settled, unsettled
 from .logic.conversions import Reasons
 from .logic.rules import Proof, implication
+from .scratch import Scratch
 
 T = TypeVar("T")
 
 
-class Step:
+class Step(Scratch):
     """A rule takes its fields from here. The driver rejects a step that has a field which the rule did not take."""
 
     def __init__(

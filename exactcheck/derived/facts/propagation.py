@@ -39,6 +39,7 @@ from ..logic.rules import (
     with_args,
 )
 from ..normal.canonical import canonical, plain
+from ..scratch import Scratch
 
 BOUNDS = ("<", "<=")
 
@@ -112,7 +113,7 @@ def strength(bound: Term) -> tuple[fmpq, bool]:
     return bound.args[0].data, bound.op == "<"
 
 
-class Consequences:
+class Consequences(Scratch):
     """What is true wherever the given formulas are. Its methods take formulas in `bounds_form`."""
 
     def __init__(self, facts: Iterable[tuple[Term, Proof]]) -> None:

@@ -17,12 +17,13 @@ from ...kernel import (
     symmetric,
     to_term,
 )
+from ..scratch import Scratch
 from .rules import Proof, at_values, chain, local, reflexive, using, with_args
 
 Rewrite = tuple[Term, Proof]  # a term, and the proof that some other equals it
 
 
-class Conversion:
+class Conversion(Scratch):
     """Applies `step` to every subterm, from the leaves up, under binders too. It gives None to leave a term alone."""
 
     def __init__(self, step: Callable[[Term], Rewrite | None]) -> None:
@@ -59,13 +60,16 @@ def identity_in(atoms: Sequence[Term], left: Term, right: Term) -> Theorem:
         return reflexive(left)
     letters = {atom: local() for atom in atoms if atom.op != "number"}
 
-    def abstracted(term: Term) -> Term:
-        is_arithmetic = term.op in ("add", "mul", "pow", "exp")
-        return letters.get(term) or (rebuild(term, [abstracted(arg) for arg in term.args]) if is_arithmetic else term)
-
     with suppress(Rejected):  # an atom that is a product may have merged with another
-        return at_values(ring_identity(abstracted(left), abstracted(right)), [*letters.values()], [*letters])
+        general = ring_identity(_abstracted(left, letters), _abstracted(right, letters))
+        return at_values(general, [*letters.values()], [*letters])
     return identity(left, right, ())
+
+
+def _abstracted(term: Term, letters: dict[Term, Term]) -> Term:
+    if term in letters or term.op not in ("add", "mul", "pow", "exp"):
+        return letters.get(term, term)
+    return rebuild(term, [_abstracted(arg, letters) for arg in term.args])
 
 
 @limits.remembered
@@ -99,7 +103,7 @@ def equal_by(left: Term, right: Term, *equalities: Theorem) -> Theorem:
     return joined(congruence(left, equalities), symmetric(congruence(right, equalities)))
 
 
-class Reasons:
+class Reasons(Scratch):
     """Formulas that follow from the `known` ones, each with a proof that assumes only those and earlier ones."""
 
     def __init__(self, known: Container[Term]) -> None:

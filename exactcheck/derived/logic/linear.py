@@ -46,6 +46,7 @@ from ...kernel import (
     variable,
 )
 from ..normal.factors import leading
+from ..scratch import Scratch
 from .conversions import ring_identity
 from .rules import (
     Proof,
@@ -165,7 +166,7 @@ class _Row(NamedTuple):
     sources: dict[Term, fmpq]
 
 
-class _Tableau:
+class _Tableau(Scratch):
     def __init__(self) -> None:
         self.ring = Ring()
         self.bounds = cache(self._bounds)

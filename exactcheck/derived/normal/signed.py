@@ -30,6 +30,7 @@ from ..logic.conversions import identity_in, ring_identity
 from ..logic.enclosures import Enclosures, exactly
 from ..logic.linear import schema
 from ..logic.rules import Proof, as_formula, chain, reflexive, using, with_args
+from ..scratch import Scratch
 
 MOST_TERMS = 20_000  # a product or a power with more stays an atom
 
@@ -56,7 +57,7 @@ def is_natural_power(term: Term) -> bool:
     return term.op == "pow" and term.args[1].is_whole and term.args[1].data >= 0
 
 
-class SignedRing(Ring):
+class SignedRing(Ring, Scratch):
     def __init__(self, bounds: Enclosures) -> None:
         super().__init__()
         self.bounds = bounds

@@ -54,6 +54,7 @@ from ..logic.rules import (
     with_args,
 )
 from ..normal.canonical import canonical, plain
+from ..scratch import Scratch
 from ..step import Step
 from ..wording.printer import show
 
@@ -83,7 +84,7 @@ def check(goal: Goal, step: Step) -> list[Goal]:
     return []
 
 
-class _Known:
+class _Known(Scratch):
     def __init__(self, goal: Goal, about: list[Term], cited: list[Term]) -> None:
         self.goal, self.evident = goal, _Evidence(goal)
         self.meanings = cache(
@@ -109,7 +110,7 @@ class _Known:
         return partial(self.evident.proof, factor)
 
 
-class _Evidence:
+class _Evidence(Scratch):
     """The test of whether interval evaluation shows a comparison, within the bounds on the goal's variables."""
 
     def __init__(self, goal: Goal) -> None:

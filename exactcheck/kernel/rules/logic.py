@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .. import limits
 from ..errors import require
-from ..terms.binders import rebuild, substitute
+from ..terms.binders import Substitution, rebuild
 from ..terms.formulas import negate
 from ..terms.graph import BINDERS, Sort, Term
 from ..terms.wellformed import free_beside, is_only
@@ -64,24 +64,25 @@ def congruence(term: Term, theorems: Sequence[Theorem]) -> Sequent:
 
     Under a binder the theorems must hold for every value of its variable, so no hypothesis may hold its name.
     """
+    if not theorems:
+        return Sequent(frozenset(), term, term)
     done = {negate(each.term): negate(each.value) for each in theorems if each.term.sort == Sort.BOOL}
     done |= {each.term: each.value for each in theorems}
     hypotheses = hypotheses_of(theorems)
     fixed = frozenset().union(*[each.free for each in hypotheses]) if term.height else frozenset()
+    return Sequent(hypotheses, term, _replaced(term, done, fixed))
 
-    def visit(part: Term) -> Term:
-        if part not in done:
-            limits.spend(3 + len(part.args))
-            done[part] = under(part) if part.op in BINDERS else rebuild(part, [visit(arg) for arg in part.args])
-        return done[part]
 
-    def under(binder: Term) -> Term:
-        bound, domain, *parts = binder.args[0], *map(visit, binder.args[1:])
-        require(bound.name not in fixed, "a hypothesis speaks of a bound variable")
-        free_beside((bound, rebuild(bound, [visit(size) for size in bound.args])), parts)
-        return rebuild(binder, [bound, domain, *parts])
-
-    return Sequent(hypotheses, term, visit(term) if theorems else term)
+def _replaced(part: Term, done: dict[Term, Term], fixed: frozenset[str]) -> Term:
+    if part.args and part not in done:
+        limits.spend(3 + len(part.args))
+        kept = part.args[: part.op in BINDERS]
+        args = [_replaced(arg, done, fixed) for arg in part.args[len(kept) :]]
+        for bound in kept:
+            require(bound.name not in fixed, "a hypothesis speaks of a bound variable")
+            free_beside((bound, rebuild(bound, [_replaced(size, done, fixed) for size in bound.args])), args[1:])
+        done[part] = rebuild(part, [*kept, *args])
+    return done.get(part, part)
 
 
 @rule
@@ -92,5 +93,5 @@ def instantiate(theorem: Theorem, variables: Sequence[Term], values: Sequence[Te
         require(variable.op == "var" and is_number(variable, value), "a number takes the place of a variable")
         require(value.sort <= variable.sort and is_only(variable, *parts), "a variable's sort must stay as it is")
         point[variable.name] = value
-    term, value, *hypotheses = (substitute(part, point) for part in parts)
+    term, value, *hypotheses = map(Substitution(point).apply, parts)
     return Sequent(given(*hypotheses), term, value)

@@ -113,7 +113,7 @@ def bind(op: str, bound: Term, domain: Term, body: Term, *condition: Term) -> Te
         height += 1
     sort, dimensions = shape(domain)  # a substitution may have put a real into a set of integers
     if (named := variable(f"_{height}", max(sort, bound.sort), dimensions)) is not bound:
-        parts = tuple(map(_Substitution({bound.name: named}).apply, parts))
+        parts = tuple(map(Substitution({bound.name: named}).apply, parts))
     return node(op, (named, domain, *parts), parts[0].sort, rank=body.rank + (op == "build"))
 
 
@@ -175,7 +175,7 @@ def rebuild(term: Term, args: Sequence[Term]) -> Term:
     return node(term.op, tuple(args), term.sort, term.data, term.rank)
 
 
-class _Substitution:
+class Substitution:
     def __init__(self, values: Mapping[str, Term]) -> None:
         self.values, self.names = values, frozenset(values)
         self.done: dict[Term, Term] = {}
@@ -200,7 +200,7 @@ class _Substitution:
         dimensions = [self.apply(size) for size in bound.args]
         captures = any(value.height or any(name[0] == "_" for name in value.free) for value in values.values())
         renamed = fresh(bound.sort, dimensions) if captures else variable(bound.name, bound.sort, dimensions)
-        inner = _Substitution(
+        inner = Substitution(
             {**values, bound.name: renamed} if renamed is not bound or bound.name in values else values
         )
         return bind(term.op, renamed, self.apply(domain), *map(inner.apply, parts))
@@ -208,7 +208,7 @@ class _Substitution:
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Put values for free variables, all at once and without capture."""
-    return _Substitution(values).apply(term)
+    return Substitution(values).apply(term)
 
 
 def rewrite(term: Term, step: Callable[[Term], Term]) -> Term:

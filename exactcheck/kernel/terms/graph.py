@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import partial
 from itertools import count
 from typing import Any, TypeAlias
 from weakref import ref
@@ -29,10 +28,11 @@ class Sort(IntEnum):
 
 
 class Term:
-    __slots__ = "__weakref__ args data depth free height key negation op rank sort variables".split()  # noqa: SIM905
+    __slots__ = "__weakref__ args data depth free height key name negation op rank sort variables".split()  # noqa: SIM905
     op: str
     args: tuple["Term", ...]
     data: Any
+    name: str  # only a variable has one
     sort: Sort
     rank: int  # 0 for a scalar, 1 for a vector, 2 for a matrix
     free: frozenset[str]  # the names of the free variables
@@ -41,10 +41,6 @@ class Term:
     key: int  # a structural hash: an order on terms that is the same in every process
     negation: "Term | None"
     variables: "frozenset[Term] | None"  # the free ones, once `wellformed` has passed the term
-
-    @property
-    def name(self) -> str:
-        return self.data[0]
 
     @property
     def is_whole(self) -> bool:
@@ -86,8 +82,16 @@ class Term:
 
 
 Operand: TypeAlias = Term | int | fmpz | fmpq
-_table: dict[tuple[Any, ...], ref[Term]] = {}  # a term that dies removes its own entry
-_fresh = count()
+_table: dict[tuple[Any, ...], "_Entry"] = {}  # a term that dies removes its own entry
+_fresh, _NO_NAMES = count(), frozenset[str]()
+
+
+class _Entry(ref[Term]):
+    __slots__ = ("identity",)
+    identity: tuple[Any, ...]
+
+    def remove(self, pop: Callable[..., Any] = _table.pop) -> None:
+        pop(self.identity, None)
 
 
 def node(op: str, args: tuple[Term, ...], sort: Sort, data: Any = None, rank: int = 0) -> Term:
@@ -99,8 +103,9 @@ def node(op: str, args: tuple[Term, ...], sort: Sort, data: Any = None, rank: in
     term = Term()
     term.op, term.args, term.data, term.sort, term.rank = op, args, data, sort, rank
     term.negation = term.variables = None
-    free: frozenset[str] = frozenset(data[:1] if op == "var" else ())
-    depth = height = 0
+    free, depth, height = _NO_NAMES, 0, 0
+    if op == "var":
+        term.name, free = data[0], frozenset(data[:1])
     keys = [hash(label) if op == "number" else crc32(f"{op}{label}".encode())]
     for arg in args:
         if not arg.free <= free:
@@ -114,7 +119,8 @@ def node(op: str, args: tuple[Term, ...], sort: Sort, data: Any = None, rank: in
         free, height = (free - {args[0].name}) | args[1].free, height + 1
     term.free, term.depth, term.height, term.key = free, depth + 1, height, hash(tuple(keys))
     limits.TERM_DEPTH.check(depth)
-    _table[identity] = ref(term, partial(_table.pop, identity))
+    entry = _table[identity] = _Entry(term, _Entry.remove)
+    entry.identity = identity
     return term
 
 
@@ -173,7 +179,7 @@ def subterms(term: Term, enter: Callable[[Term], bool] = lambda _: True) -> Iter
 
 def flattened(op: str, term: Term) -> list[Term]:
     """The distinct parts of an "and" or an "or", however it is nested."""
-    return [part for part in subterms(term, lambda part: part.op == op) if part.op != op]
+    return [part for part in subterms(term, lambda part: part.op == op) if part.op != op] if term.op == op else [term]
 
 
 def in_order(terms: Iterable[Term]) -> list[Term]:
@@ -189,31 +195,31 @@ def bundle(*terms: Term) -> Term:
 
 
 def add(*args: Term) -> Term:
-    constant, rest = fmpq(0), []
+    constant, rest = ZERO, []
     for arg in args:
-        if arg.op == "number" and size(constant) <= _FOLDED_BITS:
-            constant += arg.data
+        if arg.op == "number" and size(constant.data) <= _FOLDED_BITS:
+            constant = arg if constant is ZERO else number(constant.data + arg.data)
         else:
             rest.append(arg)
-    if constant != 0 or not rest:
-        rest.append(number(constant))
+    if constant is not ZERO or not rest:
+        rest.append(constant)
     return rest[0] if len(rest) == 1 else node("add", tuple(rest), widest(rest))
 
 
 def mul(*args: Term) -> Term:
-    constant, rest = fmpq(1), []
+    constant, rest = ONE, []
     for arg in args:
         for factor in arg.args if arg.op == "mul" and arg.args[0].op == "number" else (arg,):
-            if factor.op == "number" and size(constant) <= _FOLDED_BITS:
-                constant *= factor.data
+            if factor.op == "number" and size(constant.data) <= _FOLDED_BITS:
+                constant = factor if constant is ONE else number(constant.data * factor.data)
             else:
                 rest.append(factor)
     if len(rest) > 64:  # each factor may be a product of products
         limits.spend(len(rest))
-    if constant == 0 and widest(rest) != Sort.DISTRIBUTION:
+    if constant is ZERO and widest(rest) != Sort.DISTRIBUTION:
         return ZERO
-    if constant != 1 or not rest:
-        rest.insert(0, number(constant))
+    if constant is not ONE or not rest:
+        rest.insert(0, constant)
     return rest[0] if len(rest) == 1 else node("mul", tuple(rest), widest(rest))
 
 
@@ -226,10 +232,9 @@ def power(base: Term, exponent: Term) -> Term:
 def call(op: str, *args: Term) -> Term:
     """A primitive function at these arguments."""
     primitive, integers = PRIMITIVES[op], widest(args) == Sort.INT
-    if all(arg.op == "number" for arg in args):
-        value = primitive.exact(_FOLDED_BITS, *(arg.data for arg in args))
-        if value is not None:
-            return number(value)
+    numbers = [arg.data for arg in args if arg.op == "number"]
+    if len(numbers) == len(args) and (value := primitive.exact(_FOLDED_BITS, *numbers)) is not None:
+        return number(value)
     if (op == "floor" and integers) or (op in ("min", "max") and len(args) == 1):
         return args[0]
     natural_power = op == "pow" and args[1].op == "number" and args[1].data >= 0

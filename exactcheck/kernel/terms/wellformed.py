@@ -1,6 +1,7 @@
 """Well-formed terms. The rules take and give no others, so they need not trust whoever built a term."""
 
 from collections.abc import Sequence
+from operator import contains
 
 from ..errors import Rejected, require
 from ..numeric.primitives import PRIMITIVES
@@ -30,6 +31,7 @@ _KINDS = {
     "any": "DF",  # after the variable
 }
 _LETTERS = {Sort.INT: "NI", Sort.REAL: "N", Sort.BOOL: "F", Sort.DOMAIN: "D", Sort.DISTRIBUTION: ""}
+_NONE = frozenset[Term]()
 
 
 def kinds(term: Term) -> str:
@@ -42,7 +44,10 @@ def variables(term: Term) -> frozenset[Term]:
         parts = term.args
         if term.op in ("range", "interval"):  # infinity stands nowhere else
             parts = tuple(end for end, far in zip(parts, (MINUS_INFINITY, INFINITY), strict=True) if end is not far)
-        free = frozenset([term] if term.op == "var" else []).union(*[variables(part) for part in parts])
+        free = frozenset([term]) if term.op == "var" else _NONE
+        for part in parts:
+            if not (more := part.variables or variables(part)) <= free:
+                free = free | more if free else more
         if not _fits(term):
             raise Rejected(f"a term is ill-formed: {term}")
         term.variables = _bound_in(term) if term.op in BINDERS else free
@@ -51,12 +56,11 @@ def variables(term: Term) -> frozenset[Term]:
 
 def is_only(variable: Term, *terms: Term) -> bool:
     """Whether no other variable has its name in these terms. Substitution goes by name."""
-    return all(other is variable or other.name != variable.name for term in terms for other in variables(term))
+    return {other for term in terms for other in variables(term) if other.name == variable.name} <= {variable}
 
 
 def _fits(term: Term) -> bool:
     args = term.args[term.op in BINDERS :]
-    same = kinds(args[-1])[:1] if args else "N"
     if term.op in OF_TABLES:
         ranks = (
             [2]
@@ -65,14 +69,14 @@ def _fits(term: Term) -> bool:
         )
         return [arg.rank for arg in args] == ranks and all(_is_table(arg) for arg in args)
     if term.op in ("if", "list", "build"):
-        entries = args[term.op != "list" :]
+        entries, same = args[term.op != "list" :], kinds(args[-1])[:1] if args else "N"
         expected = {"if": "F" + 2 * same, "list": same + "*", "build": "D" + same}[term.op]
         if same not in ("NAF" if term.op == "if" else "NA") or len({entry.rank for entry in entries}) > 1:
             return False
     elif (expected := _KINDS.get(term.op, "?")) == "?" or (term.op == "var" and term.sort > Sort.REAL):
         return False
     expected = expected[0] * len(args) if expected.endswith("*") else expected
-    return len(expected) == len(args) and all(kind in kinds(arg) for kind, arg in zip(expected, args, strict=True))
+    return len(expected) == len(args) and all(map(contains, map(kinds, args), expected))
 
 
 def _is_table(term: Term) -> bool:
