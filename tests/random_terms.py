@@ -99,3 +99,18 @@ class Texts:
             case 2:
                 return "v", _joined("hyperedges(3, {})", lambda k: permutations((1, 2, 3), k) if k >= 0 else [], size)
         return "i", _joined("{}..{}", lambda lo, hi: range(-floor(-lo), hi + 1), lo, size)
+
+
+# Texts in x, y and n with transcendental functions. `total_values` gives their values.
+
+SHAPES = 3 * ["({} + {})", "({} - {})", "({}*{})", "({}/{})"] + ["({})^({})", "max({}, {})", "min({}, {})"]
+SHAPES += [f"({{}})^({k})" for k in ("2", "3", "-1", "-2", "1/2", "1/2", "-1/2", "3/2", "1/3")]
+SHAPES += [f"{op}({{}})" for op in ("exp", "log", "exp", "log", "abs", "floor", "sin", "atan", "factorial", "Phi")]
+
+
+def random_text(rng, depth, shapes=SHAPES):
+    """Parts are used again and again, so that much cancels."""
+    parts = ["x", "x", "y", "n", "1", "2", "(x + 1)", "(x^2 + 1)", "(x - y)"]
+    for _ in range(depth):
+        parts += 2 * [rng.choice(shapes).format(rng.choice(parts[-4:]), rng.choice(parts))]
+    return parts[-1]

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from random_terms import random_text
 from total_values import SCOPE, TooClose, assert_follows_from, holds, order, points, span, term, value
 
 from exactcheck.derived.analysis.region import Region
@@ -109,19 +110,6 @@ def test_terms_at_the_edges_of_identities(text):
     names = sorted(term(text).free)
     for spans in product(SPANS if len(names) < 2 else SIGNS, repeat=len(names)):
         assert_faithful(term(text), {SCOPE[name]: span(each) for name, each in zip(names, spans, strict=True)})
-
-
-SHAPES = 3 * ["({} + {})", "({} - {})", "({}*{})", "({}/{})"] + ["({})^({})", "max({}, {})", "min({}, {})"]
-SHAPES += [f"({{}})^({k})" for k in ("2", "3", "-1", "-2", "1/2", "1/2", "-1/2", "3/2", "1/3")]
-SHAPES += [f"{op}({{}})" for op in ("exp", "log", "exp", "log", "abs", "floor", "sin", "atan", "factorial", "Phi")]
-
-
-def random_text(rng, depth):
-    """Parts are used again and again, so that much cancels."""
-    parts = ["x", "x", "y", "n", "1", "2", "(x + 1)", "(x^2 + 1)", "(x - y)"]
-    for _ in range(depth):
-        parts += 2 * [rng.choice(SHAPES).format(rng.choice(parts[-4:]), rng.choice(parts))]
-    return parts[-1]
 
 
 @pytest.mark.parametrize("seed", range(20))

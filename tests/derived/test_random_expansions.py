@@ -1,0 +1,165 @@
+"""Whenever a rule accepts a random step, the kernel accepts the step's expansion."""
+
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import pytest
+from random_terms import SHAPES, Texts, random_text
+from support import subgoals
+
+from campaigns.expressions import Writer
+from exactcheck.derived import rules
+from exactcheck.kernel import Claim, LimitExceeded, Rejected, read_term
+
+SMOOTH = [shape for shape in SHAPES if not shape.startswith(("abs", "floor", "factorial", "max", "min"))]
+SPANS = ["[0, inf)", "(0, inf)", "(-inf, -1]", "[1, inf)", "[0, 1]", "(0, 1)", "[1/2, 3]", "(-inf, inf)", "(-2, 0)"]
+RANGES = ["0..inf", "1..inf", "-inf..inf", "-2..3", "2..9"]
+
+
+class Steps:
+    """A method for each rule. It gives the facts of a goal, and a step that has a fair chance there."""
+
+    def __init__(self, rng):
+        self.rng, self.pick, self.span = rng, rng.choice, rng.choice(SPANS)
+        self.binders = f"n in {self.pick(RANGES)}, x in {self.span}, y in {self.pick(SPANS)}, v in {{-1, 2}}^3"
+
+    def real(self, shapes=SHAPES):
+        return random_text(self.rng, self.rng.randint(1, 4), shapes)
+
+    def term(self, indices=""):
+        if self.rng.random() < 0.5:
+            return Texts(self.rng).number(["n", "x", "v", *indices], self.rng.randint(0, 2))[0]
+        return Writer(self.rng, 0, ("n", "x", *indices), ("v",)).term(self.rng.randint(0, 2)).text
+
+    def formula(self, indices=""):
+        if self.rng.random() < 0.5:
+            return Texts(self.rng).formula(["n", "x", "v", *indices], self.rng.randint(0, 2))[0]
+        return Writer(self.rng, 0, ("n", "x", *indices), ("v",)).formula(self.rng.randint(0, 1)).text
+
+    def over(self):
+        return f"for i in {self.pick(['1', '0', 'n', 'x', '-n'])}..{self.pick(['n', '3', '1', '0', 'x + 1', '2*n - 1'])}"
+
+    def inner(self):
+        return f"for j in {self.pick(['1..n', '1..3', '2..1', '{x, n}', '{1, 4}', 'x..n', 'i..3'])}"
+
+    def total(self):
+        return f"{self.pick(['sum', 'prod'])}({self.term('ii')} {self.over()})"
+
+    def shown(self, left, right):
+        shows = f"{left} {self.pick(['<', '<=', '>', '>='])} {right}"
+        return [f"not {shows}"], {"shows": shows}
+
+    def cases(self):
+        formula, value = self.formula(), self.pick([f"floor({self.term()})", "n", "n % 3", "v[1] + v[2]"])
+        step = self.pick([{"on": formula}, {"first": [formula, self.formula()]}, {"value": value}])
+        return [f"{formula} or abs({value}) > max(x, n)"], step
+
+    def combine(self):
+        (a, b, c, d), ops = (self.pick([self.real, self.term])() for _ in range(4)), ["<", "<=", "=="]
+        first, second = f"{a} {self.pick(ops)} {b}", f"{c} {self.pick(ops)} {d}"
+        denial, product = f"2*({a}) + {c} > 2*({b}) + {d}", f"({b} - ({a}))*({d} - ({c})) < 0"
+        if self.rng.random() < 0.3:
+            formula = self.formula()
+            return [f"{formula} or {first}", f"not {formula}", f"{a} > {b}"], {"about": [c]}
+        products = [{first: "2", second: "1", denial: "1"}, {f"{first}; {second}": "1", product: "1"}]
+        return [first, second, denial, product], {"sum": self.pick(products)}
+
+    def define(self):
+        vector, matrix = f"[{self.term('ii')} for i in 1..n]", f"[[{self.term('ij')} for j in 1..n] for i in 1..2]"
+        return [], {"name": "w", "as": self.pick([vector, matrix, f"[{self.term()}, x]", "v"])}
+
+    def enclose(self):
+        facts, step = self.shown(self.real(), self.pick(["0", "1", "-1", "3", "-9", "x"]))
+        more = self.pick([[], ["x <= y"], ["n < x"], ["x*y <= 1"]])
+        return [*facts, *more], {"boxes": self.pick([1, 20]), **self.pick([step, {}])}
+
+    def enumerate(self):
+        self.binders = "n in -1..3, x in {-1/2, 0, 2}, v in {-1, 2}^3"
+        formula = self.formula()
+        return [formula, self.pick([f"not {formula}", "0 < 1"])], {"over": self.pick([["n"], ["v", "x"], ["n", "x", "v"]])}
+
+    def evaluate(self):
+        a, b = (f"({self.real()})" for _ in range(2))
+        text = self.pick([f"{a} < {b}", f"({a} + {b})^2 != {a}^2 + 2*{a}*{b} + {b}^2", f"sqrt({a}^2) != abs({a})"])
+        point = f"for x in {{{self.pick(['sqrt(2)', '1/3', '-2'])}}} for y in {{{self.pick(['pi', '3'])}}} for n in {{2}}"
+        return [f"all({text} {point})"], {}
+
+    def extremum(self):
+        return [], {"of": f"{self.pick(['min', 'max'])}({self.term('ij')} {self.over()} if {self.formula('i')} {self.inner()})"}
+
+    def induction(self):
+        return [], {"of": f"all({self.formula('ii')} {self.over()})", "name": "w"}
+
+    def instance(self):
+        return [], {"of": f"all({self.formula('ii')} {self.over()} if {self.formula('i')})", "at": [self.term()]}
+
+    def lemma(self):
+        point = {"n": self.term(), "k": self.pick(["1", "n", self.term()])}
+        return [], {"name": "binomial below", **self.pick([{"at": point}, {"instances": [point]}])}
+
+    def linear(self):
+        body = self.pick([self.term("ii"), f"{self.term('ii')}*sum({self.term('ijj')} {self.inner()})"])
+        return [], {"of": f"sum({body} {self.over()})"}
+
+    def monotone(self):
+        facts, step = self.shown(self.real(SMOOTH), self.pick(["0", "1", "x"]))
+        slack, strictly = self.pick(["increasing", "decreasing"]), self.rng.random() < 0.3
+        span = self.pick([self.span, self.span, self.pick(SPANS), "[y, inf)"])
+        return facts, {**step, "slack": slack, "in": self.pick("xxxn"), "on": span, "strictly": strictly}
+
+    def reindex(self):
+        return [], {"of": self.total(), "by": self.term(), "reversed": self.rng.random() < 0.5}
+
+    def rewrite(self):
+        return [self.formula()], {"terms": {self.pick(["n", "x", "2", "v[1]"]): self.pick(["n", "x", "2", self.term()])}}
+
+    def scale(self):
+        facts, step = self.shown(self.real(), self.real())
+        return facts, step | self.pick([{"logs": True}, {"by": self.real()}])
+
+    def split(self):
+        return [], {"of": self.total(), "after": self.term()}
+
+    def substitute(self):
+        facts, step = self.shown(self.real(), self.real())
+        new = {"new": "u", "is": self.real(), "in": self.pick(SPANS + RANGES), "as": self.pick(["u", "1/u", "u + n"])}
+        return facts, {"term": self.pick(["x", "n", "x + 1"]), **self.pick([new, {"as": self.real()}]), **self.pick([step, {}])}
+
+    def swap(self):
+        return [], {"of": f"sum({self.term('ij')} {self.over()} {self.inner()})"}
+
+    def taylor(self):
+        term = self.pick(["exp({})", "sin({})", "log({})", "sqrt({})", "atan({})", "({})^-2", "Phi({})"]).format(self.real())
+        facts, step = self.shown(term, self.real())
+        fields = {"term": term, "about": self.pick("01"), "order": self.rng.randint(1, 3), "new": "r"}
+        return facts, {**fields, "in": self.pick(["(-inf, inf)", "[-9, 9]", "[0, inf)"]), **self.pick([step, {}])}
+
+    def termwise(self):
+        of = f"all({self.term('ii')} {self.pick(['<', '<=', '=='])} {self.term('i')} {self.over()})"
+        return [], {"of": of, "name": "w", "except": [self.term() for _ in range(self.rng.randint(0, 2))]}
+
+    def unfold(self):
+        a, b = self.term(), self.term()
+        return [], {"of": self.pick([self.total(), f"({a})^({b})", f"(-1)^({b})", f"factorial({a})"])}
+
+    def witness(self):
+        return [], {"of": f"any({self.formula('ii')} {self.over()})", "name": "w"}
+
+
+RULES = sorted(path.stem for path in Path(rules.__file__).parent.glob("[a-z]*.py"))
+
+
+def is_accepted(rule, seed):
+    steps = Steps(Random(seed))
+    facts, step = getattr(steps, rule)()
+    goal = Claim(f"forall {steps.binders}: 0 == 1").parsed.goal()
+    with suppress(Rejected, LimitExceeded):
+        subgoals(goal.given(*(read_term(fact, goal.scope).term for fact in facts)), {"rule": rule, **step})
+        return True
+    return False
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_step_that_is_accepted_expands(rule):
+    assert sum(is_accepted(rule, seed) for seed in range(25)) >= 3
