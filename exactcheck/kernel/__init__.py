@@ -57,7 +57,7 @@ from .algebra.polynomials import Exponent, Monomial, Polynomial, as_exponent, at
 from .algebra.polynomials import order, to_term
 from .algebra.ring import Ring, atoms_in_product, exponential, prime_powers
 from .algebra.calculus import NotSmooth, continuous, differentiate
-from .evaluation.evaluator import FIRST_BITS, MOST_BITS, Evaluator, Truth, decide, precisions
+from .evaluation.evaluator import FIRST_BITS, MOST_BITS, Evaluator, Truth, decide, precisions, written_out
 from .evaluation.bounded import Bounded, allowed_by
 from .evaluation.liouville import RULE_ENTRIES, is_algebraic
 from .evaluation.arrays.jobs import chunks_on

@@ -38,10 +38,12 @@ class Steps:
         return Writer(self.rng, 0, ("n", "x", *indices), ("v",)).formula(self.rng.randint(0, 1)).text
 
     def over(self):
-        return f"for i in {self.pick(['1', '0', 'n', 'x', '-n'])}..{self.pick(['n', '3', '1', '0', 'x + 1', '2*n - 1'])}"
+        return (
+            f"for i in {self.pick(['1', '0', 'n', 'x', '-n'])}..{self.pick(['n', '3', '1', '0', 'x + 1', '2*n - 1'])}"
+        )
 
     def inner(self):
-        return f"for j in {self.pick(['1..n', '1..3', '2..1', '{x, n}', '{1, 4}', 'x..n', 'i..3'])}"
+        return f"for j in {self.pick(['1..n', '1..3', '2..1', '{x, n}', '{1, 4}', '{1/2, x, 3}', 'x..n', 'i..3'])}"
 
     def total(self):
         return f"{self.pick(['sum', 'prod'])}({self.term('ii')} {self.over()})"
@@ -77,16 +79,22 @@ class Steps:
     def enumerate(self):
         self.binders = "n in -1..3, x in {-1/2, 0, 2}, v in {-1, 2}^3"
         formula = self.formula()
-        return [formula, self.pick([f"not {formula}", "0 < 1"])], {"over": self.pick([["n"], ["v", "x"], ["n", "x", "v"]])}
+        return [formula, self.pick([f"not {formula}", "0 < 1"])], {
+            "over": self.pick([["n"], ["v", "x"], ["n", "x", "v"]])
+        }
 
     def evaluate(self):
         a, b = (f"({self.real()})" for _ in range(2))
         text = self.pick([f"{a} < {b}", f"({a} + {b})^2 != {a}^2 + 2*{a}*{b} + {b}^2", f"sqrt({a}^2) != abs({a})"])
-        point = f"for x in {{{self.pick(['sqrt(2)', '1/3', '-2'])}}} for y in {{{self.pick(['pi', '3'])}}} for n in {{2}}"
+        point = (
+            f"for x in {{{self.pick(['sqrt(2)', '1/3', '-2'])}}} for y in {{{self.pick(['pi', '3'])}}} for n in {{2}}"
+        )
         return [f"all({text} {point})"], {}
 
     def extremum(self):
-        return [], {"of": f"{self.pick(['min', 'max'])}({self.term('ij')} {self.over()} if {self.formula('i')} {self.inner()})"}
+        return [], {
+            "of": f"{self.pick(['min', 'max'])}({self.term('ij')} {self.over()} if {self.formula('i')} {self.inner()})"
+        }
 
     def induction(self):
         return [], {"of": f"all({self.formula('ii')} {self.over()})", "name": "w"}
@@ -112,7 +120,9 @@ class Steps:
         return [], {"of": self.total(), "by": self.term(), "reversed": self.rng.random() < 0.5}
 
     def rewrite(self):
-        return [self.formula()], {"terms": {self.pick(["n", "x", "2", "v[1]"]): self.pick(["n", "x", "2", self.term()])}}
+        return [self.formula()], {
+            "terms": {self.pick(["n", "x", "2", "v[1]"]): self.pick(["n", "x", "2", self.term()])}
+        }
 
     def scale(self):
         facts, step = self.shown(self.real(), self.real())
@@ -124,13 +134,19 @@ class Steps:
     def substitute(self):
         facts, step = self.shown(self.real(), self.real())
         new = {"new": "u", "is": self.real(), "in": self.pick(SPANS + RANGES), "as": self.pick(["u", "1/u", "u + n"])}
-        return facts, {"term": self.pick(["x", "n", "x + 1"]), **self.pick([new, {"as": self.real()}]), **self.pick([step, {}])}
+        return facts, {
+            "term": self.pick(["x", "n", "x + 1"]),
+            **self.pick([new, {"as": self.real()}]),
+            **self.pick([step, {}]),
+        }
 
     def swap(self):
         return [], {"of": f"sum({self.term('ij')} {self.over()} {self.inner()})"}
 
     def taylor(self):
-        term = self.pick(["exp({})", "sin({})", "log({})", "sqrt({})", "atan({})", "({})^-2", "Phi({})"]).format(self.real())
+        term = self.pick(["exp({})", "sin({})", "log({})", "sqrt({})", "atan({})", "({})^-2", "Phi({})"]).format(
+            self.real()
+        )
         facts, step = self.shown(term, self.real())
         fields = {"term": term, "about": self.pick("01"), "order": self.rng.randint(1, 3), "new": "r"}
         return facts, {**fields, "in": self.pick(["(-inf, inf)", "[-9, 9]", "[0, inf)"]), **self.pick([step, {}])}

@@ -131,12 +131,13 @@ class Laws:
         )
 
     def signed(self, limit: Limit, sign: int) -> Limit:
-        if sign > 0 or limit.value in _INFINITE:  # that u tends to -inf is the formula that -u tends to inf
-            return (
-                limit
-                if sign > 0
-                else Limit(-limit.term, INFINITY if limit.value is MINUS_INFINITY else MINUS_INFINITY, limit.proof)
-            )
+        if sign > 0:
+            return limit
+        opposite = -limit.term
+        if limit.value is MINUS_INFINITY:  # that u tends to -inf is the formula that -u tends to inf
+            return Limit(opposite, INFINITY, limit.proof)
+        if limit.value is INFINITY:  # -(-u) may group its factors otherwise than u
+            return Limit(opposite, MINUS_INFINITY, self.rewritten(limit, -opposite, ()).proof)
         return self.joined("product", self.constant(MINUS_ONE), limit)
 
     def above(self, limit: Limit, bound: Term, below: Theorem | None = None) -> Theorem:

@@ -41,7 +41,7 @@ from ...kernel import (
 )
 from ..logic.conversions import Rewrite
 from ..logic.enclosures import Enclosures
-from ..logic.linear import schema
+from ..logic.linear import lifted, schema
 from ..logic.rules import Proof, as_formula, chain, falsity, reflexive, same_parts, using, with_args
 from .exponentials import Exponentials
 from .factors import leading
@@ -137,7 +137,7 @@ class BasicNormaliser(Exponentials):
                 return self.cancelled(term, self.factors(term))
             case "pow":
                 result, proof = self.power_term(args[0], self.term(args[1]))
-                return result, lambda: chain(with_args(term, self.equality(args[1])), proof())
+                return result, lambda: chain(self._with_normal_exponent(term), proof())
             case "exp":
                 result, proof = self.exp(self.polynomial(args[0]))
                 return result, lambda: chain(with_args(term, self.equality(args[0])), proof())
@@ -159,6 +159,10 @@ class BasicNormaliser(Exponentials):
                 else (atom(term), lambda: reflexive(term))
             )
         return self._via((inner, first))
+
+    def _with_normal_exponent(self, term: Term) -> Theorem:
+        base, exponent = term.args[0], self.equality(term.args[1])
+        return lifted("x^y", reflexive(base), exponent) if base is exponent.term else with_args(term, exponent)
 
     def _via(self, other: Rewrite) -> Form:
         return self.polynomial(other[0]), lambda: chain(other[1](), self.equality(other[0]))

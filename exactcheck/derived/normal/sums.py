@@ -147,17 +147,17 @@ def grown_downwards(whole: Term) -> Theorem:
     return rewritten(parts, single, alike(over(whole, lo - 1 + 1, hi), whole))
 
 
-def linear(whole: Term, parts: Sequence[tuple[Term, Term]], size: Term) -> Theorem:
-    """The sum of Σ outside·inside, as Σ outside·sum(inside). The sum of 1 is the size: the span, or max(span, 0)."""
+def linear(whole: Term, parts: Sequence[tuple[Term, Term]], size: Term | None = None) -> Theorem:
+    """The sum of Σ outside·inside, as Σ outside·sum(inside). A size, the span or max(span, 0), stands for sum(1)."""
     (index, indices, _), m = whole.args, local(Sort.INT)
-    lo, hi = indices.args
+    (lo, hi), unit = indices.args, size and ONE
 
     def spread(end: Term, count: Term) -> Term:
-        sums = (bind("sum", index, integers(lo, end), inside) if inside is not ONE else count for _, inside in parts)
+        sums = (bind("sum", index, integers(lo, end), inside) if inside is not unit else count for _, inside in parts)
         return add(*(outside * each for (outside, _), each in zip(parts, sums, strict=True)))
 
-    moving = [bind("sum", index, integers(lo, m), inside) for _, inside in parts if inside is not ONE]
-    if all(inside is not ONE for _, inside in parts):
+    moving = [bind("sum", index, integers(lo, m), inside) for _, inside in parts if inside is not unit]
+    if size is None or len(moving) == len(parts):
         return at_every_end(m, whole, spread(m, ZERO), moving)
     left, counted = over(whole, lo, m), compare(">=", span(indices), 0)
     reached = equal_by_induction(m, lo - 1, hi, left, spread(m, m + (1 - lo)), [left, *moving])

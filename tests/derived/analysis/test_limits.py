@@ -1,6 +1,10 @@
 """Limits, with values derived by hand. Where there is no finite limit for every y in the region, none is given."""
 
+import re
+from random import Random
+
 import pytest
+from random_terms import SHAPES, random_text
 from total_values import SCOPE, assert_follows_from, span, term
 
 from exactcheck.derived.analysis.limits import Approach, Tail
@@ -89,3 +93,14 @@ def test_a_varying_power_magnifies_the_gap_between_equivalents():
     """With u = 1/sqrt(x), the ratio of sin(u)^x to u^x tends to exp(-1/6)."""
     factor, x = term("sin(1/sqrt(x))^x"), SCOPE["x"]
     assert Tail(Region({x: span("[9, inf)")}, 64), x)._equivalent(factor, 0) is factor
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_each_limit_that_is_found_for_a_random_term_has_a_proof(seed):
+    rng, shapes = (
+        Random(seed),
+        [*SHAPES[:12], "exp({})", "log({})", "atan({})", "sin({})", "Phi({})", "({})^-1", "(-{})"],
+    )
+    texts = [rng.choice(["{}", "atan({})"]).format(random_text(rng, rng.randint(1, 5), shapes)) for _ in range(12)]
+    ends = [found(re.sub(r"\bn\b", "x", text), rng.choice(["inf", "-inf", "0+", "1-"]), "[1, 2]") for text in texts]
+    assert any(ends)
