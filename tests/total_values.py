@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import cache, reduce
 from itertools import product
 
+from random_terms import entry
+
 from campaigns.reference import RELATIONS, TooClose, mp, rounded
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.numeric.intervals import BOTTOM, TOP, End, Interval
@@ -115,6 +117,32 @@ def _hermite(m, t):
     return mp.hermite(_moderate(m, 20), rounded(t) / mp.sqrt(2), zeroprec=2000) / mp.sqrt(2) ** int(m)
 
 
+@cache
+def _rule(m):
+    nodes, weights = mp.gauss_quadrature(m, "hermite")
+    return sorted((x * mp.sqrt(2), w / mp.sqrt(mp.pi)) for x, w in zip(nodes, weights, strict=True))
+
+
+def _rule_entry(column, m, i):
+    return _rule(int(m))[int(i) - 1][column] if m % 1 == i % 1 == 0 and 1 <= i <= m else 0
+
+
+def _rule_correlation(m, d, rho):
+    """By Mehler's series: the sum over k >= 1 of s^k·E[He_k]²/k!, where s = (1 - d)·rho."""
+    s, total = rounded((1 - d) * rho), 0
+    if m % 1 or m < 1 or abs(s) >= 1:
+        return 0
+    if abs(s) > 0.5:
+        raise TooClose
+    nodes, weights = zip(*_rule(int(m)), strict=True)
+    before, now = [0] * len(nodes), [1] * len(nodes)  # He_k/sqrt(k!) at each node
+    for k in range(1, 420):
+        after = [(x * b - mp.sqrt(k - 1) * a) / mp.sqrt(k) for x, a, b in zip(nodes, before, now, strict=True)]
+        before, now = now, after
+        total += s**k * mp.fdot(weights, now) ** 2
+    return total
+
+
 _FUNCTIONS = {
     "pi": lambda: +mp.pi,
     "add": lambda *args: _folded(operator.add, args),
@@ -136,7 +164,38 @@ _FUNCTIONS = {
     "factorial": _factorial,
     "binomial": _binomial,
     "He": _hermite,
+    "node": lambda m, i: _rule_entry(0, m, i),
+    "weight": lambda m, i: _rule_entry(1, m, i),
+    "rule_correlation": _rule_correlation,
 }
+
+
+_FOLDS = {
+    "all": all,
+    "any": any,
+    "sum": lambda xs: function("add", Fraction(0), *xs),
+    "prod": lambda xs: function("mul", Fraction(1), *xs),
+    "least": lambda xs: min(xs, default=Fraction(0)),
+    "greatest": lambda xs: max(xs, default=Fraction(0)),
+    "build": tuple,
+}
+
+
+def _bodies(binder, point):
+    """Of the members that count, in a finite range or a set."""
+    bound, domain, body, *counts = binder.args
+    ends = [value(arg, point) for arg in domain.args]
+    members = {"set": lambda: set(ends), "range": lambda: map(Fraction, range(int(ends[0]), int(ends[1]) + 1))}
+    inner = [tuple({**dict(point), bound.name: member}.items()) for member in members[domain.op]()]
+    return [value(body, at) for at in inner if all(value(each, at) for each in counts)]
+
+
+def is_true(theorem, point):
+    """Whether the sequent holds at the point."""
+    if not all(value(each, point) for each in theorem.hypotheses):
+        return True
+    left, right = value(theorem.term, point), value(theorem.value, point)
+    return left is right if isinstance(left, bool) else order(left, right) == 0
 
 
 @cache
@@ -149,6 +208,11 @@ def value(term, point):
     """Raises TooClose where numbers grow too large or too small to be trusted."""
     if term.op in ("number", "var"):
         return exact(term.data) if term.op == "number" else dict(point)[term.name]
+    if term.op in _FOLDS:
+        return _FOLDS[term.op](_bodies(term, point))
+    if term.op in ("list", "at"):  # a vector is a tuple
+        args = [value(arg, point) for arg in term.args]
+        return tuple(args) if term.op == "list" else Fraction(entry(*args))
     args = [value(arg, point) for arg in term.args]
     if term.op in RELATIONS:
         return order(*args) in RELATIONS[term.op]

@@ -16,7 +16,7 @@ def test_verdicts_on_tails_and_poles_agree_with_the_samples():
 
 
 def test_zero_times_infinity_taken_for_zero_proves_nothing(monkeypatch):
-    false, proof = "forall x in [1, inf): x*exp(-x) < 1/3", {"rule": "enclose"}  # it is 1/e at 1
+    false, proof = "forall x in [3, inf): log(x)/x <= 1/3", {"rule": "enclose"}  # it is 0.366 at 3
     monkeypatch.setattr(Products, "bounds", lambda *_: (span("(0, 1/9]"), lambda: assume(TRUE)))
     with pytest.raises(Rejected, match="the kernel rejects its expansion"):
-        replay(false, proof, example={"x": "1"})
+        replay(false, proof, example={"x": "3"})

@@ -28,9 +28,9 @@ x/x; x^2/x; 1/(1/x); x^-2*x^3; (1/x)^-2; (x + 1)/(x + 1); (x - 1)^2/(1 - x); (x^
 sqrt(x)^2; sqrt(x^2); sqrt(x)*sqrt(x); sqrt(x)/sqrt(x); x/sqrt(x); sqrt(-x)^2; sqrt(-2*x); sqrt(1 - x)^3; sqrt(x^2 - x)
 (x^2)^(3/2); (x^3)^(1/3); (-x)^(-1/2); sqrt(x^3 + x^2); sqrt(1/x); sqrt(1 + 1/x); sqrt(1 - 1/x); (-x - 1)^(1/2)
 sqrt(x*y); sqrt(x)*sqrt(y); (x*y)^(-1/2); x*y/(x*y); (x*y + x)^(1/2); (x + y)/(x + y); (x*y)^n; x^y; x^y*x^-y
-(x - y)^(x - y); 0^x; (x - x)^y; x^(y - y); (x^y)^2; (x^2)^y; x^n; x^(n + 1); (-2)^n; (-2)^(3*n + m); (-2)^x; (-2)^(n*(n + 1)/2)
+0^x; (x - x)^y; x^(y - y); (x^y)^2; (x^2)^y; x^n; x^(n + 1); (-2)^n; (-2)^(3*n + m); (-2)^x; (-2)^(n*(n + 1)/2)
 (-2)^floor(x); (-2)^(n/2); x^(2*n); sqrt(8)*sqrt(2/3); 12^(-3/2); 4^x/2^x; (2/3)^(x + 1/2); x^(1/3)*x^(2/3)
-sqrt(x - 1)^(3/2); (sqrt(2)/n)^(3/2); x^9*exp(1/x); log(1 + x)/x^2; (1 - x)*exp(1/(1 - x)); x*exp(-1/x)
+(x - y)^(x - y); sqrt(x - 1)^(3/2); (sqrt(2)/n)^(3/2); x^9*exp(1/x); log(1 + x)/x^2; (1 - x)*exp(1/(1 - x)); x*exp(-1/x)
 exp(log(x)); exp(2*log(x)); exp(-log(x)); exp(log(x)/2 + y); exp(x*log(y)); exp(x)*exp(-x); exp(sin(x)); log(exp(x))
 log(x^2); log(x*y); log(x/y); log(-x); log(2*x); log(-2*x); log(x^y); log(sqrt(x)); log(x - x); log(x^2 + x)
 log(1 + 2/x); log(x - 1); log(2*x + 2); log(x*exp(x)); log(x^3 - x^2); log(x + log(x)); log2(x); log2(2^x); log(12)

@@ -1,7 +1,7 @@
 """A term that is defined at one value of t, but not beside it, has no derivative there."""
 
 import pytest
-from support import certificate, replay
+from support import certificate, replay, verdict
 
 from exactcheck.kernel import Rejected
 
@@ -38,4 +38,71 @@ def test_an_accident_of_the_point_gives_no_derivative(term, order, t):
     ],
 )
 def test_conditions_that_last_leave_the_derivative_defined(term, order, t, expected):
+    assert certificate(f"diff({term}, t, {order}) == {expected}", [f"t = {t}"]).verdict == "proved"
+
+
+def variance(text):
+    """A term that is defined where the text is not negative, and then has its value."""
+    return f"moment(normal(0, var={text}), 2)"
+
+
+ONLY_AT_ZERO = [
+    variance("-t^2"),
+    variance("-t^4"),
+    variance("cos(t) - 1"),
+    variance("1 + t - exp(t)"),
+    variance("-t^2*(1 + t)"),
+    f"{variance('t')} + {variance('-t')}",
+    f"{variance('t')} + {variance('-t^3')}",
+    f"{variance('t^3')} + {variance('-t^3')}",
+    f"sum({variance('s*t')} for s in {{-1, 1}})",
+    f"{variance('t')}*{variance('t^2 - t')}",
+    "t^2 + 0*sqrt(-t^2)",
+    "t^2 + 0*sqrt(t) + 0*sqrt(-t)",
+    "t^2 + 0*sqrt(-abs(t))",
+    "t^2 + 0*sqrt(min(t, -t))",
+    "t^2 + 0*log(1 - ceil(abs(t)))",
+    "t^2 + 0*log(1 + floor(t) + floor(-t))",
+    "t^2 + 0/(1 - ceil(t^2))",
+    "t^2 + 0*sqrt(1 if t == 0 else -1)",
+    "t^2 + 0*factorial(t)",
+    "t^2 + 0*[1, 2][t + 1]",
+    "t^2 + 0*(-1)^t",
+    "t^2 + 0*sqrt(t/t^2*t - 1 - t^2 if t != 0 else 0)",
+    "moment((1 + t^2)*atom(1), 1)",
+    "moment((1 + t^3)*atom(1), 1)",
+    "moment(cos(t)*atom(1), 1)",
+    "moment((1 + t^2)*atom(1) - t^2*atom(0), 1)",
+    "moment((1 - t)*atom(0) + t*atom(1), 1) + moment((1 + t)*atom(0) - t*atom(1), 1)",
+]
+
+
+@pytest.mark.parametrize("term", ONLY_AT_ZERO)
+@pytest.mark.parametrize("order", [1, 2])
+def test_a_term_that_is_defined_at_one_point_alone_has_no_derivative(term, order):
+    assert verdict(f"abs({term}) < 100", ["t = 0"]) == "proved"
+    claim = f"abs(diff({term}, t, {order})) < 100"
+    assert certificate(claim, ["t = 0"]).undefined
+    assert verdict(f"forall t in [0, 0]: {claim}") != "proved"
+    with pytest.raises(Rejected):
+        replay(claim, {"rule": "evaluate"}, definitions=["t = 0"])
+
+
+@pytest.mark.parametrize(
+    ("term", "order", "t", "expected"),
+    [
+        (variance("t"), 1, 0, "1"),  # on the right only
+        (variance("-t"), 1, 0, "-1"),  # on the left only
+        (variance("t^2"), 2, 0, "2"),  # on both sides
+        (variance("t - t^2"), 2, 1, "-2"),
+        (variance("1 - cos(t)"), 2, 0, "1"),
+        (f"{variance('t')} + {variance('t^2')}", 2, 0, "2"),
+        (variance("1 - t^2"), 2, 0, "-2"),
+        ("moment((1 - t)*atom(0) + t*atom(3), 2)", 1, 0, "9"),
+        ("moment((1 - t)*atom(0) + t*atom(3), 2)", 1, 1, "9"),
+        ("moment((1 - t^2)*atom(0) + t^2*atom(3), 2)", 2, 0, "18"),
+        ("sqrt(t)*log(t)", 1, 1, "1"),
+    ],
+)
+def test_a_derivative_along_an_interval_that_starts_or_ends_at_the_point(term, order, t, expected):
     assert certificate(f"diff({term}, t, {order}) == {expected}", [f"t = {t}"]).verdict == "proved"

@@ -1,0 +1,114 @@
+"""What is written verifies anywhere: no charge depends on a cache, and no depth on the interpreter."""
+
+import inspect
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import certificate
+
+from exactcheck.derived import rules, value
+from exactcheck.kernel import Claim, LimitExceeded, limits, verify
+from exactcheck.search import decide
+
+ROOT = Path(__file__).parents[2]
+
+
+def charged(text):
+    with limits.budget(10**12):
+        verify(text)
+        return 10**12 - limits._remaining
+
+
+def charged_elsewhere(texts, seed):
+    script = f"""
+import json, sys
+from exactcheck.kernel import limits, verify
+{inspect.getsource(charged)}
+print(json.dumps([charged(text) for text in json.load(sys.stdin)]))
+"""
+    settings = {"cwd": ROOT, "env": os.environ | {"PYTHONHASHSEED": str(seed)}, "input": json.dumps(texts)}
+    return json.loads(
+        subprocess.run([sys.executable, "-c", script], **settings, capture_output=True, text=True, check=True).stdout
+    )
+
+
+def rules_in(text):
+    return set(re.findall(r'"rule": ?"(\w+)"', text))
+
+
+def test_a_certificate_of_any_rule_is_charged_alike_cold_and_warm():
+    files = Path(__file__).with_name("released").glob("*.jsonl")
+    stored = sorted((line for path in files for line in path.read_text(encoding="utf-8").splitlines()), key=len)
+    every = [path.stem for path in Path(rules.__file__).parent.glob("[a-z]*.py")]
+    texts = list(dict.fromkeys(next(text for text in stored if rule in rules_in(text)) for rule in every))
+    first, second = ([charged(text) for text in texts] for _ in range(2))
+    assert first == second == charged_elsewhere(texts, 1) == charged_elsewhere(texts[::-1], 2)[::-1]
+
+
+def test_a_certificate_is_charged_alike_right_after_its_search():
+    claims = [
+        "abs(node(300, 300) - 33.7) < 1",
+        "sum(weight(6, i)*node(6, i)^4 for i in 1..6) == 3",
+        "sqrt(3 + 2*sqrt(2)) == 1 + sqrt(2)",
+        "He(200, 1/3) != 0",
+        "chi2(smooth(gauss_hermite(5), 1/2)) < 1",
+        "forall a in 1..60, b in 1..60: (a*a + b*b) % 103 != 0",
+        "forall x in (0, inf): log(1 + x) < x",
+        "forall x in reals, y in reals: 2*x*y <= x^2 + y^2",
+        "forall n in 1..inf: sum(i for i in 1..n) == n*(n + 1)/2",
+        "forall n in 1..inf: factorial(n) >= (n/e)^n",
+        "eventually n: n >= 100*log(n)",
+    ]
+    charges = {(text := decide(Claim(claim)).text()): charged(text) for claim in claims}
+    assert [*charges.values()] == charged_elsewhere([*charges], 3)
+
+
+def test_a_proof_that_is_nested_800_deep():
+    proof = (
+        '{"rule": "cases", "first": ["x > 1"], "then": [{"rule": "enclose"}, ' * 800
+        + '{"rule": "enclose"}'
+        + "]}" * 800
+    )
+    fields = {
+        "format": "exactcheck/1",
+        "statement": "forall x in [0, 1]: x < 2",
+        "definitions": [],
+        "verdict": "proved",
+    }
+    text = json.dumps(fields | {"example": {"x": "0"}, "evidence": {"proof": None}}).replace("null", proof)
+    written = verify(text).text()
+    assert written.count('"cases"') == 800 and verify(written).text() == written
+
+
+def chain(length, step):
+    return ["a0(t) = t", *(f"a{i + 1}(t) = {step.format(f'a{i}(t)')}" for i in range(length))]
+
+
+@pytest.mark.parametrize(
+    ("statement", "step", "length"),
+    [
+        ("a{}(1) < 1", "sin({})", 1480),
+        ("a{}(1) > 0", "sqrt(2 + {})", 740),
+        ("forall x in [0, 1]: a{}(x) < 2", "{}/2 + 1/2", 740),
+    ],
+)
+def test_a_term_near_the_limit_on_depth(statement, step, length):
+    assert certificate(statement.format(length), chain(length, step)).verdict == "proved"
+
+
+def test_a_term_past_the_limit_on_depth_is_refused():
+    with pytest.raises(LimitExceeded, match="levels in a term"):
+        Claim("a1501(1) < 1", chain(1501, "sin({})"))
+
+
+def test_value_reads_a_definition_as_long_as_a_claim_may_hold(monkeypatch):
+    """Scaled down: reading a text costs more than the budget for writing definitions out, and is not charged to it."""
+    monkeypatch.setattr(limits, "READING_WORK", 1000)
+    table = f"unused = [{', '.join(map(str, range(3000)))}]"
+    assert certificate("1 + 1 == 2", [table]).verdict == "proved"
+    assert value("1 + 1", [table]).text == "2"
