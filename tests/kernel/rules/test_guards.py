@@ -93,6 +93,7 @@ UNSOUND = [
     ("ends must not hold", lambda: k.mean_value(t("x^2"), X, X, X + 1), None),
     ("centred form does not", lambda: centred("x^2 < 1", [X], ["0"], "0 <= x", "x <= 1"), "x=1"),
     ("expected variables", lambda: centred("x + whole_x < 9", [X], ["0"], "x == 0"), None),
+    ("other than 0", lambda: k.limit_law("at infinity", Y, k.call("pow", Y, ZERO), ZERO, ZERO, ZERO, 0), None),
     ("at an infinity", lambda: limit("at infinity", u="exp(1/y)"), None),  # so exp(1/y) would tend to 0
     ("a fixed power", lambda: limit("equivalent", u="cos(1/y)", v="y", a="1", b="1"), None),  # y·cos(1/y) to 1
     ("must not hold its variable", lambda: limit("constant", a="y"), None),
@@ -102,6 +103,9 @@ UNSOUND = [
 
 # Steps that make no sense.
 SENSELESS = [
+    ("function of a real variable", lambda: k.intermediate_value(t("2*n - 1"), N, ZERO, ONE)),
+    ("may have a jump", lambda: k.intermediate_value(t("floor(x) - 1/2"), X, ZERO, ONE)),
+    ("a call of a recursive function", lambda: k.fixed_point(X + 1)),
     ("a sum or a product over", lambda: k.recursion(t("max(i for i in 1..n)"))),
     ("function of a real variable", lambda: k.mean_value(t("x + whole_x"), X, ZERO, ONE)),
     ("wrong sort or shape", lambda: k.instance(k.bind("all", N, BITS, t("n >= 0")), t("[1]"))),
@@ -131,8 +135,8 @@ SENSELESS = [
     ("only a variable", lambda: k.instance(t("all(w[3] == 0 for w in {0, 1}^2)"), t("[1 for i in 1..2]"))),
     ("two ends", lambda: k.induction(k.bind("all", N, k.integers(k.MINUS_INFINITY, ZERO), t("n > 0")))),
     ("two ends", lambda: k.induction(k.bind("all", N, k.integers(ZERO, k.INFINITY), t("n > 0")))),
-    ("a comprehension or a Hermite", lambda: k.unfold(t("He(n, x)"))),
-    ("a comprehension or a Hermite", lambda: k.unfold(t("[i for i in 1..2]"))),
+    ("a comprehension, a determinant", lambda: k.unfold(t("He(n, x)"))),
+    ("a comprehension, a determinant", lambda: k.unfold(t("[i for i in 1..2]"))),
     ("a vector or a matrix", lambda: k.tabulate(X)),
     ("function of a real variable", lambda: k.mean_value(t("n^2"), N, ZERO, ONE)),
     ("has no derivative", lambda: k.mean_value(t("abs(x)"), X, k.MINUS_ONE, ONE)),
@@ -218,6 +222,7 @@ ILL_FORMED = {
     "a vector of another size": lambda: binder("all", V, k.domains.vectors(BITS, ONE), t("v[2] > 0")),
     "a bound name with two sorts": lambda: binder("all", X, k.reals(), t("whole_x > x")),
     "a bound name in its own domain": lambda: binder("sum", N, k.integers(ZERO, N), N),
+    "a bound name in a vector's size": lambda: binder("all", N, BITS, t("w[1] > 0", w=k.variable("w", Sort.REAL, [N]))),
     "a sum over an interval": lambda: k.bind("sum", X, k.reals(ZERO, ONE), X),
     "an endless sum": lambda: k.bind("sum", N, k.integers(ZERO, k.INFINITY), N),
     "a sum over real vectors": lambda: k.bind("sum", V, k.domains.vectors(k.reals(), k.number(2)), t("v[1]")),
