@@ -1,6 +1,7 @@
 """From a source to its certificate. The sketch gives some steps, and search closes whatever they leave."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from exactcheck.derived import Driver
 from exactcheck.kernel import Certificate, Claim, Goal, InputError, Json, Rejected, Statement, require
@@ -29,11 +30,17 @@ def prove(source: Source) -> Certificate:
     claim = Claim(source.statement, [])
 
     def sketched(context: Context, goal: Goal) -> Json | None:
-        is_top = source.proof and context.target is claim.parsed and goal == claim.parsed.goal()
-        return _follow(context.testing(None), goal, source.proof) if is_top else None
+        if not source.proof or context.target is not claim.parsed or goal != claim.parsed.goal():
+            return None
+        for name, helper in source.helpers.items():
+            statement, tactic = Statement(helper["statement"], {}), partial(_follow, sketch=helper.get("proof", []))
+            context.record_lemma(name, statement, context.establish(statement, tactic))
+        return _follow(context, goal, source.proof)
 
     table, hints = (sketched, *TABLE), Hints(tuple(source.lemmas), tuple(source.witnesses))
-    result = concluded(Context(Search(claim, table, hints, source.effort, driver=_Confined(source.citable)), table))
+    search = Search(claim, table, hints, source.effort)
+    search.driver = _Confined(source.citable)
+    result = concluded(Context(search, table))
     if isinstance(result, Unknown):
         raise InputError(f"it is not proved: {result.reason}")
     if result.verdict != "proved" or claim.kind == "eventually":
@@ -45,7 +52,7 @@ def _follow(context: Context, goal: Goal, sketch: Sequence[Json]) -> Json:
     """A step's last subgoal goes to the rest of the sketch, and the others to the sketches in its `sides`."""
     if not sketch:
         try:
-            return context.prove_part(goal)
+            return context.testing(None).prove_part(goal)
         except GaveUp:
             raise InputError(f"search does not close the case where {context.describe(goal, 2000)}") from None
     step, rest = dict(sketch[0]), sketch[1:]

@@ -19,13 +19,14 @@ class Source:
     statement: str
     proof: list[Json] = field(default_factory=list)  # a sketch
     uses: list[str] = field(default_factory=list)  # what search may cite, besides what the sketch does
+    helpers: dict[str, Json] = field(default_factory=dict)  # lemmas for this proof alone, each with its own sketch
     lemmas: list[str] = field(default_factory=list)
     witnesses: list[str] = field(default_factory=list)
     effort: float = 1
 
     @property
     def citable(self) -> set[str]:
-        return {*self.uses, *library.cited_in(self.proof)}
+        return {*self.uses, *library.cited_in([self.proof, self.helpers])} - self.helpers.keys()
 
 
 def read_sources(folder: Path = FOLDER) -> dict[str, Source]:

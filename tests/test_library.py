@@ -73,5 +73,5 @@ def test_search_cites_only_what_the_source_allows():
 def test_explain_gives_a_cited_lemma_and_calls_only_a_trusted_one_unproved():
     told = exactcheck.prove("forall n in 1..inf, k in 1..n: binomial(n, k) <= 2*n^k/factorial(k)").explain()
     assert "binomial above" in told and "0 < binomial(n, k)*factorial(k)/n^k <= 1" in " ".join(told.split())
-    assert ("without proof" in told) == ("binomial above" in FACTS)
+    assert "without proof" not in told
     assert "without proof" in exactcheck.prove("forall n in 1..inf: factorial(n) >= sqrt(2*pi*n)*(n/e)^n").explain()

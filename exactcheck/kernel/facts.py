@@ -11,11 +11,6 @@ FACTS = {
     # Stirling's series envelops its sum: the error has the sign of the first term left out, and is smaller.
     "stirling series": "forall n in 1..inf: "
     "0 < 360*n^3*(n*log(n) - n + log(2*pi*n)/2 + 1/(12*n) - log(factorial(n))) < 1",
-    # binomial(n, k) is the product of (n - i)/(k - i) over i < k, and n/k <= (n - i)/(k - i) <= n/(k - i).
-    "binomial below": "forall n in 1..inf, k in 1..n: binomial(n, k)/(n/k)^k >= 1",
-    "binomial above": "forall n in 1..inf, k in 1..n: 0 < binomial(n, k)*factorial(k)/n^k <= 1",
-    # The Chernoff bound Phi(-t) < exp(-t^2/2), inverted.
-    "normal quantile": "forall p in (0, 1/2]: 0 <= -Phi_inv(p)/sqrt(-2*log(p)) < 1",
     # Of determinants and inverses
     "inverse": "forall d in 0..inf, A in reals^(d, d) where det(A) != 0: A @ inv(A) == eye(d) and inv(A) @ A == eye(d)",
     "determinant of a product": "forall d in 0..inf, A in reals^(d, d), B in reals^(d, d), C in reals^(d, d)"
