@@ -65,5 +65,5 @@ from .rules.arithmetic import OpenCase, listing
 from .numeric import hermite
 from .numeric.decimals import read_decimal
 from .numeric.intervals import BOTTOM, NONNEGATIVE, POSITIVE, REALS, TOP, End, Interval, interval, truth_of_sign
-from .numeric.numbers import arb, fmpq, fmpq_poly, fmpz, precision, size, working_bits
+from .numeric.numbers import arb, fmpq, fmpq_mat, fmpq_poly, fmpz, precision, size, working_bits
 from .numeric.primitives import PRIMITIVES, Real, apply

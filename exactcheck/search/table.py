@@ -22,6 +22,8 @@ from .tactics.analysis import (
 )
 from .tactics.analysis.view import viewed
 from .tactics.arithmetic import combine
+from .tactics.recursion import induction as along
+from .tactics.recursion import unfolding
 from .tactics.sums import direct, induction, schedule, small
 
 ANALYSIS = (
@@ -91,6 +93,8 @@ TABLE: tuple[Tactic, ...] = (
     enumerate.few_cases,
     falsify.by_sampling,
     within(0.8, lemmas.instantiate),
+    within(0.9, unfolding.known_depths),
+    within(0.9, along.along_recursion),
     within(0.8, logic.shared_count),
     within(0.5, residues.of_polynomials),
     within(0.5, boxes.enclosed_if_small),

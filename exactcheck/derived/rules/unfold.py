@@ -2,7 +2,6 @@
 
 A sum over a..b is that over a..b-1 plus its last term if a <= b, and otherwise 0; a product likewise.
 For an integer m >= 0, r^m is r*r^(m-1) and m! is m*(m-1)!, or 1 if m = 0. For any integer m, (-1)^m goes by m's parity.
-A call of a recursive definition is defined just if its body is. It then equals the body, and a base case lies below it.
 """
 
 from ...kernel import (
@@ -19,7 +18,6 @@ from ...kernel import (
     choose,
     compare,
     congruence,
-    fixed_point,
     floor,
     is_count,
     is_integer,
@@ -39,9 +37,6 @@ from ..step import Step
 
 def check(goal: Goal, step: Step) -> list[Goal]:
     term = step.term("of")
-    if term.op == "call":
-        definition = fixed_point(term)
-        return [step.adding(goal, definition.term, lambda: definition)]
     condition, test, then, otherwise = _recursion(term)
     value = choose(test, then[0], otherwise[0])
 

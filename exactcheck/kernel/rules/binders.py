@@ -74,7 +74,7 @@ def recursion(whole: Term) -> Sequent:
 
 @rule
 def fixed_point(call: Term) -> Sequent:
-    """A call ends just if the body is defined. It then has the body's value, and a base case lies at or below it."""
+    """A call ends just if the body is defined. It then has the body's value."""
     require(call.op == "call", "expected a call of a recursive function")
     return Sequent(frozenset(), call.data.definition(call.args))
 

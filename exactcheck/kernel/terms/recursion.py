@@ -41,7 +41,5 @@ class Recursion:
 
     def definition(self, args: Sequence[Term]) -> Term:
         """What is true of the least function that meets the recursion's equation."""
-        (reachable, defined, body), ends = self.unfolded(args), self.ends(args)
-        return conjoin(
-            implies(defined, ends), implies(ends, conjoin(defined, reachable, compare("==", self.value(args), body)))
-        )
+        (_, defined, body), ends = self.unfolded(args), self.ends(args)
+        return conjoin(implies(defined, ends), implies(ends, conjoin(defined, compare("==", self.value(args), body))))

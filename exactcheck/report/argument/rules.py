@@ -146,5 +146,6 @@ WORDS = {
     "split": Words("range split", "Split {of} after the index {after}."),
     "swap": Words("sum exchange", "Exchange the order of summation in {of}."),
     "termwise": Words("termwise comparison", _termwise, ["It holds term by term"], goes_on=True),
+    "recurse": Words("unfolding", "Put the body of its definition in the place of {of}."),
     "unfold": Words("unfolding", "Unfold {of} by one step of its recursion."),
 }
