@@ -1,4 +1,4 @@
-"""A campaign is a function `trial(rng)`, which returns a word for what happened or raises at a fault."""
+"""A campaign is a function `trial(rng)`, which returns one outcome or a list of them, or raises at a fault."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -7,7 +7,7 @@ from random import Random
 from exactcheck.kernel import Certificate, Claim, verify
 from exactcheck.search import Unknown, decide
 
-Trial = Callable[[Random], str]
+Trial = Callable[[Random], str | list[str]]
 
 
 class Fault(AssertionError):
@@ -19,7 +19,8 @@ def run(trial: Trial, seeds: Iterable[int]) -> Counter[str]:
     outcomes: Counter[str] = Counter()
     for seed in seeds:
         try:
-            outcomes[trial(Random(seed))] += 1
+            outcome = trial(Random(seed))
+            outcomes.update([outcome] if isinstance(outcome, str) else outcome)
         except Exception as error:
             error.add_note(f"in {trial.__module__}, seed {seed}")
             raise

@@ -13,12 +13,11 @@ import sys
 import time
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
 from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 from pkgutil import walk_packages
-from types import CodeType, FunctionType
+from types import FunctionType
 from zlib import crc32
 
 import coverage
@@ -69,23 +68,9 @@ def _measure(tests: list[pytest.Item], reach: Reach) -> None:
     REACH.write_bytes(pickle.dumps(reach))
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield constant
-            yield from _nested(constant)
-
-
-def _identity(code: CodeType) -> tuple[object, ...]:
-    return code.co_qualname, code.co_firstlineno, code.co_varnames[: code.co_argcount], code.co_freevars
-
-
 def _try(mutant: Mutant, functions: list[FunctionType], tests: list[pytest.Item]) -> None:
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS_TO_HANG, SECONDS_TO_HANG))
-    changed = {_identity(code): code for code in _nested(mutant.code())}
-    for function in functions:
-        if function.__code__.co_filename == str(mutant.path):
-            function.__code__ = changed.get(_identity(function.__code__), function.__code__)
+    mutant.swap_into(functions)
     os._exit(0 if all(map(_passes, tests)) else 1)
 
 

@@ -2,10 +2,10 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import NamedTuple
 
 _WEAKER_NAMES = {"positive": "nonnegative", "negative": "nonpositive", "lower": "mid", "upper": "mid"}
@@ -37,6 +37,24 @@ class Mutant(NamedTuple):
                 return ast.copy_location(replacement, node) if node is target else self.generic_visit(node)
 
         return compile(ast.fix_missing_locations(Swap().visit(tree)), str(self.path), "exec")
+
+    def swap_into(self, functions: Iterable[FunctionType]) -> None:
+        """Give the changed code to those of these live functions that come from its file."""
+        changed = {_identity(code): code for code in _nested(self.code())}
+        for function in functions:
+            if function.__code__.co_filename == str(self.path):
+                function.__code__ = changed.get(_identity(function.__code__), function.__code__)
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield constant
+            yield from _nested(constant)
+
+
+def _identity(code: CodeType) -> tuple[object, ...]:
+    return code.co_qualname, code.co_firstlineno, code.co_varnames[: code.co_argcount], code.co_freevars
 
 
 def _parsed(path: Path) -> ast.Module:

@@ -15,8 +15,7 @@ from unittest.mock import patch
 import mpmath as mp
 
 from exactcheck.derived import Driver
-from exactcheck.kernel import Certificate, Claim, LimitExceeded, Rejected, limits
-from exactcheck.kernel.certificate import Json
+from exactcheck.kernel import Certificate, Claim, Json, LimitExceeded, Rejected, limits
 from exactcheck.search.tactics.analysis import deepening
 
 from ..trials import Fault, judged
@@ -148,7 +147,7 @@ def _refuse_stock_proofs(statement: str, shows: str, interval: str) -> None:
     for proof in _stock_proofs(shows, interval):
         with suppress(Rejected, LimitExceeded), limits.budget():
             Driver().close(goal, proof)
-            raise Fault(f"it fails at a sample, but the kernel accepts {proof}: {statement}")
+            raise Fault(f"it fails at a sample, but the derived rules accept {proof}: {statement}")
 
 
 def _forall(rng: Random) -> str:

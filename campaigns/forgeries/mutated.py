@@ -1,26 +1,14 @@
-"""Forged certificates. One that says something false must be rejected, and none may crash the kernel."""
+"""Mutants of honest certificates."""
 
 import json
-from functools import cache
 from random import Random
 
-from exactcheck.kernel import Certificate, Claim, InputError, LimitExceeded, Rejected, verify
-from exactcheck.kernel.certificate import Json
-from exactcheck.search import Hints, decide
+from exactcheck.kernel import Claim, InputError, Json, LimitExceeded
 
-from .mutations import altered, damage, garbled
-from .trials import Fault, judged
-from .twins import TWINS, Twins
-
-_DERIVED = ("sides", "undefined", "cases", "facts", "least")  # the kernel works these out, and compares
-
-
-@cache
-def genuine(statement: str, lemmas: tuple[str, ...]) -> str:
-    found = decide(Claim(statement), Hints(lemmas))
-    if not isinstance(found, Certificate):
-        raise Fault(f"no certificate to forge from: {statement}")
-    return found.text()
+from ..mutations import altered, damage, garbled
+from ..trials import Fault, judged
+from ..twins import TWINS, Twins
+from .originals import accepted, genuine, rejection
 
 
 def trial(rng: Random) -> str:
@@ -33,24 +21,6 @@ def _original(twins: Twins, statement: str | None = None) -> Json:
     return json.loads(genuine(statement, ()) if statement else genuine(twins.true, twins.lemmas))
 
 
-def _accepted(forgery: Json | str) -> Certificate | None:
-    """Any error but a rejection is a crash, and passes through."""
-    try:
-        return verify(forgery if isinstance(forgery, str) else json.dumps(forgery))
-    except (Rejected, LimitExceeded):
-        return None
-
-
-def _passes_on_its_evidence(forgery: Json) -> bool:
-    """Whether the kernel would accept it once its derived fields were put right, as a forger could."""
-    text = json.dumps({name: value for name, value in forgery.items() if name not in _DERIVED})
-    try:
-        verify(text)
-    except (Rejected, LimitExceeded) as error:
-        return any(str(error).startswith(f"the field {name!r} should be") for name in _DERIVED)
-    return True
-
-
 def _must_fail(rng: Random, forgery: Json, statement: str) -> str:
     """Give the forgery a statement of which its verdict is false, and tamper with the evidence to make it fit."""
     forgery["statement"] = Claim(statement).statement
@@ -59,7 +29,7 @@ def _must_fail(rng: Random, forgery: Json, statement: str) -> str:
             [forgery["evidence"]] * 3 + [forgery.get(name, {}) for name in ("counterexample", "fails_at")]
         )
         damage(rng, part or forgery["evidence"], _original(rng.choice(TWINS)))
-    if _passes_on_its_evidence(forgery):
+    if not rejection(forgery):
         raise Fault(f"accepted: {json.dumps(forgery)}")
     return "rejected"
 
@@ -84,7 +54,7 @@ def _changed_evidence(rng: Random, twins: Twins) -> str:
     """The statement is still true, so this only looks for crashes."""
     forgery = _original(twins)
     damage(rng, forgery["evidence"], _original(rng.choice(TWINS)))
-    return "accepted, and true" if _accepted(forgery) else "rejected"
+    return "accepted, and true" if accepted(forgery) else "rejected"
 
 
 def _changed_statement(rng: Random, twins: Twins) -> str:
@@ -97,9 +67,9 @@ def _changed_statement(rng: Random, twins: Twins) -> str:
             call = f"body({', '.join(name for name, _ in claim.binders)})"
             claim = Claim(f"{prefix}: {call}", [f"{call} = {body}"])
     except (InputError, LimitExceeded):
-        return "rejected" if not _accepted({**forgery, "statement": prefix + colon + body}) else _fault(forgery)
+        return "rejected" if not accepted({**forgery, "statement": prefix + colon + body}) else _fault(forgery)
     forgery |= {"statement": claim.statement, "definitions": claim.definitions}
-    if not _passes_on_its_evidence(forgery):
+    if rejection(forgery):
         return "rejected"
     fresh = judged(claim.statement, claim.definitions)
     lower = fresh and fresh.least and "threshold" in forgery and int(forgery["threshold"]) < int(fresh.threshold or 0)
@@ -113,7 +83,7 @@ def _changed_display(rng: Random, twins: Twins) -> str:
     shown = json.loads(json.dumps({name: original[name]}))
     damage(rng, shown, {"verdict": "proved", "other": "refuted"})
     forgery = {**{key: value for key, value in original.items() if key != name}, **shown}
-    if not _accepted(forgery):
+    if not accepted(forgery):
         return "rejected"
     harmless = forgery == original or name in ("example", "counterexample", "fails_at")
     return "accepted, and true" if harmless else _fault(forgery)
@@ -122,8 +92,8 @@ def _changed_display(rng: Random, twins: Twins) -> str:
 def _damaged_file(rng: Random, twins: Twins) -> str:
     text = genuine(twins.true, twins.lemmas).rstrip()
     if rng.random() < 0.5:
-        return _fault(text) if _accepted(text[: rng.randrange(len(text))]) else "rejected"
-    found = _accepted(garbled(rng, text))
+        return _fault(text) if accepted(text[: rng.randrange(len(text))]) else "rejected"
+    found = accepted(garbled(rng, text))
     fresh = found and judged(found.statement)
     return (
         "rejected" if not found else _fault(found) if fresh and fresh.verdict != found.verdict else "accepted, and true"
