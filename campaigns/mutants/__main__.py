@@ -30,7 +30,7 @@ from .loosening import Mutant, mutants
 
 KERNEL = Path(exactcheck.kernel.__file__).parent
 ROOT = KERNEL.parents[1]
-TESTS = ["tests/kernel"]
+TESTS = ["tests/kernel", "tests/derived"]
 SOURCES = sorted(KERNEL.rglob("*.py"))
 REACH = ROOT / "build" / f"reach-{crc32(b''.join(map(Path.read_bytes, SOURCES)))}.pickle"  # new tests are added to it
 SECONDS_OF_TESTS, SECONDS_IF_EXCUSED = 15, 2  # for one mutant, as measured under coverage
