@@ -1,0 +1,31 @@
+"""docs/kernel.md specifies the kernel as it is."""
+
+import re
+from pathlib import Path
+
+from exactcheck.kernel import LAWS, LIMIT_LAWS, RULES
+from exactcheck.kernel.terms.binders import CONSTRUCTORS
+
+PAGE = (Path(__file__).parents[1] / "docs/kernel.md").read_text(encoding="utf-8")
+
+
+def rows(heading):
+    section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return [line[2:-2].split(" | ") for line in section.splitlines() if line.startswith("| `")]
+
+
+def named(heading):
+    return {name for first, *_ in rows(heading) for name in re.findall("`(.*?)`", first)}
+
+
+def test_every_operation_is_specified():
+    assert CONSTRUCTORS.keys() <= named("Terms")
+
+
+def test_the_rules_and_the_limit_laws_are_those_of_the_kernel():
+    assert named("Primitive rules") == RULES.keys()
+    assert named("Limit laws") == LIMIT_LAWS.keys()
+
+
+def test_the_laws_are_stated_as_the_kernel_has_them():
+    assert {name.strip("`"): text.strip("`") for name, text in rows("Laws")} == LAWS
