@@ -189,12 +189,8 @@ def test_text_pasted_from_a_pdf_reads_as_typed():
         ("|3| > 1", [], r"abs"),
         ("1 <", [], r"ends too soon"),
         ("", [], r"ends too soon"),
-        ("exists n in 1..3: n > 1", [], r"any\("),
         ("sqr(2) > 1", [], r"did you mean `sqrt`"),
-        ("cosh(1) > 1", [], r'let "cosh\(x\) = '),
-        ("forall x > 0: x > 0", [], r"domain of its own"),
         ("forall x, y in reals: x > y", [], r"domain of its own"),
-        ("forall a in 1..2: eventually n: n > a", [], r"do not nest"),
         ("e^{-2} > 0", [], r"group with"),
         ("x > 1", [], r"unknown name `x`"),
         ("1 + 1", [], r"expected a formula but found a number"),
@@ -213,7 +209,7 @@ def test_text_pasted_from_a_pdf_reads_as_typed():
         ("[1, 2][1, 1] > 0", [], r"too many indices"),
         ("[i for i in {3, 2}][1] == 3", [], r"one range"),
         ("forall t in reals: diff(relu(t), t, 1) >= 0", [], r"smooth"),
-        ("f(1) > 0", ["f(x) = f(x)"], r"cannot use itself"),
+        ("f(1) > 0", ["f(x) = f(x)"], r"needs a base case"),
         ("f(1) > 0", ["f(x) = g(x)", "g(x) = x"], r"unknown name `g`"),
         ("forall n in 1..2: f(1) > 0", ["f(x) = x + n"], r"unknown name `n`"),
         ("a > 0", ["a = 1", "a = 2"], r"introduced twice"),
@@ -255,3 +251,12 @@ def test_a_derivatives_form_does_not_depend_on_what_ran_before():
 
 def test_nested_derivatives_keep_their_variables_apart():
     assert value("g(2, 3)", ["f(x, y) = diff(x^2*y^3, x, 2)", "g(x, y) = diff(f(x, y)*x, y, 2)"]).text == "72"
+
+
+@pytest.mark.parametrize("statement", ["exists n in 1..3: n > 1", "cosh(1) > 1", "forall x > 0: x > 0"])
+def test_other_spellings_are_read_as_meant(statement):
+    assert verdict(statement) == "proved"
+
+
+def test_quantifiers_nest():
+    assert verdict("forall a in 1..2: eventually n: n > a") != "refuted"

@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -86,24 +87,31 @@ def test_a_proof_that_is_nested_800_deep():
 
 
 def chain(length, step):
-    return ["a0(t) = t", *(f"a{i + 1}(t) = {step.format(f'a{i}(t)')}" for i in range(length))]
+    """Definitions by which f applies the step so many times, a multiple of 20."""
+    twenty = reduce(lambda text, _: step.format(f"({text})"), range(20), "t")
+    return [f"g(t) = {twenty}", f"f(t) = {'g(' * (length // 20)}t{')' * (length // 20)}"]
 
 
 @pytest.mark.parametrize(
     ("statement", "step", "length"),
     [
-        ("a{}(1) < 1", "sin({})", 1480),
-        ("a{}(1) > 0", "sqrt(2 + {})", 740),
-        ("forall x in [0, 1]: a{}(x) < 2", "{}/2 + 1/2", 740),
+        ("f(1) < 1", "sin({})", 1480),
+        ("f(1) > 0", "sqrt(2 + {})", 740),
+        ("forall x in [0, 1]: f(x) < 2", "{}/2 + 1/2", 740),
     ],
 )
 def test_a_term_near_the_limit_on_depth(statement, step, length):
-    assert certificate(statement.format(length), chain(length, step)).verdict == "proved"
+    assert certificate(statement, chain(length, step)).verdict == "proved"
+
+
+def test_a_chain_of_functions_near_the_limit_on_depth():
+    functions = ["a0(t) = t", *(f"a{i + 1}(t) = sin(a{i}(t))" for i in range(1480))]
+    assert certificate("a1480(1) < 1", functions).verdict == "proved"
 
 
 def test_a_term_past_the_limit_on_depth_is_refused():
     with pytest.raises(LimitExceeded, match="levels in a term"):
-        Claim("a1501(1) < 1", chain(1501, "sin({})"))
+        Claim("f(1) < 1", chain(1520, "sin({})"))
 
 
 def test_value_reads_a_definition_as_long_as_a_claim_may_hold(monkeypatch):
