@@ -10,7 +10,7 @@ from lark import UnexpectedInput
 _ADVICE = [  # for the text that ends at an unexpected character
     (r"\bforall\s+\w+\s*[<>,]$", "give each variable a domain of its own, as in `forall x in (0, inf), y in reals`"),
     (r"(\.\.\.|,\s*[.…])$", "write the integers from a to b as a..b"),
-    (r"^\s*forall\b[^:]*([\])}]\.|,\s*\w+\s*[<>=])$", "put a colon between the domains and the formula"),
+    (r"^\s*forall\b[^:]*([\])}]\.|,\s*\w+\s*=)$", "put a colon between the domains and the formula"),
     (r":\s*[fe]$", "quantifiers do not nest: list the variables in one `forall`, or fix a parameter by let or sweep"),
     (r"(^|[^<>=!])=$", "write == for equality"),
     (r"=[<>]$", "write <= or >=, and `implies` for an implication"),
@@ -56,6 +56,8 @@ def on_syntax(text: str, kind: str, error: UnexpectedInput) -> str:
     advice = next((advice for pattern, advice in _ADVICE if not at_end and re.search(pattern, before + rest[0])), None)
     if kind == "definition" and "=" not in before:
         advice = "a definition is `name = term` or `name(a, b) = term`"
+    elif at_end and re.fullmatch(r"\s*forall\b[^:]*", text):
+        advice = "put a colon between the domains and the formula"
     elif re.search(r"\b(exists|for\s+(all|every|suff)|Forall)|∃", before + rest[:9]):
         advice = "a statement starts with `forall` or `eventually`, and any(...) says that something exists"
     elif re.search(r"\b(ln|log2?|exp|sqrt|sin|cos)\s+$", before):
