@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from ...derived import Driver, show
-from ...kernel import Claim, Goal, Json, LimitExceeded, Point, Rejected, Statement, Term, limits
+from ...kernel import Claim, Goal, InputError, Json, LimitExceeded, Point, Rejected, Statement, Term, limits
 from . import budget
 from .evidence import above, definitions_in, written
 
@@ -117,7 +117,7 @@ class Context:
                     break
             except LimitExceeded as limit:
                 reason = _better(reason, str(limit) if budget.left() else _Vague(limit))
-            except Rejected as error:
+            except (Rejected, InputError) as error:
                 reason = f"the kernel rejected the evidence that search found: {error}"
             except Counterexample:
                 del memo[key]

@@ -59,7 +59,7 @@ def by_alternatives(context: Context, goal: Goal, fact: Term, parts: Sequence[Te
     last = context.by(none, {"rule": "combine"}) or refutation(context.testing(None), none, _STEPS)
     if last is None:
         raise GaveUp
-    read = (read_term(text, goal.scope, "formula").term for text in texts)
+    read = (read_term(text, {**context.search.driver.recursions, **goal.scope}, "formula").term for text in texts)
     return above(
         step, [*(context.prove_from(case, [*others, part]) for case, part in zip(cases, read, strict=True)), last]
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from ....derived import box
+from ....derived import PLAIN, box, canonical
 from ....kernel import (
     ONE,
     REALS,
@@ -18,12 +18,14 @@ from ....kernel import (
     conjoin,
     fmpq,
     fmpq_mat,
+    fresh,
     precision,
     rewrite,
     substitute,
     subterms,
 )
 from ...shared.numeric import truth_at, value_at
+from ...shared.polynomials import solve_linear
 from ...shared.sampling import plain_point
 from .calls import calls_in, has_call
 
@@ -39,6 +41,8 @@ def invariants(goal: Goal, n: Term, start: Term, calls: Sequence[Term], sums: Se
     telescoped = [each for whole in sums if (each := _telescoped(whole, n, samples))]
     if telescoped:
         yield [*telescoped, *bounds]
+    if solved := [each for call in calls[:1] if (each := _solved(call, n, start))]:
+        yield solved
     if bounds:
         yield bounds
     if len(bounds) > 1:
@@ -75,6 +79,20 @@ def _bounds(call: Term, goal: Goal, samples: Sequence[Sample]) -> Iterator[Term]
             tightest = strict
         yield from [tightest] if tightest else []
         yield from filter(always, (compare(op + "=", call, each) for each in others if samples))
+
+
+def _solved(call: Term, n: Term, start: Term) -> Term | None:
+    """The closed form of a recurrence y(n) = a·y(n - 1) + b whose coefficients do not change with n."""
+    earlier, y, body = substitute(call, {n.name: n - 1}), fresh(Sort.REAL), call.data.unfolded(call.args)[2]
+    while body.op == "if" and len(branches := list(filter(has_call, body.args[1:]))) == 1:
+        (body,) = branches
+    step = rewrite(body, lambda part: y if canonical(part) is canonical(earlier) else part)
+    if has_call(step) or n.name in step.free or not (line := solve_linear(PLAIN.polynomial(step), y)):
+        return None
+    (a, b), first = line, substitute(call, {n.name: start})
+    if a is ONE:
+        return compare("==", call, first + b * (n - start))
+    return compare("==", call, b / (1 - a) + a ** (n - start) * (first - b / (1 - a)))
 
 
 def _telescoped(whole: Term, n: Term, samples: Sequence[Sample]) -> Term | None:
