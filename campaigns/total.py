@@ -7,7 +7,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import permutations, product
 from typing import Any
 
@@ -84,6 +84,32 @@ def _hermite(m: Number, t: Number) -> Number:
     return mp.hermite(_moderate(m, 20), rounded(t) / mp.sqrt(2), zeroprec=2000) / mp.sqrt(2) ** int(m)
 
 
+@cache
+def _rule(m: int) -> list[tuple[Number, Number]]:
+    nodes, weights = mp.gauss_quadrature(m, "hermite")
+    return sorted((x * mp.sqrt(2), w / mp.sqrt(mp.pi)) for x, w in zip(nodes, weights, strict=True))
+
+
+def _rule_entry(column: int, m: Number, i: Number) -> Number:
+    return _rule(int(m))[int(i) - 1][column] if m % 1 == i % 1 == 0 and 1 <= i <= m else 0
+
+
+def _rule_correlation(m: Number, d: Number, rho: Number) -> Number:
+    """By Mehler's series: the sum over k >= 1 of s^k·E[He_k]²/k!, where s = (1 - d)·rho."""
+    s, total = rounded((1 - d) * rho), 0
+    if m % 1 or m < 1 or abs(s) >= 1:
+        return 0
+    if abs(s) > 0.5:
+        raise TooClose
+    nodes, weights = zip(*_rule(int(m)), strict=True)
+    before, now = [0] * len(nodes), [1] * len(nodes)  # He_k/sqrt(k!) at each node
+    for k in range(1, 420):
+        after = [(x * b - mp.sqrt(k - 1) * a) / mp.sqrt(k) for x, a, b in zip(nodes, before, now, strict=True)]
+        before, now = now, after
+        total += s**k * mp.fdot(weights, now) ** 2
+    return total
+
+
 _FUNCTIONS = {
     "pi": lambda: +mp.pi,
     "add": lambda *args: _folded(operator.add, args),
@@ -105,6 +131,9 @@ _FUNCTIONS = {
     "factorial": _factorial,
     "binomial": _binomial,
     "He": _hermite,
+    "node": lambda m, i: _rule_entry(0, m, i),
+    "weight": lambda m, i: _rule_entry(1, m, i),
+    "rule_correlation": _rule_correlation,
 }
 
 

@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
-from exactcheck.kernel import LAWS, LIMIT_LAWS, RULES
+from exactcheck.kernel import FACTS, LAWS, LIMIT_LAWS, RULES
 from exactcheck.kernel.terms.binders import CONSTRUCTORS
 
-PAGE = (Path(__file__).parents[1] / "docs/kernel.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[1] / "docs"
+PAGE = (DOCS / "kernel.md").read_text(encoding="utf-8")
 
 
 def rows(heading):
@@ -29,3 +30,8 @@ def test_the_rules_and_the_limit_laws_are_those_of_the_kernel():
 
 def test_the_laws_are_stated_as_the_kernel_has_them():
     assert {name.strip("`"): text.strip("`") for name, text in rows("Laws")} == LAWS
+
+
+def test_every_classical_fact_is_stated():
+    manual = "".join(page.read_text(encoding="utf-8") for page in DOCS.rglob("*.md"))
+    assert [name for name, text in FACTS.items() if f"`{text}`" not in manual] == []
