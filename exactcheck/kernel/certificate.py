@@ -37,7 +37,8 @@ class Certificate:
 
     def text(self) -> str:
         present = {name: value for name, value in vars(self).items() if value is not None}
-        return json.dumps(present, indent=1, ensure_ascii=False) + "\n"
+        with limits.budget():
+            return json.dumps(present, indent=1, ensure_ascii=False) + "\n"
 
 
 def read_certificate(text: str) -> Certificate:

@@ -9,8 +9,8 @@ import pytest
 from reporting import COMMITTED, certificate_of
 from test_typesetting import SET
 
+from exactcheck.derived.rules import RULES
 from exactcheck.kernel.certificate import read_certificate
-from exactcheck.kernel.rules import RULES
 from exactcheck.report import explain, typeset
 from exactcheck.report.argument import facts
 from exactcheck.report.argument.rules import WORDS
@@ -23,7 +23,7 @@ def test_no_rule_lacks_a_sentence():
 
 @pytest.mark.parametrize("rule", sorted(RULES))
 def test_a_sentence_keeps_up_with_the_fields_of_its_rule(rule):
-    source, sentence = getsource(import_module(f"exactcheck.kernel.rules.{rule}")), WORDS[rule].sentence
+    source, sentence = getsource(import_module(f"exactcheck.derived.rules.{rule}")), WORDS[rule].sentence
     words = sentence if isinstance(sentence, str) else getsource(sentence)
     taken = set(re.findall(r'step\.(?:take|term|formula)\("(\w+)"', source)) - {"boxes"}  # that one only bounds work
     assert all(re.search(f'[{{"]{field}[}}"]', words) for field in taken)

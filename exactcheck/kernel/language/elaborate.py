@@ -104,11 +104,11 @@ class Elaborator:
         _count_arguments(node, len(definition.parameters), len(args))
         terms = tuple(arg.term for arg in args)
         if (definition, terms) not in self.calls:
-            self.calls[definition, terms] = self._applied(definition, *terms)
+            self.calls[definition, terms] = self._applied(definition, terms)
         result = self.calls[definition, terms]
         return strict(result.term, [*args, result])
 
-    def _applied(self, definition: Definition, *args: Term) -> Value:
+    def _applied(self, definition: Definition, args: Sequence[Term]) -> Value:
         """A function of one number, which cannot take a whole array, takes each of its entries."""
         if definition.is_recursive:
             return recursive_call(definition, args, Elaborator)
