@@ -6,6 +6,7 @@ from operator import and_
 from typing import NamedTuple
 
 from ...kernel import (
+    MINUS_ONE,
     ZERO,
     Interval,
     Polynomial,
@@ -51,6 +52,10 @@ def _is_too_long(left: Polynomial, right: Polynomial) -> bool:
 
 def _is_arithmetic(term: Term) -> bool:
     return term.op in ("add", "mul", "exp") or (term.op == "pow" and term.args[1].op == "number")
+
+
+def _is_inverse(term: Term) -> bool:
+    return term.op == "pow" and term.args[1] is MINUS_ONE
 
 
 def is_natural_power(term: Term) -> bool:
@@ -144,7 +149,11 @@ class SignedRing(Ring, Scratch):
             for each in subterms(base, lambda part: part.op in ("mul", "pow") and _is_arithmetic(part))
         }
         signs = [sign for each in in_order(atoms) if each.op not in ("number", "exp") and (sign := self.sign_of(each))]
-        theorem = ring_identity(first.value, right, [sign.term for sign in signs])
+        try:
+            theorem = ring_identity(first.value, right, [sign.term for sign in signs])
+        except Rejected:  # the kernel takes 1/(1/x) for x under a root on one side only, so it must not see the 1/x
+            inverses = [part.args[0] for part in parts if _is_inverse(part) and _is_inverse(part.args[0])]
+            theorem = identity_in(inverses, first.value, right, [sign.term for sign in signs])
         return chain(first, cut(theorem, signs) if signs else theorem)
 
     def sign_of(self, term: Term) -> Theorem | None:
@@ -153,4 +162,7 @@ class SignedRing(Ring, Scratch):
             bounds = reduce(and_, [view.bounds for view in views])
             op = ">" if bounds.positive else "<" if bounds.negative else ">=" if bounds.nonnegative else None
             self._signs[term] = self.sharply(term, op, ZERO, views) if op else None
+            if not op and _is_inverse(term) and (below := self.sign_of(term.args[0])):  # which may have other views
+                sign = compare(below.term.op, *(side if side is ZERO else term for side in below.term.args))
+                self._signs[term] = using(self.bounds.prove(sign, below.term), below)
         return self._signs[term]

@@ -31,6 +31,7 @@ sqrt(x*y); sqrt(x)*sqrt(y); (x*y)^(-1/2); x*y/(x*y); (x*y + x)^(1/2); (x + y)/(x
 0^x; (x - x)^y; x^(y - y); (x^y)^2; (x^2)^y; x^n; x^(n + 1); (-2)^n; (-2)^(3*n + m); (-2)^x; (-2)^(n*(n + 1)/2)
 (-2)^floor(x); (-2)^(n/2); x^(2*n); sqrt(8)*sqrt(2/3); 12^(-3/2); 4^x/2^x; (2/3)^(x + 1/2); x^(1/3)*x^(2/3)
 (x - y)^(x - y); sqrt(x - 1)^(3/2); (sqrt(2)/n)^(3/2); x^9*exp(1/x); log(1 + x)/x^2; (1 - x)*exp(1/(1 - x)); x*exp(-1/x)
+(x^(-1/2))^(-1/2); ((1/log(x))^(1/3))^-1; (((x + 1)^-2)^-2)^(-1/2); 1/sqrt((x - y)^2)
 exp(log(x)); exp(2*log(x)); exp(-log(x)); exp(log(x)/2 + y); exp(x*log(y)); exp(x)*exp(-x); exp(sin(x)); log(exp(x))
 log(x^2); log(x*y); log(x/y); log(-x); log(2*x); log(-2*x); log(x^y); log(sqrt(x)); log(x - x); log(x^2 + x)
 log(1 + 2/x); log(x - 1); log(2*x + 2); log(x*exp(x)); log(x^3 - x^2); log(x + log(x)); log2(x); log2(2^x); log(12)
