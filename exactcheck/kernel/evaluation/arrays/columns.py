@@ -43,8 +43,8 @@ class Column:
         return next((width for bits, width in _WIDTHS.items() if self.reach < 1 << (bits - 1)), object)
 
     def compute(self, arrays: Sequence[Array], dtype: type) -> Array:
-        """The values, from those of the arguments. An array of length 1 stands for the same value in every case."""
-        ordered = sorted(arrays, key=len) if self.op in _ASSOCIATIVE else arrays
+        """The values, from those of the arguments. An axis of length 1 stands for the same values all along it."""
+        ordered = sorted(arrays, key=np.size) if self.op in _ASSOCIATIVE else arrays
         cast: list[Array] = [array.astype(dtype, copy=False) for array in ordered]
         result = reduce(_STEPS[self.op], cast) if self.op in _ASSOCIATIVE else _STEPS[self.op](*cast)
         return result.view(np.int8) if result.dtype == bool else result

@@ -16,6 +16,7 @@ Row = tuple[int, ...]
 Tally = dict[Row, tuple[int, int]]  # for each row, its first case and its number of cases
 
 _CHUNK_CASES, _CHUNK_BYTES, _CHUNKS_IN_A_JOB = 1 << 16, 1 << 27, 32
+_WIDTHS = range(256, 4097)  # of a chunk's rows, at which broadcasting pays
 
 
 @dataclass(frozen=True)
@@ -73,13 +74,17 @@ def _steps(roots: Iterable[Column]) -> dict[Column, None]:
 
 
 class _Chunks:
-    """Column values on one chunk after another. Those that are the same in every chunk are computed once."""
+    """Column values on one chunk after another. Those that are the same in every chunk are computed once.
+
+    A chunk is a matrix of cases. The last counters change only along a row, and the others only down a column.
+    """
 
     def __init__(self, program: Program, length: int) -> None:
         self.length, self.periods, period = length, {}, 1
         for counter in reversed(program.counters):
             self.periods[counter] = period
             period *= counter.span
+        self.width = max((each for each in self.periods.values() if each in _WIDTHS and length % each == 0), default=1)
         self.dtypes, self.repeats = {}, {}
         for step in _steps([program.mask, *program.outputs]):
             self.dtypes[step] = step.dtype
@@ -102,18 +107,26 @@ class _Chunks:
     def _compute(self, column: Column) -> Array:
         dtype = self.dtypes[column]
         if column.op == "constant":
-            return np.array([column.lo], dtype)
+            return np.array([[column.lo]], dtype)
         if column.op == "counter":
             period, last = self.periods[column], self.start + self.length - 1
-            cases = np.arange(self.start, (self.start if self.start // period == last // period else last) + 1)
+            end = self.start if self.start // period == last // period else last
+            cases = (
+                np.arange(self.width)[None]
+                if period < self.width
+                else np.arange(self.start, end + 1, self.width)[:, None]
+            )
             offsets = cases // period % column.span
             return (offsets.astype(object if dtype is object else np.int64) + column.lo).astype(dtype)
         arrays = []
         for arg in column.args:
             arrays.append(array := self(arg))
-            if column.op in ("and", "or") and len(array) == 1 and array.item() == (column.op == "or"):
+            if column.op in ("and", "or") and array.size == 1 and array.item() == (column.op == "or"):
                 return array  # decided for the whole chunk
         return column.compute(arrays, dtype)
+
+    def in_order(self, column: Column) -> Array:
+        return np.broadcast_to(self(column), (self.length // self.width, self.width)).ravel()
 
 
 def _passing(job: Job) -> Iterator[tuple[int, Array, list[Array]]]:
@@ -122,9 +135,8 @@ def _passing(job: Job) -> Iterator[tuple[int, Array, list[Array]]]:
     chunks = _Chunks(program, starts.step)
     for start in starts:
         chunks.move_to(start)
-        mask = np.broadcast_to(chunks(program.mask), starts.step)[: cases - start]
-        if len(kept := np.flatnonzero(mask != 0)):
-            yield start, kept, [np.broadcast_to(chunks(output), starts.step) for output in program.outputs]
+        if len(kept := np.flatnonzero(chunks.in_order(program.mask)[: cases - start] != 0)):
+            yield start, kept, [chunks.in_order(output) for output in program.outputs]
 
 
 def add_up(job: Job) -> int:
