@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from .. import limits
 from .graph import COMPARISONS, FALSE, ONE, TRUE, ZERO, Operand, Sort, Term, as_term, flattened, floor, node
 
 OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
@@ -27,38 +28,36 @@ def is_count(term: Term, least: int = 0) -> Term:
     return conjoin(is_integer(term), compare(">=", term, least))
 
 
-def _connect(op: str, neutral: Term, args: Iterable[Term]) -> Term:
+def _connect(op: str, neutral: Term, decisive: Term, args: Iterable[Term]) -> Term:
     rest = dict.fromkeys(args)
     rest.pop(neutral, None)
-    if neutral.negation in rest:
-        return negate(neutral)
+    if decisive in rest:
+        return decisive
     return node(op, tuple(rest), Sort.BOOL) if len(rest) > 1 else next(iter(rest), neutral)
 
 
 def conjoin(*args: Term) -> Term:
-    return _connect("and", TRUE, args)
+    return _connect("and", TRUE, FALSE, args)
 
 
 def disjoin(*args: Term) -> Term:
-    return _connect("or", FALSE, args)
+    return _connect("or", FALSE, TRUE, args)
 
 
 def implies(premise: Term, conclusion: Term) -> Term:
     return TRUE if conclusion is TRUE else disjoin(negate(premise), conclusion)
 
 
+@limits.remembered
 def negate(formula: Term) -> Term:
-    if formula.negation is None:
-        op, args = formula.op, formula.args
-        if op in COMPARISONS:
-            formula.negation = compare(OPPOSITES[op], *args)
-        elif op == "if":
-            formula.negation = choose(args[0], negate(args[1]), negate(args[2]))
-        elif op in ("all", "any"):
-            formula.negation = node("any" if op == "all" else "all", (*args[:2], negate(args[2])), Sort.BOOL)
-        else:
-            formula.negation = (disjoin if op == "and" else conjoin)(*[negate(arg) for arg in args])
-    return formula.negation
+    op, args = formula.op, formula.args
+    if op in COMPARISONS:
+        return compare(OPPOSITES[op], *args)
+    if op == "if":
+        return choose(args[0], negate(args[1]), negate(args[2]))
+    if op in ("all", "any"):
+        return node("any" if op == "all" else "all", (*args[:2], negate(args[2])), Sort.BOOL)
+    return (disjoin if op in ("and", "true") else conjoin)(*[negate(arg) for arg in args])
 
 
 def choose(condition: Term, then: Term, otherwise: Term) -> Term:

@@ -28,7 +28,7 @@ class Sort(IntEnum):
 
 
 class Term:
-    __slots__ = "__weakref__ args data depth free height key name negation op rank sort variables".split()  # noqa: SIM905
+    __slots__ = "__weakref__ args data depth free height key name op rank sort variables".split()  # noqa: SIM905
     op: str
     args: tuple["Term", ...]
     data: Any
@@ -39,7 +39,6 @@ class Term:
     depth: int
     height: int  # of nested binders
     key: int  # a structural hash: an order on terms that is the same in every process
-    negation: "Term | None"
     variables: "frozenset[Term] | None"  # the free ones, once `wellformed` has passed the term
 
     @property
@@ -97,12 +96,12 @@ class _Entry(ref[Term]):
 def node(op: str, args: tuple[Term, ...], sort: Sort, data: Any = None, rank: int = 0) -> Term:
     """The one term with these parts, unsimplified. It costs no work, since it may be alive from an earlier claim."""
     label = (2 * int(data.p), int(data.q)) if op == "number" else data  # doubled, since hash(-1) == hash(-2)
-    identity = (op, label, *map(id, args))
+    identity = (op, label, args)
     if (entry := _table.get(identity)) and (term := entry()):
         return term
     term = Term()
     term.op, term.args, term.data, term.sort, term.rank = op, args, data, sort, rank
-    term.negation = term.variables = None
+    term.variables = None
     free, depth, height = _NO_NAMES, 0, 0
     if op == "var":
         term.name, free = data[0], frozenset(data[:1])
@@ -132,7 +131,7 @@ def number(value: int | fmpz | fmpq) -> Term:
 
 
 def as_term(value: Operand) -> Term:
-    return value if isinstance(value, Term) else number(value)
+    return value if isinstance(value, Term) else (type(value) is int and _SMALL.get(value)) or number(value)
 
 
 def variable(name: str, sort: Sort, dimensions: Sequence[Term] = ()) -> Term:
@@ -153,9 +152,9 @@ def placeholder(*terms: Term, sort: Sort = Sort.REAL) -> Term:
     return variable(next(name for name in names if not any(name in term.free for term in terms)), sort)
 
 
+_SMALL = {value: number(value) for value in range(-64, 65)}
 ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(fmpq(1, 2))
 PI, TRUE, FALSE = node("pi", (), Sort.REAL), node("true", (), Sort.BOOL), node("false", (), Sort.BOOL)
-TRUE.negation, FALSE.negation = FALSE, TRUE
 
 
 def widest(args: Iterable[Term]) -> Sort:

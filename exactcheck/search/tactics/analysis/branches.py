@@ -127,6 +127,6 @@ def at_kink(context: Context, view: View) -> Json | None:
         if any(part.op == kink.op for part in subterms(view.normal.term(kink))):
             sides = (ZERO, *kink.args) if kink.op == "abs" else kink.args[:2]
             formula = _first_comparison(kink.args[0]) if kink.op == "if" else compare("<=", *sides)
-            if formula not in view.whole.facts and formula.negation not in view.whole.facts:
+            if formula not in view.whole.facts and negate(formula) not in view.whole.facts:
                 return context.split(view.whole, formula)
     return None
