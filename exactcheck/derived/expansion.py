@@ -31,7 +31,7 @@ from .wording.failure import describe_failure
 from .wording.printer import show
 
 
-@one_check()
+@one_check
 def expand(claim: Claim, draft: Certificate, goals: dict[str, list[Goal]]) -> Expansion:
     """First every rule must accept its step, within the budget for a claim. Then each step is justified."""
     evidence, driver, plans = dict(draft.evidence), Driver(claim.scope), []

@@ -1,11 +1,13 @@
 """Formulas as `and` and `or` of bounds on polynomials, and what follows from some of them by unit propagation."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 
 from ...kernel import (
     FALSE,
     TRUE,
+    Rejected,
     Term,
     Theorem,
     assume,
@@ -69,6 +71,10 @@ def _bounds_form(formula: Term) -> Rewrite:
             bound, scaling = bound_on(op, normal.polynomial(gap))
 
             def proof() -> Theorem:
+                with suppress(Rejected):  # mostly, multiplying out is all that is left once the leaves are normal
+                    first = congruence(formula, normal.leaf_equalities(args[1] - args[0]))
+                    if first.value.args and bound.args:
+                        return chain(first, scaling(first.value))
                 theorem = schema(f"(x {op} y) == (0 {op} y - x)", *args)
                 theorem = chain(
                     theorem, with_args(theorem.value, chain(normal.equality(args[1] - args[0]), normal.equality(gap)))

@@ -89,9 +89,15 @@ def bound_on(op: str, difference: Polynomial) -> tuple[Term, Callable[[Term], Th
         first = congruence(scaled, ()) if comparison is scaled else rearrange(comparison, scaled, number(unit), ())
         if bound is scaled:
             return first
-        return chain(first, equivalent(enclose(scaled, [bound], _BITS), enclose(bound, [scaled], _BITS)))
+        return chain(first, instantiate(_rounded(op, scaled.args[0], bound.args[0]), [_LETTERS["n"]], [side]))
 
     return bound, proof
+
+
+@limits.remembered
+def _rounded(op: str, least: Term, whole: Term) -> Theorem:
+    exact, bound = compare(op, least, _LETTERS["n"]), compare("<=", whole, _LETTERS["n"])
+    return equivalent(enclose(exact, [bound], _BITS), enclose(bound, [exact], _BITS))
 
 
 def _constant(comparison: Term, difference: Term) -> Theorem:

@@ -52,6 +52,7 @@ def local(sort: Sort = Sort.REAL) -> Term:
 # Equality
 
 
+@limits.remembered
 def reflexive(term: Term) -> Theorem:
     return congruence(term, ())
 

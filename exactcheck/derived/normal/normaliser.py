@@ -95,9 +95,10 @@ class BasicNormaliser(Exponentials):
 
     def by_algebra(self, term: Term, form: Term) -> Theorem:
         """term ≡ form, by multiplying out, once the leaves of the term's sums and products are in normal form."""
-        return self.equal_as_is(
-            term, form, *[self.equality(leaf) for leaf in self._leaves(term) if self.term(leaf) is not leaf]
-        )
+        return self.equal_as_is(term, form, *self.leaf_equalities(term))
+
+    def leaf_equalities(self, term: Term) -> list[Theorem]:
+        return [self.equality(leaf) for leaf in self._leaves(term) if self.term(leaf) is not leaf]
 
     def _leaves(self, term: Term) -> Iterator[Term]:
         seen, stack = set(), [term]

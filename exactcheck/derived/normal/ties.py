@@ -30,7 +30,6 @@ from ...kernel import (
     fmpq,
     identity,
     instantiate,
-    interval,
     is_algebraic,
     law,
     limits,
@@ -259,9 +258,10 @@ def _guesses(bounds: Interval) -> tuple[arb, list[Term]]:
     with precision(_BITS):
         rest = ball = bounds.ball()
         (p, q), (last_p, last_q) = (1, 0), (0, 1)
-        while rest.rad() < arb(2) ** -32 and abs(rest) < arb(2) ** _BITS:
-            whole = interval(rest).floor().hi.at
-            if rest.contains(arb(whole)):
-                return ball, [number((whole * p + last_p) / (whole * q + last_q))]
+        widest, largest = arb(2) ** -32, arb(2) ** _BITS
+        while rest.rad() < widest and abs(rest) < largest:
+            whole = rest.upper().floor().unique_fmpz()
+            if rest.contains(whole):
+                return ball, [number(fmpq(whole * p + last_p, whole * q + last_q))]
             (p, q), (last_p, last_q), rest = (whole * p + last_p, whole * q + last_q), (p, q), 1 / (rest - whole)
     return ball, []

@@ -30,7 +30,7 @@ def combination(parts: Iterable[tuple[fmpq | int, Polynomial]]) -> Polynomial:
     if (longest := max(map(size, total.values()), default=0)) > SHORT_BITS:
         limits.NUMBER_BITS.check(longest)
         limits.spend(sum(map(size, total.values())) >> 7)
-    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient != 0}
+    return total if all(total.values()) else {monomial: c for monomial, c in total.items() if c}
 
 
 def order(monomial: Monomial) -> tuple[bool, list[tuple[int, Exponent]]]:

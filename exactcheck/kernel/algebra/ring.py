@@ -15,6 +15,7 @@ from ..terms.graph import MINUS_ONE, ZERO, Sort, Term, call, number, power
 from .polynomials import Exponent, Monomial, Polynomial, as_exponent, atom, combination, constant, to_term
 
 _MOST_BITS = 1 << 16  # a longer power of a number stays an atom
+_ONE = constant(1)
 
 
 class Ring:
@@ -53,7 +54,7 @@ class Ring:
         return self._done[term]
 
     def product(self, factors: Iterable[Polynomial]) -> Polynomial:
-        return reduce(self.times, factors, constant(1))
+        return reduce(self.times, factors, _ONE)
 
     def times(self, left: Polynomial, right: Polynomial) -> Polynomial:
         if len(left) == 1 and () in left:

@@ -296,10 +296,10 @@ def _accumulate(op: str, values: Iterable[Real]) -> Real:
     neutral, rest = exact, None
     for value in values:
         if isinstance(value, fmpq):
-            exact = step(exact, value)
+            before, exact = exact, step(exact, value)
             if (bits := size(exact)) <= SHORT_BITS:
                 continue
-            spend_on(exact, value)
+            spend_on(exact, min(before, value, key=size))
             if bits <= exact_bits():
                 continue
             value, exact = arb(exact), neutral
