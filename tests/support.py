@@ -60,9 +60,9 @@ def close(statement, proof, lemmas=()):
         assert not left or left <= set(map(fact_formula, FACTS)), left
 
 
-def subgoals(goal, step):
+def subgoals(goal, step, definitions=None):
     """What a step leaves of a goal. The kernel must agree that closing these would close the goal."""
-    driver = Driver()
+    driver = Driver(definitions)
     with limits.budget():
         left, accepted = driver._applied(goal, step)
     with _expanding():

@@ -20,6 +20,8 @@ RANGES = ["0..inf", "1..inf", "-inf..inf", "-2..3", "2..9"]
 class Steps:
     """A method for each rule. It gives the facts of a goal, and a step that has a fair chance there."""
 
+    definitions, body = (), "0 == 1"
+
     def __init__(self, rng):
         self.rng, self.pick, self.span = rng, rng.choice, rng.choice(SPANS)
         self.binders = f"n in {self.pick(RANGES)}, x in {self.span}, y in {self.pick(SPANS)}, v in {{-1, 2}}^3"
@@ -116,6 +118,12 @@ class Steps:
         span = self.pick([self.span, self.span, self.pick(SPANS), "[y, inf)"])
         return facts, {**step, "slack": slack, "in": self.pick("xxxn"), "on": span, "strictly": strictly}
 
+    def recurse(self):
+        base, step = self.term(), self.pick(["{} + {}", "{}*{}", "max({}, {})"]).format("f(n - 1, x, v)", self.term())
+        self.definitions = [f"f(n, x, v) = {base} if n <= 0 else {step}"]
+        self.body = "f(n, x, v) > 0"
+        return [], {"of": f"f({self.pick(['n', 'n + 1', '2', self.term()])}, x, v)"}
+
     def reindex(self):
         return [], {"of": self.total(), "by": self.term(), "reversed": self.rng.random() < 0.5}
 
@@ -169,9 +177,10 @@ RULES = sorted(path.stem for path in Path(rules.__file__).parent.glob("[a-z]*.py
 def is_accepted(rule, seed):
     steps = Steps(Random(seed))
     facts, step = getattr(steps, rule)()
-    goal = Claim(f"forall {steps.binders}: 0 == 1").parsed.goal()
     with suppress(Rejected, LimitExceeded):
-        subgoals(goal.given(*(read_term(fact, goal.scope).term for fact in facts)), {"rule": rule, **step})
+        claim = Claim(f"forall {steps.binders}: {steps.body}", steps.definitions)
+        goal = claim.parsed.goal()
+        subgoals(goal.given(*(read_term(fact, goal.scope).term for fact in facts)), {"rule": rule, **step}, claim.scope)
         return True
     return False
 

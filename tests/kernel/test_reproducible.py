@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from support import certificate
 
-from exactcheck.derived import rules, value
+from exactcheck.derived import value
 from exactcheck.kernel import Claim, LimitExceeded, limits, verify
 from exactcheck.search import decide
 
@@ -42,10 +42,11 @@ def rules_in(text):
     return set(re.findall(r'"rule": ?"(\w+)"', text))
 
 
-def test_a_certificate_of_any_rule_is_charged_alike_cold_and_warm():
+def test_a_certificate_of_any_released_rule_is_charged_alike_cold_and_warm():
     files = Path(__file__).with_name("released").glob("*.jsonl")
     stored = sorted((line for path in files for line in path.read_text(encoding="utf-8").splitlines()), key=len)
-    every = [path.stem for path in Path(rules.__file__).parent.glob("[a-z]*.py")]
+    every = sorted(set().union(*map(rules_in, stored)))
+    assert len(every) >= 22
     texts = list(dict.fromkeys(next(text for text in stored if rule in rules_in(text)) for rule in every))
     first, second = ([charged(text) for text in texts] for _ in range(2))
     assert first == second == charged_elsewhere(texts, 1) == charged_elsewhere(texts[::-1], 2)[::-1]
@@ -64,8 +65,12 @@ def test_a_certificate_is_charged_alike_right_after_its_search():
         "forall n in 1..inf: sum(i for i in 1..n) == n*(n + 1)/2",
         "forall n in 1..inf: factorial(n) >= (n/e)^n",
         "eventually n: n >= 100*log(n)",
+        "forall n in 0..inf: f(n) == 2^n",
+        "det([[1, 2], [3, 4]]) == -2",
     ]
-    charges = {(text := decide(Claim(claim)).text()): charged(text) for claim in claims}
+    charges = {
+        (text := decide(Claim(claim, ["f(n) = 1 if n == 0 else 2*f(n - 1)"])).text()): charged(text) for claim in claims
+    }
     assert [*charges.values()] == charged_elsewhere([*charges], 3)
 
 

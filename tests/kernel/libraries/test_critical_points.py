@@ -149,7 +149,7 @@ def test_a_primitive_encloses_on_balls_and_on_intervals(call):
             assert all(is_inside(value, lo, hi) for value in values), (ball, bits, found)
 
 
-BLURRED = "((2^{} + pi) - 2^{} - 2.67995415874258)"  # 0.46163849..., as a wide ball at the first precision
+BLURRED = "(((2^{} + pi) - 2^{}) - 2.67995415874258)"  # 0.46163849..., as a wide ball at the first precision
 RULES = [{"rule": "evaluate"}, {"rule": "enclose"}, {"rule": "combine"}]
 
 
