@@ -5,10 +5,9 @@ from argparse import Namespace
 from ..kernel import InputError
 from ..ledger.disk import read_text
 from ..ledger.fields import located
-from ..ledger.model import Task
 from ..ledger.options import Options
 from ..ledger.store import require_savable, save
-from .terminal import Reply, Status, answer, count, unknown
+from .terminal import Reply, Status, answer, count
 
 
 def hermite(arguments: Namespace) -> Reply:
@@ -24,19 +23,15 @@ def hermite(arguments: Namespace) -> Reply:
     return answer("Certifying", _rule, arguments, arguments.options)
 
 
-def _rule(options: Options, arguments: Namespace) -> Reply:
-    from ..quadrature import CONVENTIONS, gauss_hermite, table_claim
+def _rule(_: Options, arguments: Namespace) -> Reply:
+    from ..quadrature import CONVENTIONS, certified_table, gauss_hermite
 
     points, digits, convention = arguments.points, arguments.digits, arguments.convention
-    rule = gauss_hermite(points, digits, convention)
     if arguments.out:
-        from ..ledger.settle import settle
-
-        statement, definitions = table_claim(points, digits, convention)
-        outcome = settle(options, (Task(statement=statement, definitions=tuple(definitions)), []))
-        if not outcome.certificate or outcome.surprise:
-            return unknown(f"the table has no certificate: {outcome.reason or outcome.surprise}")
-        save(arguments.out, outcome.certificate.text())
+        rule, certificate = certified_table(points, digits, convention)
+        save(arguments.out, certificate.text())
+    else:
+        rule = gauss_hermite(points, digits, convention)
     rows = list(zip(rule.node_texts, rule.weight_texts, strict=True))
     if arguments.csv:
         lines = ["node,weight", *map(",".join, rows)]

@@ -1,7 +1,7 @@
 """Gauss-Hermite rules as users see them: to so many digits, in either convention, as a claim, or under audit."""
 
 from .audit import Audit, Mistake, audit
-from .claim import table_claim
+from .claim import certified_table, table_claim
 from .rule import CONVENTIONS, Rule, gauss_hermite
 
-__all__ = ["CONVENTIONS", "Audit", "Mistake", "Rule", "audit", "gauss_hermite", "table_claim"]
+__all__ = ["CONVENTIONS", "Audit", "Mistake", "Rule", "audit", "certified_table", "gauss_hermite", "table_claim"]

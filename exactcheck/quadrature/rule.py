@@ -19,7 +19,7 @@ class Rule:
 
     def __init__(self, m: int, digits: int, convention: str) -> None:
         self.m, self.digits, self.convention = m, digits, convention
-        self.node_balls, self.weight_balls = _enclose(m, digits * 10 // 3 + 20, convention)
+        self.node_balls, self.weight_balls = _enclose(m, bits_for(digits), convention)
 
     @cached_property
     def nodes(self) -> "list[mpf]":
@@ -53,6 +53,10 @@ def gauss_hermite(m: int, digits: int = 30, convention: str = "normal") -> Rule:
     if convention not in tuple(CONVENTIONS):
         raise InputError(f"the convention must be 'normal' or 'physicist', not {convention!r}")
     return Rule(int(m), int(digits), convention)
+
+
+def bits_for(digits: int) -> int:
+    return digits * 10 // 3 + 20
 
 
 def decimal(ball: arb, digits: int) -> str:

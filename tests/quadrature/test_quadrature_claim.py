@@ -3,14 +3,40 @@
 import pytest
 
 import exactcheck
-from exactcheck.kernel import limits
-from exactcheck.quadrature import table_claim
+from exactcheck.kernel import LimitExceeded, Rejected, limits, verify
+from exactcheck.quadrature import certified_table, table_claim
 
 
 @pytest.mark.parametrize("convention", ["normal", "physicist"])
 @pytest.mark.parametrize(("m", "digits"), [(1, 3), (2, 1), (3, 30), (20, 150)])
 def test_the_claim_is_proved(m, digits, convention):
     assert exactcheck.prove(*table_claim(m, digits, convention))
+
+
+@pytest.mark.parametrize("convention", ["normal", "physicist"])
+@pytest.mark.parametrize(("m", "digits"), [(1, 1), (2, 1), (3, 30), (20, 150)])
+def test_the_certificate_of_a_table_verifies(m, digits, convention):
+    _, certificate = certified_table(m, digits, convention)
+    assert verify(certificate.text()).statement == table_claim(m, digits, convention)[0]
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("[1.73205080", "[1.73205081"), ('"bits": 120', '"bits": 60')])
+def test_a_wrong_digit_or_too_low_a_precision_is_rejected(right, wrong):
+    text = certified_table(3, 30)[1].text()
+    with pytest.raises(Rejected):
+        verify(text.replace(right, wrong))
+
+
+def test_a_table_takes_a_small_share_of_the_work_for_each_row():
+    """At this rate the largest table would take under half of the limit."""
+    text = certified_table(600, 100)[1].text()
+    assert limits.measured(lambda: verify(text))[1] / 600 * 10_000 < limits.WORK / 2
+
+
+@pytest.mark.parametrize(("m", "digits"), [(10_001, 1), (10_000, 201)])
+def test_a_table_that_is_too_large_to_verify_is_refused(m, digits):
+    with pytest.raises(LimitExceeded, match="in a table that has a certificate"):
+        certified_table(m, digits)
 
 
 @pytest.mark.parametrize(("right", "wrong"), [("[1.7321, 1e-4", "[1.7322, 1e-4"), ("0.66667, 1e-5", "0.66665, 1e-5")])

@@ -1,14 +1,18 @@
-"""evaluate: the facts that hold no variable are not all true."""
+"""evaluate: the facts that hold no variable are not all true. With `bits`, that one precision must show it."""
 
-from ...kernel import FALSE, Goal, Term, Theorem, assume, conjoin, evaluate, require
+from ...kernel import FALSE, Goal, Term, Theorem, assume, conjoin, enclose, evaluate, negate, require
 from ..kept import kept
-from ..logic.rules import forwards
+from ..logic.rules import absurd, forwards
 from ..normal.canonical import Zeros
 from ..step import Step
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:
-    theorem = _false(conjoin(*(fact for fact in goal.facts if not fact.free)))
+    formula = conjoin(*(fact for fact in goal.facts if not fact.free))
+    if "bits" in step:
+        theorem = absurd(assume(formula), enclose(negate(formula), (), step.take("bits", int)))
+    else:
+        theorem = _false(formula)
     step.justify = lambda: theorem
     return []
 
