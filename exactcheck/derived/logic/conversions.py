@@ -54,17 +54,16 @@ def ring_identity(left: Term, right: Term, signs: Sequence[Term] = ()) -> Theore
     return reflexive(left) if left is right else identity(left, right, signs)
 
 
-def identity_in(atoms: Sequence[Term], left: Term, right: Term, signs: Sequence[Term] = ()) -> Theorem:
+def identity_in(atoms: Sequence[Term], left: Term, right: Term) -> Theorem:
     """left ≡ right, by multiplying out all but these terms."""
     if left is right:
         return reflexive(left)
     letters = {atom: local() for atom in atoms if atom.op != "number"}
 
     with suppress(Rejected):  # an atom that is a product may have merged with another
-        known = [rebuild(sign, [_abstracted(side, letters) for side in sign.args]) for sign in signs]
-        general = ring_identity(_abstracted(left, letters), _abstracted(right, letters), known)
+        general = ring_identity(_abstracted(left, letters), _abstracted(right, letters))
         return at_values(general, [*letters.values()], [*letters])
-    return identity(left, right, signs)
+    return identity(left, right, ())
 
 
 def _abstracted(term: Term, letters: dict[Term, Term]) -> Term:

@@ -149,11 +149,7 @@ class SignedRing(Ring, Scratch):
             for each in subterms(base, lambda part: part.op in ("mul", "pow") and _is_arithmetic(part))
         }
         signs = [sign for each in in_order(atoms) if each.op not in ("number", "exp") and (sign := self.sign_of(each))]
-        try:
-            theorem = ring_identity(first.value, right, [sign.term for sign in signs])
-        except Rejected:  # the kernel takes 1/(1/x) for x under a root on one side only, so it must not see the 1/x
-            inverses = [part.args[0] for part in parts if _is_inverse(part) and _is_inverse(part.args[0])]
-            theorem = identity_in(inverses, first.value, right, [sign.term for sign in signs])
+        theorem = ring_identity(first.value, right, [sign.term for sign in signs])
         return chain(first, cut(theorem, signs) if signs else theorem)
 
     def sign_of(self, term: Term) -> Theorem | None:

@@ -105,7 +105,7 @@ class Ring:
     def atom_power(self, base: Term, j: Exponent, k: fmpq, is_nonzero: bool) -> Polynomial:
         """(base^j)^k, where k is whole or the base is not negative. 1/base is an atom of its own if base may be 0."""
         if j > 0 > k and not is_nonzero:
-            if (j * k).q == 1 and base.op == "pow" and base.args[1] is MINUS_ONE:  # 1/(1/x) is x, at 0 too
+            if base.op == "pow" and base.args[1] is MINUS_ONE:  # 1/(1/x) is x, at 0 too
                 return self.power(self.polynomial(base.args[0]), -j * k, base.args[0])
             if (j * k).q == 1 and len(inner := self.polynomial(base)) == 1 and inner != atom(base):
                 return self.power(inner, j * k, base)
