@@ -27,6 +27,7 @@ from exactcheck.kernel import FALSE, TRUE, Claim, End, Goal, Interval, Rejected,
 from .forgeries.originals import borrowed, rejection
 from .mutants.loosening import Mutant, mutants
 from .trials import Fault
+from .twins import DEFINITIONS
 
 DERIVED, KERNEL = Path(derived.__file__).parent, Path(kernel.__file__).parent
 _ATTEMPTS = 5
@@ -162,7 +163,7 @@ def _lose_subgoals(rng: Random, _: Scene) -> None:
 def _plan_for_twin(rng: Random, scene: Scene) -> None:
     """Every rule sees the statement that the evidence is right for."""
     expand, original = expansion.expand, kernel.read_certificate(scene.text)
-    claim = Claim(original.statement)
+    claim = Claim(original.statement, DEFINITIONS)
     expansion.expand = lambda _, draft, __: expand(claim, draft, kernel.obligations(claim.parsed, draft)[0])
 
 
@@ -198,7 +199,7 @@ def _be_reckless(rng: Random, events: set[str]) -> None:
 def _outcome(rng: Random, kind: str, text: str, twin: str, reached: list[CodeType]) -> str:
     """The rules are broken further for as long as they turn the forgery down themselves."""
     events: set[str] = set()
-    claim, stopped_at = Claim(twin), []
+    claim, stopped_at = Claim(twin, DEFINITIONS), []
     _be_reckless(rng, events)
     for attempt in range(_ATTEMPTS):
         if attempt:
@@ -238,7 +239,7 @@ def _in_a_fork(work: Callable[[], str]) -> str:
 
 def trial(rng: Random) -> str:
     (text, twin), kind = borrowed(rng), rng.choices(list(_BREAKS), weights=[4, 6, 1, 1, 1])[0]
-    reached = _reached(json.dumps(json.loads(text) | {"statement": Claim(twin).statement}))
+    reached = _reached(json.dumps(json.loads(text) | {"statement": Claim(twin, DEFINITIONS).statement}))
     reached = reached if len(reached) > 20 and rng.random() < 0.7 else _reached(text)
     for file in {code.co_filename for code in reached}:
         _mutants(file)  # once, and not in every fork

@@ -18,7 +18,10 @@ def _twins(template: str, *choices: str, lemmas: tuple[str, ...] = ()) -> Twins:
     return Twins(true, tuple(false), lemmas)
 
 
+DEFINITIONS = ["doubled(n) = 1 if n == 0 else 2*doubled(n - 1)"]  # any twin may use them
+
 TWINS = [
+    _twins("forall n in 0..inf: doubled(n) @ 2^n", "==", "<"),
     _twins("sqrt(2)*sqrt(3) @ sqrt(6)", "<=", "<", "!="),
     _twins("exp(pi) - pi < @", "20", "19.999"),  # 19.99909...
     _twins("forall n in 1..12: n^2 @ 144", "<=", "<"),

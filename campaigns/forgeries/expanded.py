@@ -10,6 +10,7 @@ from exactcheck.kernel import Claim, Json, read_certificate
 
 from ..mutations import damage, places
 from ..trials import Fault
+from ..twins import DEFINITIONS
 from .originals import borrowed, rejection
 
 _ALIKE = [["<", "<=", "==", "!="], ["and", "or"], ["all", "any"], ["add", "mul", "min", "max"], ["sum", "prod"]]
@@ -50,7 +51,7 @@ def trial(rng: Random) -> str:
     if rng.random() < 0.3:
         damage(rng, forgery["evidence"], {})
     if is_false:
-        forgery["statement"] = Claim(twin).statement
+        forgery["statement"] = Claim(twin, DEFINITIONS).statement
     if not (error := rejection(forgery)):
         if is_false:
             raise Fault(f"accepted: {json.dumps(forgery)}")

@@ -7,7 +7,7 @@ from exactcheck.kernel import Claim, InputError, Json, LimitExceeded
 
 from ..mutations import altered, damage, garbled
 from ..trials import Fault, judged
-from ..twins import TWINS, Twins
+from ..twins import DEFINITIONS, TWINS, Twins
 from .originals import accepted, genuine, rejection
 
 
@@ -23,7 +23,7 @@ def _original(twins: Twins, statement: str | None = None) -> Json:
 
 def _must_fail(rng: Random, forgery: Json, statement: str) -> str:
     """Give the forgery a statement of which its verdict is false, and tamper with the evidence to make it fit."""
-    forgery["statement"] = Claim(statement).statement
+    forgery["statement"] = Claim(statement, DEFINITIONS).statement
     for _ in range(rng.choice([0, 1, 1, 1, 2, 3])):
         part = rng.choice(
             [forgery["evidence"]] * 3 + [forgery.get(name, {}) for name in ("counterexample", "fails_at")]
@@ -62,10 +62,10 @@ def _changed_statement(rng: Random, twins: Twins) -> str:
     forgery = _original(twins, rng.choice([None, *twins.false]))
     prefix, colon, body = altered(rng, forgery["statement"]).rpartition(":")
     try:
-        claim = Claim(prefix + colon + body)
+        claim = Claim(prefix + colon + body, DEFINITIONS)
         if claim.binders and rng.random() < 0.3:
             call = f"body({', '.join(name for name, _ in claim.binders)})"
-            claim = Claim(f"{prefix}: {call}", [f"{call} = {body}"])
+            claim = Claim(f"{prefix}: {call}", [*DEFINITIONS, f"{call} = {body}"])
     except (InputError, LimitExceeded):
         return "rejected" if not accepted({**forgery, "statement": prefix + colon + body}) else _fault(forgery)
     forgery |= {"statement": claim.statement, "definitions": claim.definitions}
@@ -94,7 +94,7 @@ def _damaged_file(rng: Random, twins: Twins) -> str:
     if rng.random() < 0.5:
         return _fault(text) if accepted(text[: rng.randrange(len(text))]) else "rejected"
     found = accepted(garbled(rng, text))
-    fresh = found and judged(found.statement)
+    fresh = found and judged(found.statement, found.definitions)
     return (
         "rejected" if not found else _fault(found) if fresh and fresh.verdict != found.verdict else "accepted, and true"
     )

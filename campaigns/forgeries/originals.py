@@ -8,14 +8,14 @@ from exactcheck.kernel import Certificate, Claim, LimitExceeded, Rejected, verif
 from exactcheck.search import Hints, decide
 
 from ..trials import Fault
-from ..twins import TWINS
+from ..twins import DEFINITIONS, TWINS
 
 _DERIVED = ("sides", "undefined", "cases", "facts", "least")  # the kernel works these out, and compares
 
 
 @cache
 def genuine(statement: str, lemmas: tuple[str, ...]) -> str:
-    found = decide(Claim(statement), Hints(lemmas))
+    found = decide(Claim(statement, DEFINITIONS), Hints(lemmas))
     if not isinstance(found, Certificate):
         raise Fault(f"no certificate to forge from: {statement}")
     return found.text()

@@ -12,7 +12,7 @@ from campaigns import fuzz
 from campaigns.forgeries import expanded, mutated, sequents, written
 from campaigns.forgeries.originals import genuine
 from campaigns.trials import Fault, run
-from campaigns.twins import TWINS
+from campaigns.twins import DEFINITIONS, TWINS
 from campaigns.verdicts import closed, finite
 from exactcheck import kernel
 from exactcheck.derived.rules import RULES
@@ -42,7 +42,7 @@ def test_the_forgeries_start_from_certificates_of_every_rule():
 @pytest.mark.parametrize("twins", TWINS, ids=lambda twins: twins.true[:60])
 def test_twins_get_opposite_verdicts(twins):
     assert json.loads(genuine(twins.true, twins.lemmas))["verdict"] == "proved"
-    assert {verdict(statement) for statement in twins.false} == {"refuted"}
+    assert {verdict(statement, DEFINITIONS) for statement in twins.false} == {"refuted"}
 
 
 def test_no_forged_expanded_proof_is_accepted():
