@@ -78,7 +78,7 @@ def _rows(rows: Any) -> str:
 class _Writer:
     def __init__(self) -> None:
         self.places: dict[Term | Theorem | Statement, int] = {}
-        self.lemmas: list[str] = []
+        self.lemmas: list[list[Any]] = []
         self.terms: list[list[Any]] = []
         self.steps: list[list[Any]] = []
         self._seen: dict[str, int] = {}
@@ -105,7 +105,7 @@ class _Writer:
             return [self._argument(each) for each in (value.values() if isinstance(value, Mapping) else value)]
         if isinstance(value, Statement) and value not in self.places:
             self.places[value] = len(self.lemmas)
-            self.lemmas.append(value.text)
+            self.lemmas.append([value.text, bool(value.definitions)])
         if isinstance(value, Term) and value not in self.places:
             self.terms.append(self._row(value))
             self.places[value] = len(self.terms) - 1

@@ -28,9 +28,8 @@ def replay(evidence: Json, definitions: Scope) -> tuple[list[Theorem], list[Stat
     try:
         reader = _Reader(evidence["roots"], definitions)
         with hints.taken_from(reader):
-            reader.tables[Statement] += [
-                Statement(text, definitions) for text in reader.read(Sequence[str], evidence["lemmas"])
-            ]
+            for text, is_own in evidence["lemmas"]:
+                reader.tables[Statement].append(Statement(reader.read(str, text), definitions if is_own else {}))
             for row in evidence["terms"]:
                 reader.tables[Term].append(reader.term(*row))
             for name, *args in evidence["steps"]:

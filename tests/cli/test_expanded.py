@@ -91,7 +91,7 @@ def test_a_failure_by_an_undefined_term_is_still_told_as_one(cli):
 
 def test_an_unproved_text_among_the_lemmas_is_not_believed(cli):
     data = json.loads(expanded(certificate("1/0 > 0")))
-    data["evidence"]["lemmas"].append("1/0 > 0")
+    data["evidence"]["lemmas"].append(["1/0 > 0", True])
     Path("long.json").write_text(json.dumps(data))
     status, said = cli("verify", "long.json")
     assert status == 0 and "wherever" not in said
