@@ -24,7 +24,7 @@ from .tactics.analysis.view import viewed
 from .tactics.arithmetic import combine
 from .tactics.recursion import induction as along
 from .tactics.recursion import unfolding
-from .tactics.sums import direct, induction, schedule, small
+from .tactics.sums import binomials, classical, convexity, direct, induction, schedule, small, strengthening
 
 ANALYSIS = (
     deepening.quickly,
@@ -68,18 +68,34 @@ ANALYSIS = (
     deepening.left_open,
 )
 
+CLASSICAL = (
+    within(0.5, binomials.of_rows),
+    within(0.4, classical.of_products),
+    within(0.3, classical.holder),
+    within(0.4, convexity.evenly),
+    within(0.5, convexity.by_tangents),
+    within(0.7, convexity.out_of_logs),
+)
+
 VECTORS = (
+    within(0.04, direct.directly),
+    *CLASSICAL,
+    within(0.3, induction.on_nested_sums),
     within(0.6, direct.directly),
     within(0.15, small.where_stuck),
-    within(0.25, induction.on_partial_sums),
+    within(0.25, strengthening.on_partial_sums),
     within(0.6, thorough(direct.directly)),
     within(0.5, small.in_turn),
     thorough(induction.on_sizes),
 )
 
 RECURSIONS = (
+    within(0.04, direct.directly),
+    *CLASSICAL,
+    within(0.06, induction.on_sizes),
+    within(0.5, strengthening.on_partial_sums),
+    within(0.5, once(strengthening.of_recurrences)),
     within(0.15, direct.directly),
-    within(0.3, induction.on_partial_sums),
     within(0.35, induction.on_sizes),
     within(0.3, small.in_turn),
     within(0.6, thorough(direct.directly)),

@@ -17,3 +17,4 @@ class _Late:
 
 z3: Any = _Late("z3")
 sympy: Any = _Late("sympy")
+gosper: Any = _Late("sympy.concrete.gosper")

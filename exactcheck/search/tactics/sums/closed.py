@@ -1,19 +1,17 @@
-"""Guesses at a sum's partial sums, for induction to prove: closed forms, and the integral test for powers."""
+"""Guesses at a sum's partial sums, for induction to prove: closed forms, and a product's plain bounds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import comb
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ....derived import PLAIN, canonical, normaliser_at, span
+from ....derived import PLAIN, box, canonical, normaliser_at, span
 from ....kernel import (
     BINDERS,
     MINUS_ONE,
     ONE,
-    TOP,
     TRUE,
     ZERO,
-    End,
-    Interval,
+    Goal,
     Monomial,
     Term,
     add,
@@ -26,15 +24,21 @@ from ....kernel import (
     mul,
     number,
     over,
+    precision,
     rewrite,
     substitute,
     subterms,
     to_term,
 )
+from ...core.context import Context
+from ...shared.late import gosper, sympy
+from ...shared.polynomials import solve_linear
+from ...shared.symbolic import Bridge
 from .candidates import replaced
 from .occurrences import solved
 
 _HIGHEST_DEGREE = 12
+_HYPERGEOMETRIC = ("var", "add", "mul", "pow", "exp", "factorial", "binomial")
 
 
 class Estimate(NamedTuple):
@@ -45,13 +49,53 @@ class Estimate(NamedTuple):
     value: Term
 
 
-def estimates(total: Term, m: Term, simplified: Callable[[Term], Term]) -> Iterator[Estimate]:
-    """`simplified` may use what is known of the variables other than m."""
+def closed_form(context: Context, goal: Goal, total: Term, m: Term) -> Estimate | None:
+    """Polynomials times geometric sequences are summed here, since that is quicker than loading sympy."""
     lo, body = total.args[1].args[0], body_at(total, m)
-    if (value := _in_pieces(body, m, lo)) is not None:
-        yield Estimate(lo - 1, "==", rewrite(simplified(value), _by_parity))
-    else:
-        yield from _integral_test(body, m, lo)
+    if total.op == "sum" and (value := _in_pieces(body, m, lo)) is not None:
+        return Estimate(lo - 1, "==", rewrite(simplified(goal, value), _by_parity))
+    if not _is_hypergeometric(body, m) or (total.op == "sum" and _is_power(body, m)):
+        return None
+    question = _gosper if total.op == "sum" else _telescoped
+    value = context.cached((closed_form, total), lambda: Bridge(goal).ask(question, body, m, lo))
+    return value and Estimate(lo - 1, "==", value)
+
+
+def simplified(goal: Goal, term: Term) -> Term:
+    """In normal form, on the goal's bounds."""
+    with precision(128):
+        return normaliser_at(128, box(goal)).term(term)
+
+
+def _is_power(term: Term, i: Term) -> bool:
+    """Whether it is a constant times a power of something linear in i."""
+    factors = [each for each in (term.args if term.op == "mul" else (term,)) if i.name in each.free]
+    if len(factors) != 1:
+        return False
+    if (factor := factors[0]).op == "pow":
+        return i.name not in factor.args[1].free and _is_power(factor.args[0], i)
+    return solve_linear(PLAIN.polynomial(factor), i) is not None
+
+
+def _is_hypergeometric(term: Term, i: Term) -> bool:
+    """By its look: whether the ratio of neighbouring terms may be a rational function."""
+    parts = [part for part in subterms(term) if i.name in part.free]
+    roots = (part for part in parts if part.op == "pow" and i.name in part.args[0].free and not part.args[1].is_whole)
+    return bool(parts) and all(part.op in _HYPERGEOMETRIC for part in parts) and not any(roots)
+
+
+def _gosper(term: Any, m: Any, lo: Any) -> Any:
+    """Gosper's algorithm gives r with r(m + 1)*term(m + 1) - r(m)*term(m) = term(m)."""
+    if (ratio := gosper.gosper_term(term, m)) is None:
+        return None
+    before = sympy.factor(ratio * term)
+    return sympy.factor((ratio + 1) * term) - before.subs(m, lo)
+
+
+def _telescoped(factor: Any, m: Any, lo: Any) -> Any:
+    i = sympy.Symbol("i", integer=True)
+    value = sympy.combsimp(sympy.product(sympy.factor(factor.subs(m, i)), (i, lo, m)))
+    return value if value.is_rational_function(m) else None
 
 
 def product_bounds(product: Term, m: Term, others: Sequence[Term]) -> Iterator[Estimate]:
@@ -83,12 +127,12 @@ def _in_pieces(body: Term, i: Term, lo: Term) -> Term | None:
     parts = subterms(body, lambda part: part.op not in BINDERS)
     kink = next((part for part in parts if part.op in ("max", "min", "abs", "if") and i.name in part.free), None)
     if kink is None:
-        whole = _antidifference(body, i)
+        whole = antidifference(body, i)
         return whole and canonical(whole - _at(whole, i, lo - 1))
     if (pieces := _pieces(kink, i)) is None:
         return None
     last, *forms = pieces
-    first, second = (_antidifference(replaced(body, kink, form), i) for form in forms)
+    first, second = (antidifference(replaced(body, kink, form), i) for form in forms)
     if first is None or second is None:
         return None
     last, start = canonical(call("max", last, lo - 1)), _at(first, i, lo - 1)
@@ -111,7 +155,7 @@ def _pieces(kink: Term, i: Term) -> tuple[Term, Term, Term] | None:
     return (last, then, otherwise) if falls else (last, otherwise, then)
 
 
-def _antidifference(body: Term, i: Term) -> Term | None:
+def antidifference(body: Term, i: Term) -> Term | None:
     """F with F(i) - F(i - 1) = body, for a sum of powers of i times geometric sequences."""
     parts = [_of_monomial(monomial, i) for monomial in PLAIN.polynomial(body)]
     pairs = zip(PLAIN.polynomial(body).values(), parts, strict=True)
@@ -140,19 +184,3 @@ def _ratio(atom: Term, i: Term) -> Term | None:
         return None
     slope = canonical(_at(atom.args[-1], i, i + 1) - atom.args[-1])
     return None if i.name in slope.free else make(atom.op, [*atom.args[:-1], slope])
-
-
-def _integral_test(body: Term, i: Term, lo: Term) -> Iterator[Estimate]:
-    """For c*i^a, which is monotone, the sum lies between two integrals."""
-    positive = normaliser_at(128, {i: Interval(End(fmpq(1)), TOP)}).polynomial(body)
-    if len(positive) != 1:
-        return
-    ((monomial, c),) = positive.items()
-    a = fmpq(dict(monomial).get(i, 0))
-    if a == 0 or any(base is not i and i.name in base.free for base, _ in monomial):
-        return
-    factor = to_term({tuple(each for each in monomial if each[0] is not i): c})
-    integral = factor * (call("log", i) if a == -1 else i ** (a + 1) / (a + 1))
-    start, falling = _at(integral, i, lo), (a < 0) == (c > 0)
-    yield Estimate(lo, "<=" if falling else ">=", _at(body, i, lo) + integral - start)
-    yield Estimate(lo, ">=" if falling else "<=", _at(integral, i, i + 1) - start)

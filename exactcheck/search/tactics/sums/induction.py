@@ -1,15 +1,13 @@
-"""Search for `induction`: on the goal itself, or on a guess at the partial sums of a sum in it."""
+"""Induction on a size, with the goal as its hypothesis."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
-from typing import NamedTuple
+from functools import partial
 
-from ....derived import box, canonical, normaliser_at
+from ....derived import PLAIN, box, canonical
 from ....kernel import (
-    FALSE,
+    COMPARISONS,
     ONE,
-    ZERO,
     Goal,
     Json,
     Sort,
@@ -18,40 +16,48 @@ from ....kernel import (
     body_at,
     compare,
     conjoin,
-    conjuncts,
     fmpq,
+    implies,
     integers,
     make,
     negate,
     number,
     over,
     precision,
-    rewrite,
     substitute,
     subterms,
     variable,
 )
+from ...core import budget
 from ...core.context import Context, GaveUp
-from ...core.evidence import above, unused_name, written
-from .candidates import replaced
-from .closed import estimates, product_bounds
-from .direct import directly, oracle_of, support, supported_by
-from .lemmas import is_transcendental, proved_for_numbers
-from .occurrences import exponent_variables, is_closed, signed_parts, size_variables
-from .writing import Place, Writer
+from ...core.evidence import unused_name
+from ...shared.polynomials import solve_linear
+from .argument import Argument, Prover
+from .direct import directly, support, supported_by
+from .lemmas import is_transcendental, put, unknowns
+from .numbers import Numbers, briefly, by_logic, by_numbers, concluding, first_of, from_premises
+from .occurrences import exponent_variables, is_closed, size_variables
 
-_M = variable("_m", Sort.INT)
-_MOST_GUESSES = 8
+M = variable("_m", Sort.INT)  # the variable of a claim that is to be proved by induction
+_UNKNOWN = variable("_unknown", Sort.REAL)
 
 
 def on_sizes(context: Context, goal: Goal) -> Json | None:
     """The vectors keep their size n, and the goal is shown of their first m entries."""
     for size in dict.fromkeys([*size_variables(goal), *exponent_variables(goal)]):
         if (claim := _claim(support(context, goal), size)) is not None:
-            with suppress(GaveUp):
-                induction = _Induction(context, goal, claim)
-                return induction.followed_by(directly(context, induction.rest))
+            for each in (claim, *_two_at_a_time(claim, support(context, goal))):
+                with suppress(GaveUp):
+                    start = Argument(context, goal)
+                    return inducted(start, each).checked(since=start).closed_by(directly)
     return None
+
+
+def on_nested_sums(context: Context, goal: Goal) -> Json | None:
+    """`on_sizes`, where the terms of a sum hold partial sums."""
+    totals = (leaf for leaf in unknowns(support(context, goal).formula) if leaf.op == "sum")
+    inner = (part for total in totals for part in subterms(total.args[2]) if part.op in ("sum", "prod"))
+    return on_sizes(context, goal) if any(not is_closed(part.args[1]) for part in inner) else None
 
 
 def _claim(goal: Goal, size: Term) -> Term | None:
@@ -64,8 +70,8 @@ def _claim(goal: Goal, size: Term) -> Term | None:
     facts = [fact for fact in goal.facts if size.name in fact.free and fact.op != "all" and not _is_bound(fact, size)]
     main = conjoin(*(fact for fact in facts if any(arg.op != "var" for arg in fact.args)))  # less j <= n and the like
     facts = [fact for fact in facts if fact.free <= main.free]
-    failure = substitute(conjoin(*facts), {**arrays, size.name: _M})
-    claim = bind("all", _M, integers(number(least.lo.at), size), negate(failure))
+    failure = substitute(conjoin(*facts), {**arrays, size.name: M})
+    claim = bind("all", M, integers(number(least.lo.at), size), negate(failure))
     return claim if claim.op == "all" else None
 
 
@@ -73,107 +79,103 @@ def _is_bound(fact: Term, size: Term) -> bool:
     return fact.op in ("<", "<=") and size in fact.args and any(arg.op == "number" for arg in fact.args)
 
 
-class _Guess(NamedTuple):
-    total: Term
-    claim: Term  # about its partial sums or products
-    value: Term  # that the claim compares the total with
+def _two_at_a_time(claim: Term, goal: Goal) -> Iterator[Term]:
+    """k-induction with k = 2, where a universal fact ties three entries of one vector together."""
+    for fact in (fact for fact in goal.facts if fact.op == "all"):
+        arrays = [leaf.args[0] for leaf in unknowns(fact.args[2]) if leaf.op == "at" and leaf.args[1].free]
+        if any(arrays.count(array) > 2 for array in arrays):
+            for before in (earlier := body_at(claim, M - 1), implies(compare(">", M, claim.args[1].args[0]), earlier)):
+                yield bind("all", M, claim.args[1], conjoin(before, body_at(claim, M)))
+            return
 
 
-def on_partial_sums(context: Context, goal: Goal) -> Json | None:
-    """Each sum or product gives way to its closed form, or to a bound on the side that the goal needs."""
-    live = support(context, goal)
-    proved: list[_Induction] = []
-    estimated, rest = live.formula, goal
-    for total, claim, value in islice(_guesses(live), _MOST_GUESSES):
-        with suppress(GaveUp):
-            proved.append(_Induction(context, rest, claim))
-            estimated, rest = replaced(estimated, total, value) if total.op == "sum" else estimated, proved[-1].rest
-    if not proved:
-        return None
-    proof = _with_help(context, rest, conjoin(*(part for part in conjuncts(estimated) if part not in goal.facts)))
-    for induction in reversed(proved):
-        proof = induction.followed_by(proof)
-    return proof
+def inducted(argument: Argument, claim: Term) -> Argument:
+    """The argument with the claim, proved by induction, and with its instance at the end of its range."""
+    (lo, hi), goal = claim.args[1].args, argument.goal
+    live = support(argument.context, goal).facts
+    useful = [fact for fact in live if fact.op == "all" or hi.free.isdisjoint(fact.free)]
+    inner = supported_by(argument.context, goal, useful)
+
+    def base(_: Context, case: Goal) -> Json:
+        return first_of(briefly, partial(_at_start, canonical(body_at(claim, lo))), directly)(inner, case)
+
+    def climb(_: Context, case: Goal) -> Json:
+        return _climb(inner, case, claim)
+
+    argument = argument.then("induction", {"of": claim, "name": unused_name("m", goal.scope)}, base, climb)
+    return argument.then("instance", {"of": claim, "at": [hi]})
 
 
-def _guesses(goal: Goal) -> Iterator[_Guess]:
-    parts = signed_parts(goal.formula)
-    terms = list(dict.fromkeys(term for term, _ in parts))
-    with precision(128):
-        simplified = normaliser_at(128, box(goal)).term
-    for total in terms:
-        if total.op in ("sum", "prod") and total.args[1].op == "range" and total.args[1].free:
-            lo, hi = total.args[1].args
-            found = estimates(total, _M, simplified) if total.op == "sum" else product_bounds(total, _M, terms)
-            for start, relation, value in found:
-                if relation == "==" or value is ZERO or (total, 1 if relation == "<=" else -1) in parts:
-                    claim = bind("all", _M, integers(start, hi), compare(relation, over(total, lo, _M), value))
-                    yield _Guess(total, claim, substitute(value, {_M.name: hi}))
-
-
-class _Induction:
-    """A claim proved by induction, and its instance at the end of its range. Raises GaveUp."""
-
-    def __init__(self, context: Context, goal: Goal, claim: Term) -> None:
-        (lo, hi), apply = claim.args[1].args, context.search.driver.apply
-        self._step = {"rule": "induction", "of": written(claim, goal), "name": unused_name("m", goal.scope)}
-        self._instance = {"rule": "instance", "of": self._step["of"], "at": [written(hi, goal)]}
-        base, climb, rest = apply(goal, self._step)
-        useful = [fact for fact in support(context, goal).facts if fact.op == "all" or hi.free.isdisjoint(fact.free)]
-        context = supported_by(context, goal, useful)
-        later = _climb(context, climb, claim)
-        self._proofs = [_with_help(context, base, canonical(negate(body_at(claim, lo)))), later]
-        (self.rest,) = apply(rest, self._instance)
-
-    def followed_by(self, proof: Json) -> Json:
-        return above(self._step, [*self._proofs, above(self._instance, [proof])])
-
-
-def _unfolded(formula: Term, m: Term) -> dict[Term, Term]:
-    """For each sum or product up to m + 1, the same with its last term apart."""
-    totals = (part for part in subterms(formula) if part.op in ("sum", "prod") and part.args[1].op == "range")
-    return {
-        total: make(
-            "add" if total.op == "sum" else "mul", [over(total, total.args[1].args[0], m), body_at(total, m + 1)]
-        )
-        for total in totals
-        if is_closed(total) and canonical(total.args[1].args[1] - m) is ONE
-    }
+def _at_start(formula: Term, context: Context, goal: Goal) -> Json:
+    if formula.height:
+        raise GaveUp
+    return Argument(context, goal).show(formula, by_numbers).closed_by(directly)
 
 
 def _climb(context: Context, goal: Goal, claim: Term) -> Json:
     """The step. A sum inside exp, % and the like must give way to its parts, for their laws to apply."""
     m = goal.variables[-1].term
-    later = body_at(claim, m + 1)
-    parts = _unfolded(later, m)
-    functions = (
-        part
-        for part in subterms(later)
-        if part.op in ("mod", "floor") or (part.op in ("exp", "log", "pow") and is_transcendental(part))
+    now, later = body_at(claim, m), body_at(claim, m + 1)
+    argument, unfolded = Argument(context, goal), later
+    while total := next((leaf for leaf in unknowns(unfolded) if _ends_after(leaf, m)), None):
+        parts = [over(total, total.args[1].args[0], m), body_at(total, m + 1)]
+        value = make("add" if total.op == "sum" else "mul", parts)
+        argument = argument.then("rewrite", {"terms": {total: value}}, partial(_by_unfolding, total))
+        unfolded = put(unfolded, {canonical(total): value})
+    functions = (part for part in subterms(later) if part.op in ("mod", "floor", "exp", "log", "pow"))
+    is_inside = any(
+        _ends_after(leaf, m)
+        for function in functions
+        if function.op != "pow" or is_transcendental(function)
+        for leaf in unknowns(function)
     )
-    if not any(part in parts for function in functions for part in subterms(function)):
-        return _with_help(context, goal, _slack_falls(body_at(claim, m), later, parts))
-    step = {"rule": "rewrite", "terms": {written(old, goal): written(new, goal) for old, new in parts.items()}}
-    return above(step, [directly(context, subgoal) for subgoal in context.search.driver.apply(goal, step)])
+    direct = argument if is_inside else Argument(context, goal)
+    with suppress(GaveUp):
+        return direct.closed_by(briefly)
+    if now.op in COMPARISONS:
+        with budget.share(0.6 * budget.left()), suppress(GaveUp):
+            return argument.closed_by(_by_hypothesis(now, negate(unfolded)))
+    return direct.closed_by(directly)
 
 
-def _slack_falls(now: Term, later: Term, parts: Mapping[Term, Term]) -> Term:
-    """That an inequality has less to spare one step later. Its sums should cancel."""
-    before, after = conjuncts(now)[-1:], conjuncts(rewrite(later, lambda term: parts.get(term, term)))[-1:]
-    slacks = [each.args[1] - each.args[0] for each in (*before, *after) if each.op in ("<", "<=")]
-    return compare("<", canonical(slacks[1] - slacks[0]), 0) if len(slacks) == 2 else FALSE
+def _ends_after(term: Term, m: Term) -> bool:
+    return term.op in ("sum", "prod") and term.args[1].op == "range" and canonical(term.args[1].args[1] - m) is ONE
 
 
-def _with_help(context: Context, goal: Goal, failure: Term) -> Json:
-    """A direct proof, or one in which the other tactics first refute a formula that has no sum."""
-    try:
-        return directly(context, goal)
-    except GaveUp:
-        if failure.height or not is_transcendental(failure):
-            raise
-    step = {"rule": "cases", "first": [written(failure, goal)]}
-    plain, rest = context.search.driver.apply(goal, step)
-    proof, known = directly(context, rest), [fact for fact in goal.facts if not fact.height]
-    if (lemma := proved_for_numbers(context, negate(failure), known)) is None:
-        raise GaveUp(f"no rule refutes {failure}")
-    return above(step, [Writer(context, oracle_of(context)).proof(Place(plain, plain.facts), [lemma]), proof])
+def _by_unfolding(total: Term, context: Context, goal: Goal) -> Json:
+    return Argument(context, goal).then("unfold", {"of": total}).closed_by(first_of(by_logic, from_premises))
+
+
+def _by_hypothesis(now: Term, denial: Term) -> Prover:
+    """New entries give way to what a recurrence says of them, and then one unknown to what the hypothesis says."""
+
+    def prover(context: Context, goal: Goal) -> Json:
+        argument, estimated, bounds = Argument(context, goal), denial, [now]
+        new = [leaf for leaf in unknowns(denial) if leaf.op == "at" and leaf not in unknowns(now)]
+        if new and any(leaf.op == "at" for leaf in unknowns(now)):
+            terms = [now, denial, *(leaf for leaf, _ in goal.variables if not leaf.rank)]
+            for fact in Numbers(context, goal, terms, aside=[now, denial]).known:
+                if sum(leaf.op == "at" for leaf in unknowns(fact)) > 1 and (solved := _solved(fact, new)):
+                    argument, estimated = argument.have(fact, from_premises), put(estimated, solved)
+                    bounds.append(fact)
+        shared = [
+            leaf for leaf in unknowns(canonical(now)) if leaf.op != "var" and leaf in unknowns(canonical(estimated))
+        ]
+        estimated = put(estimated, _solved(now, sorted(shared, key=lambda leaf: (-leaf.height, -len(leaf.free)))))
+        gap = estimated.args[0] - estimated.args[1] if estimated.args else ONE
+        if len(unknowns(canonical(gap))) < len(unknowns(gap)):
+            estimated = compare(estimated.op, canonical(gap), 0)
+        return argument.closed_by(concluding(denial, conjoin(*bounds), estimated))
+
+    return prover
+
+
+def _solved(comparison: Term, candidates: list[Term]) -> dict[Term, Term]:
+    """The first of the unknowns in which the comparison is linear, with the value at which it is tight."""
+    for leaf in map(canonical, candidates):
+        gap = put(comparison.args[0] - comparison.args[1], {leaf: _UNKNOWN})
+        if line := solve_linear(PLAIN.polynomial(gap), _UNKNOWN):
+            alone = [side for side in comparison.args if canonical(side) is not leaf]
+            is_solved = len(alone) == 1 and leaf not in unknowns(canonical(alone[0]))
+            return {leaf: alone[0] if is_solved else -line[1] / line[0]}
+    return {}

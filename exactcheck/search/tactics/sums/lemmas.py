@@ -1,13 +1,15 @@
 """Lemmas about numbers, used at the entries in sight: those that the claim offers, and those that a sum calls for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 
-from ....derived import atoms, bounds_form, show
-from ....kernel import BINDERS, Point, Sort, Statement, Term, conjoin, substitute, subterms
+from ....derived import atoms, bounds_form, canonical, show
+from ....kernel import BINDERS, Point, Sort, Statement, Term, conjoin, rebuild, substitute, subterms, variable
 from ...core.context import Context, GaveUp
 from ...shared.matching import instance_of
 from .moves import Branch, Move
 
+LEAVES = ("var", "at", *BINDERS)  # the terms for which a lemma about numbers has variables
 _KINKS = ("max", "min", "abs")
 _ALGEBRAIC = frozenset({"number", "var", "add", "mul", "floor", "mod", "if", "at", "and", "or", *_KINKS})
 
@@ -41,20 +43,21 @@ def _is_plain_power(term: Term) -> bool:
 
 def proved_for_numbers(context: Context, comparison: Term, known: Sequence[Term]) -> Move | None:
     """Prove the comparison with a variable for each entry and sum in it, given the known facts about these alone."""
-    unknowns = _unknowns(comparison)
-    facts = [fact for fact in known if set(_unknowns(fact)) <= set(unknowns)]
-    if not unknowns:
+    leaves = {canonical(leaf): leaf for leaf in unknowns(comparison)}
+    facts = [fact for fact in known if all(canonical(leaf) in leaves for leaf in unknowns(fact))]
+    if not leaves:
         return None
-    names = {f"t{place}": term for place, term in enumerate(unknowns, 1)}
-    binders = ", ".join(
-        f"{name} in {'reals' if term.sort == Sort.REAL else '-inf..inf'}" for name, term in names.items()
-    )
-    where = f" where {show(conjoin(*facts), names)}" if facts else ""
-    name = f"termwise lemma {len(context.search.lemmas) + 1}"
+    names = {key: variable(f"t{place}", key.sort) for place, key in enumerate(leaves, 1)}
+    binders = ", ".join(f"{x.name} in {'reals' if x.sort == Sort.REAL else '-inf..inf'}" for x in names.values())
+    where = f" where {show(conjoin(*(put(fact, names) for fact in facts)))}" if facts else ""
+    text = f"forall {binders}{where}: {show(put(comparison, names))}"
+    taken = context.cached(proved_for_numbers, dict[str, str])
+    name, proved = taken.setdefault(text, f"termwise lemma {len(taken) + 1}"), context.search.driver.lemmas
     try:
-        return lemma_move(name, context.add_lemma(name, f"forall {binders}{where}: {show(comparison, names)}"), names)
+        lemma = proved.get(name) or context.refunded(lambda: context.add_lemma(name, text))
     except GaveUp:
         return None
+    return lemma_move(name, lemma, {x.name: leaves[key] for key, x in names.items()})
 
 
 def moved(made: Move, values: Point) -> Move:
@@ -64,6 +67,15 @@ def moved(made: Move, values: Point) -> Move:
     return Move("lemma", fields, [Branch((), substitute(made.formula, values))])
 
 
-def _unknowns(term: Term) -> list[Term]:
-    leaves = ("var", "at", *BINDERS)
-    return [part for part in subterms(term, lambda part: part.op not in leaves) if part.op in leaves]
+def unknowns(term: Term) -> list[Term]:
+    return [part for part in subterms(term, lambda part: part.op not in LEAVES) if part.op in LEAVES]
+
+
+def put(term: Term, values: Mapping[Term, Term]) -> Term:
+    """The term with values for some of its unknowns, which are given by their canonical forms."""
+
+    @cache
+    def visit(part: Term) -> Term:
+        return values.get(canonical(part), part) if part.op in LEAVES else rebuild(part, [*map(visit, part.args)])
+
+    return visit(term)

@@ -60,7 +60,7 @@ class Writer:
             return finish(self.context, place)
         first, scope = moves[0], {**place.goal.scope, **place.names}
         name = unused_name("v" if any(term.rank for term, _ in first.variables) else "p", scope)
-        fields = {key: _written(value, scope) for key, value in first.fields.items() if value != []}
+        fields = {key: as_written(value, scope) for key, value in first.fields.items() if value != []}
         step = {"rule": first.rule, **fields, **({"name": name} if first.rule != "lemma" and "name" in fields else {})}
         subgoals = self.context.search.driver.apply(place.goal, step)
         if first.rule == "lemma":
@@ -92,11 +92,11 @@ def _entered(place: Place, subgoal: Goal, branch: Branch, name: str) -> Place:
     return replace(place, goal=subgoal, facts=(*place.facts, branch.formula), names=names)
 
 
-def _written(value: object, scope: Mapping[str, Term]) -> object:
+def as_written(value: object, scope: Mapping[str, Term]) -> object:
     if isinstance(value, list):
-        return [_written(each, scope) for each in value]
+        return [as_written(each, scope) for each in value]
     if isinstance(value, dict):
-        return {key: _written(each, scope) for key, each in value.items()}
+        return {as_written(key, scope): as_written(each, scope) for key, each in value.items()}
     return show(value, scope) if isinstance(value, Term) else value
 
 

@@ -1,0 +1,110 @@
+"""Induction on a stronger claim: a guess at the partial sums of a sum, or at the solution of a recurrence."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from itertools import islice, product
+from typing import NamedTuple
+
+from ....derived import canonical
+from ....kernel import COMPARISONS, ZERO, Goal, Json, Term, bind, compare, conjoin, integers, over, substitute
+from ...core import budget
+from ...core.context import Context, GaveUp
+from .argument import Argument
+from .closed import Estimate, closed_form, product_bounds
+from .direct import directly, support
+from .induction import M, inducted
+from .integrals import sum_bounds
+from .lemmas import put
+from .numbers import at_few_sizes, attempted, briefly, by_logic, concluding, denial_of, first_of, from_premises
+from .occurrences import signed_parts
+from .recurrences import invariants
+
+_MOST_GUESSES = 8
+
+
+class _Guess(NamedTuple):
+    total: Term
+    estimate: Estimate
+
+    @property
+    def claim(self) -> Term:
+        (lo, hi), (start, relation, value) = self.total.args[1].args, self.estimate
+        return bind("all", M, integers(start, hi), compare(relation, over(self.total, lo, M), value))
+
+    @property
+    def value(self) -> Term:
+        return substitute(self.estimate.value, {M.name: self.total.args[1].args[1]})
+
+
+def on_partial_sums(context: Context, goal: Goal) -> Json | None:
+    """Each sum or product gives way to its closed form, or to a bound on the side that the goal needs."""
+    live, argument = support(context, goal), Argument(context, goal)
+    parts = signed_parts(live.formula)
+    terms = list(dict.fromkeys(term for term, _ in parts))
+    totals = [term for term in terms if term.op in ("sum", "prod") and term.args[1].op == "range" and term.args[1].free]
+    exact, choices = list[_Guess](), []
+
+    def wanted(total: Term, estimates: Iterable[Estimate]) -> list[_Guess]:
+        sides = (
+            each for each in estimates if each.value is ZERO or (total, 1 if each.relation == "<=" else -1) in parts
+        )
+        return [_Guess(total, each) for each in islice(sides, _MOST_GUESSES)]
+
+    for total in totals[:_MOST_GUESSES]:
+        if (estimate := closed_form(context, live, total, M)) is not None:
+            with suppress(GaveUp):
+                argument = inducted(argument, _Guess(total, estimate).claim).checked(since=argument)
+                exact.append(_Guess(total, estimate))
+        elif total.op == "prod":
+            for guess in wanted(total, product_bounds(total, M, terms)):
+                with budget.share(budget.left() / 4), suppress(GaveUp):
+                    argument = inducted(argument, guess.claim).checked(since=argument)
+        elif guesses := wanted(total, sum_bounds(context, live, total, M)):
+            choices.append(guesses)
+    denial = denial_of(context, goal)
+
+    def finish(bounds: tuple[_Guess, ...]) -> Json:
+        rest = argument
+        for guess in bounds:
+            rest = inducted(rest, guess.claim)
+        guesses = [*exact, *bounds]
+        if denial.op not in COMPARISONS or not guesses:
+            return rest.closed_by(directly)
+        return rest.closed_by(
+            first_of(*[briefly] * (not bounds), partial(_estimated, denial, guesses), *[directly] * (not bounds))
+        )
+
+    picks = (pick for pick in product(*choices) if pick or argument.steps)
+    return attempted((partial(finish, pick) for pick in picks), _MOST_GUESSES if choices else 1)
+
+
+def _estimated(denial: Term, guesses: list[_Guess], context: Context, goal: Goal) -> Json:
+    argument, bounds = Argument(context, goal), []
+    for guess in guesses:
+        bounds.append(compare(guess.estimate.relation, guess.total, guess.value))
+        argument = argument.have(compare("<=", *guess.claim.args[1].args), at_few_sizes).have(bounds[-1], by_logic)
+    estimated = put(denial, {canonical(guess.total): guess.value for guess in guesses})
+    return argument.closed_by(concluding(denial, conjoin(*bounds), None if estimated is denial else estimated))
+
+
+def of_recurrences(context: Context, goal: Goal) -> Json | None:
+    """The invariants that hold become universal facts. Where one bounds an entry of the denial, the bound is tried."""
+    argument, denial, live = Argument(context, goal), denial_of(context, goal), support(context, goal)
+    bounds, values = [], {}
+    for claim, solution in islice(invariants(live, M), _MOST_GUESSES):
+        with budget.share(budget.left() / 4), suppress(GaveUp):
+            argument = inducted(argument, claim).checked(since=argument)
+            for entry in solution.entries_in(denial) if solution else ():
+                values[canonical(entry)] = solution.at(entry)
+                bounds.append(compare(solution.relation, entry, solution.at(entry)))
+    if not argument.steps:
+        return None
+
+    def in_place(context: Context, goal: Goal) -> Json:
+        if not bounds:
+            raise GaveUp
+        bounded = Argument(context, goal).have(conjoin(*bounds), from_premises)
+        return bounded.closed_by(concluding(denial, conjoin(*bounds), put(denial, values)))
+
+    return argument.closed_by(first_of(briefly, in_place, Context.prove))
