@@ -6,6 +6,7 @@ from ....kernel import Goal, Json, Rejected, Term, disjoin, negate, subterms
 from ...core import budget
 from ...core.context import Context, GaveUp
 from .direct import by_parts, by_skolemising
+from .numbers import by_numbers
 from .occurrences import exponent_variables, symbolic_domains
 
 _FOR_DEFINEDNESS = 1_000_000
@@ -44,6 +45,9 @@ def _undefined(context: Context) -> Term:
 def _defined(context: Context, goal: Goal) -> Json:
     with budget.share(_FOR_DEFINEDNESS), suppress(GaveUp, Rejected):
         return by_skolemising(context, goal)
+    with budget.share(_FOR_DEFINEDNESS), suppress(GaveUp, Rejected):
+        if goal.facts[-1] is _undefined(context):
+            return by_numbers(context, goal)
     return context.prove(goal)
 
 
