@@ -59,6 +59,9 @@ TWINS = [
         "0.9",
         lemmas=("forall t in reals: abs(sin(t)) <= abs(t)",),
     ),
+    # Vectors and matrices
+    _twins("forall d in 1..inf, u in reals^d, v in reals^d: norm(u + v) @ norm(u) + norm(v)", "<=", "<"),
+    _twins("forall d in 1..inf, v in reals^d: det(eye(d) + outer(v, v)) == 1 + norm(v)^@", "2", "1"),
     # Every size
     _twins("forall n in 1..inf, x in reals^n: exp(sum(x)) == prod(exp(@*x[i]) for i in 1..n)", "1", "2"),
     _twins("forall n in 1..inf, x in {0,1}^n, i in 1..n: x[i] @ sum(x)", "<=", "<"),

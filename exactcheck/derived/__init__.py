@@ -11,6 +11,8 @@ from .driver import Driver
 from .step import Step
 from .rules import rule_named
 from .rules.combine import BITS, evidence_in
+from .rules.contract import contraction_in
+from .rules.generalize import abstracted
 from .rules.enumerate import Cases
 from . import library
 
@@ -18,6 +20,7 @@ from . import library
 from .normal.canonical import PLAIN, canonical, decide, is_tie, normaliser_at, unroll
 from .normal.ties import Normaliser
 from .normal.factors import common_factor, leading
+from .normal.networks import Contraction, delta, factors_of
 from .normal.sums import distributed, is_range_sum, span
 
 # What a goal's facts give

@@ -5,6 +5,7 @@ With "let": ["name = term", ...] it first names terms, for itself and the steps 
 """
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -79,6 +80,11 @@ class Driver:
         if name not in self.lemmas:
             self.cited.add(name)
         return self.lemmas.get(name) or library.statement(name)
+
+    def citable_lemma(self, name: str) -> Statement | None:
+        with suppress(Rejected):
+            return self._lemma(name)
+        return None
 
     def close(self, goal: Goal, proof: Any) -> Plan:
         """Return only if every rule accepts its step, and no subgoal is left."""

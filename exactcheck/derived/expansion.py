@@ -108,14 +108,14 @@ class Justifier:
             if statement in self.driver.plans:
                 self._lemmas[statement] = list(map(self.theorem, self.driver.plans[statement]))
             else:
-                self._lemmas[statement] = _from_library(
+                self._lemmas[statement] = from_library(
                     next(x for x in self.driver.cited if library.statement(x) is statement)
                 )
         return self._lemmas[statement]
 
 
 @kept
-def _from_library(name: str) -> list[Theorem]:
+def from_library(name: str) -> list[Theorem]:
     """The theorems that close a lemma's goals. A classical fact is assumed."""
     statement = library.statement(name)
     if name in FACTS:

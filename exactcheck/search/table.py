@@ -22,6 +22,7 @@ from .tactics.analysis import (
 )
 from .tactics.analysis.view import viewed
 from .tactics.arithmetic import combine
+from .tactics.matrices import gram
 from .tactics.recursion import induction as along
 from .tactics.recursion import unfolding
 from .tactics.sums import binomials, classical, convexity, direct, induction, schedule, small, strengthening
@@ -118,6 +119,7 @@ TABLE: tuple[Tactic, ...] = (
     within(0.5, logic.simplify),
     within(0.5, generalize.eliminate_defined),
     within(0.02, generalize.to_scalars),  # briefly, and again below
+    within(0.6, gram.by_norms),
     within(0.9, section(schedule.over_vectors, *VECTORS)),
     within(0.9, section(schedule.over_recursions, *RECURSIONS)),
     within(0.7, combine.polynomial),

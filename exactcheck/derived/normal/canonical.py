@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from ... import kernel
-from ...kernel import MOST_BITS, Real, Term, Theorem, Truth, limits, unrolled
+from ...kernel import MOST_BITS, Real, Term, Theorem, Truth, limits, subterms, unfold, unrolled
+from ..logic.conversions import Conversion
 from ..logic.enclosures import Enclosures
+from ..logic.rules import chain, reflexive
+from .normaliser import is_small_determinant
 from .ties import Normaliser, zero
 from .unrolling import unrolling
 
@@ -33,12 +36,23 @@ def canonical(term: Term) -> Term:
 
 
 def unroll(term: Term) -> Term:
-    """The term with every binder over a domain of known size written out, and nothing else changed."""
-    return unrolled(term, plain().written_out)
+    """The term with every binder over a domain of known size written out, and each small determinant."""
+    return unrolled(_laplace()(term) if _has_determinant(term) else term, plain().written_out)
 
 
 def unroll_proof(term: Term) -> Theorem:
-    return unrolling(term, plain())
+    expanded = _laplace().proof(term) if _has_determinant(term) else reflexive(term)
+    return chain(expanded, unrolling(expanded.value, plain()))
+
+
+@limits.remembered
+def _has_determinant(term: Term) -> bool:
+    return term.height > 1 and any(map(is_small_determinant, subterms(term, lambda part: part.height > 1)))
+
+
+@limits.remembered
+def _laplace() -> Conversion:
+    return Conversion(lambda term: (unfold(term).value, lambda: unfold(term)) if is_small_determinant(term) else None)
 
 
 def is_tie(term: Term) -> bool:

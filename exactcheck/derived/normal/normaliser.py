@@ -30,6 +30,7 @@ from ...kernel import (
     floor,
     in_order,
     law,
+    length,
     make,
     number,
     rearrange,
@@ -48,6 +49,12 @@ from .factors import leading
 from .identities import IDENTITIES
 from .products import Form
 from .signed import View, is_natural_power
+
+_LARGEST_EXPANDED = 5
+
+
+def is_small_determinant(term: Term) -> bool:
+    return term.op == "det" and (size := length(term.args[0])).is_whole and size.data <= _LARGEST_EXPANDED
 
 
 class BasicNormaliser(Exponentials):
@@ -150,6 +157,8 @@ class BasicNormaliser(Exponentials):
                 return self._via((args[0] - args[1] * floor(args[0] / args[1]), lambda: law("remainder", args)))
         if simpler := self._simplified(term):
             return self._via(simpler)
+        if op in ("det", "opnorm") and not term.free:  # its table would become a list
+            return atom(term), lambda: reflexive(term)
         inner, first = self._with_normal_args(term)
         if inner is term:
             return atom(term), lambda: reflexive(term)
@@ -170,6 +179,8 @@ class BasicNormaliser(Exponentials):
 
     def _simplified(self, term: Term) -> Rewrite | None:
         """The term without its outermost function, where the bounds or the sizes allow that."""
+        if is_small_determinant(term):
+            return unfold(term).value, lambda: unfold(term)
         if term.op in IDENTITIES:
             found = IDENTITIES[term.op](self, *term.args)
         else:

@@ -9,7 +9,6 @@ the meanings of the comparisons' atoms. `about` adds to these: the meanings of t
 that interval evaluation shows. With no `sum`, the propagation must itself end in a contradiction.
 """
 
-from collections.abc import Callable
 from functools import cache, partial
 
 from ...kernel import (
@@ -128,7 +127,7 @@ class _Evidence(Scratch):
         return transitive(form, self.box().prove(form.value))
 
 
-def evidence_in(goal: Goal) -> Callable[[Term], bool]:
+def evidence_in(goal: Goal) -> _Evidence:
     return _Evidence(goal)
 
 

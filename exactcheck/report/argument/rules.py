@@ -64,6 +64,11 @@ def _rewrite(step: Json) -> Inline:
     return ["Replace ", listed(([term(old), " by ", term(new)] for old, new in step["terms"].items()), 4), "."]
 
 
+def _generalize(step: Json) -> Inline:
+    names = listed(([term(name), " for ", term(text)] for name, text in step["terms"].items()), 6)
+    return ["Write ", names, "."] if step["terms"] else "Only numbers are left."
+
+
 def _combine(step: Json) -> Inline:
     summands = step.get("sum", {})
     if not summands:
@@ -131,6 +136,8 @@ WORDS = {
         "substitution", "Let {new} be {is}, which lies in {in}, and write {term} as {as}.", goes_on=True
     ),
     "taylor": Words("Taylor expansion", _taylor),
+    "contract": Words("expansion of products", "Multiply out the sums over entries."),
+    "generalize": Words("generalisation", _generalize),
     "define": Words("definition", "Let {name} be {as}."),
     "extremum": Words("extremal argument", "The extremum {of} bounds each of its members, and equals one of them."),
     "induction": Words(

@@ -82,4 +82,4 @@ def _repeated(terms: Iterable[Term]) -> list[Term]:
 
 
 def _is_nameable(term: Term) -> bool:
-    return term.sort in (Sort.INT, Sort.REAL, Sort.BOOL) and term.op not in ("number", "mul", "var", "==")
+    return term.sort in (Sort.INT, Sort.REAL, Sort.BOOL) and term.op not in ("number", "mul", "var", "==", "build")

@@ -1,6 +1,6 @@
 """The bridge to z3. Its answers are hints: no verdict rests on them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, reduce
 from itertools import count
 from operator import mul
@@ -28,6 +28,15 @@ class Translation:
         """The solver stops after so many of its own steps for each question, and leaves Ctrl-C to Python."""
         solver.set(rlimit=resources, ctrl_c=False)
         return solver
+
+    def solve(self, formulas: Iterable[Any], resources: int) -> Callable[[Any], bool] | bool | None:
+        """Over the reals: the test of what holds in a model, False if there is none, or None if z3 cannot tell."""
+        solver = self.limited(z3.SolverFor("QF_NRA", ctx=self.context), resources)
+        solver.add(*formulas, *self.side_conditions)
+        if (answer := solver.check()) != z3.sat:
+            return False if answer == z3.unsat else None
+        found = solver.model()
+        return lambda formula: z3.is_true(found.eval(formula, model_completion=True))
 
     def formula(self, formula: Term) -> Any:
         return self._form(bounds_form(formula))

@@ -1,0 +1,141 @@
+"""The tactic. Norms, inner products and determinants become numbers, of which lemmas say what they have in common."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from ....derived import abstracted, canonical, contraction_in
+from ....kernel import (
+    FALSE,
+    Goal,
+    Json,
+    Sort,
+    Term,
+    conjoin,
+    conjuncts,
+    flattened,
+    negate,
+    substitute,
+    subterms,
+)
+from ...core import budget
+from ...core.context import Context, GaveUp
+from ...core.evidence import written
+from ..arithmetic.combine import is_algebraic
+from ..logic import by_alternatives
+from . import determinants
+from .arrays import Instance, Space, cite, unknowns_in
+from .equations import Equations
+from .examples import special_arrays
+from .inverses import by_any_inverse, innermost_inverted
+from .norms import Norms, square
+from .script import Script
+from .selection import Selection
+
+_DEEPEST, _MOST_EQUATIONS, _AT_ONCE = 5, 60, 6
+
+
+def by_norms(context: Context, goal: Goal) -> Json | None:
+    """For a goal that speaks of norms, inner products or matrices at a size that is a symbol."""
+    if not goal.facts or not goal.facts[-1].height or context.path.count(context.path[-1]) > _DEEPEST:
+        return None
+    if any(name.startswith("sums.") for name in context.path):  # which come later, for what is left over
+        return None
+    if not _is_linear_algebra(goal) or context.search.driver.citable_lemma("swapped sums") is None:
+        return None
+    special_arrays(context)
+    with suppress(GaveUp):
+        return _prepared(context.whole(), goal)
+    return None
+
+
+def _is_linear_algebra(goal: Goal) -> bool:
+    def is_sign(term: Term) -> bool:
+        if term.op in ("det", "opnorm"):
+            return bool(term.args[0].args[1].free)
+        if term.op not in ("sum", "greatest", "any") or not term.args[1].free or term.args[1].op != "range":
+            return False
+        body = term.args[2]
+        entries = [x for x in subterms(body) if x.op == "at" and term.args[0] is x.args[1] and x.sort == Sort.REAL]
+        return bool(entries) and (body.op in ("mul", "abs", "pow", "sum") or any(x.rank for x in entries))
+
+    parts = list(subterms(goal.facts[-1]))
+    return any(map(is_sign, parts)) and not any(part.op == "call" for part in parts)
+
+
+def _prepared(context: Context, goal: Goal) -> Json | None:
+    """What comes before the search: cases, inverses, the entry that differs, the vectors that attain operator norms."""
+    last = goal.facts[-1]
+    if last.op == "or":
+        return by_alternatives(context, goal, last, flattened("or", last))
+    if table := innermost_inverted(goal):
+        return by_any_inverse(context, goal, table)
+    script, space = Script(context, goal), Space(contraction_in(goal))
+    denial = script.witnesses(last)
+    large = denial.args[1:] if denial.op in ("<", "<=") else denial.args
+    for a in filter(None, (space.of(x.args[0]) for side in large for x in unknowns_in(side) if x.op == "opnorm")):
+        with suppress(GaveUp):
+            script.cite(cite("operator norm is attained", *a.sizes, a))
+            script.witnesses(script.goal.facts[-1], over_vectors=True)
+    return Problem(script).solved()
+
+
+class Problem:
+    def __init__(self, script: Script) -> None:
+        self.script, self.goal = script, script.goal
+        self.space = Space(contraction_in(self.goal))
+        self.facts = [self.space.contracted(fact) for fact in self.goal.facts if _is_plain(fact)]
+        self.equations = Equations(self.space, self.goal)
+        self.sources: dict[Term, Instance] = {}  # the formulas on offer
+        self._seen: set[Instance | Term] = set()
+
+    def solved(self) -> Json | None:
+        if absurd := next((fact for fact in self.facts if canonical(fact) is FALSE), None):
+            self.script.take({"rule": "contract"})
+            about = {"about": [written(negate(absurd), self.goal)]} if absurd.op in ("<", "<=") else {}
+            proof = self.script.context.by(self.script.goal, {"rule": "combine", **about})
+            return proof and self.script.above(proof)
+        selection, chosen = Selection(), list(self.facts)
+        for instances in Norms(self.space, self.goal).rounds():
+            self._offer(instances)
+            while (is_refuted := selection.is_refuted(chosen)) is False:
+                for unknown in unknowns_in(conjoin(*chosen)):
+                    self._offer(self._about(unknown))
+                violated = [each for each in self.sources if each not in chosen and selection.is_violated(each)]
+                if not violated:
+                    break
+                chosen += violated[:_AT_ONCE]
+            if is_refuted:
+                return self._proof(selection.core(chosen))
+            if is_refuted is None:
+                break
+        if is_refuted is None or not is_algebraic(Goal().given(abstracted(conjoin(*chosen), selection.letters))):
+            with budget.share(budget.left() // 3):
+                return self._proof(chosen)
+        return None
+
+    def _proof(self, formulas: list[Term]) -> Json:
+        for instance in dict.fromkeys(self.sources[each] for each in formulas if each not in self.facts):
+            self.script.cite(instance)
+        scalars = [fact for fact in self.facts if not unknowns_in(fact)]
+        return self.script.finished([*scalars, *reversed(formulas)])
+
+    def _about(self, unknown: Term) -> Iterator[Instance]:
+        if unknown not in self._seen and len(self.sources) < 4 * _MOST_EQUATIONS:
+            self._seen.add(unknown)
+            yield from self.equations.about(unknown)
+            yield from (square(x) for kind, x in self.space.measured_in(unknown) if kind == "2")
+            if unknown.op == "det" and (m := self.space.of(unknown.args[0])):
+                yield from determinants.about(self.space, m, self.equations.sides)
+
+    def _offer(self, instances: Iterable[Instance]) -> None:
+        for instance in instances:
+            if instance not in self._seen and (lemma := self.script.context.search.driver.citable_lemma(instance.name)):
+                self._seen.add(instance)
+                body = substitute(lemma.body.term, dict(zip(lemma.names, instance.values, strict=True)))
+                for part in conjuncts(self.space.contracted(body)):
+                    self.sources.setdefault(part, instance)
+
+
+def _is_plain(fact: Term) -> bool:
+    """Whether it has no quantifier, but inside a number."""
+    return not any(part.op in ("all", "any") for part in subterms(fact, lambda part: part.sort == Sort.BOOL))
