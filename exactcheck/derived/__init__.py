@@ -21,6 +21,7 @@ from .normal.canonical import PLAIN, canonical, decide, is_tie, normaliser_at, u
 from .normal.ties import Normaliser
 from .normal.factors import common_factor, leading
 from .normal.networks import Contraction, delta, factors_of
+from .normal.waves import WAVES, linearised
 from .normal.sums import distributed, is_range_sum, span
 
 # What a goal's facts give

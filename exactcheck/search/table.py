@@ -8,16 +8,20 @@ from .core.tacticals import once, section, thorough, within
 from .tactics import enumerate, evaluate, falsify, generalize, lemmas, logic, monotonicity, residues
 from .tactics.analysis import (
     algebra,
+    angles,
+    approximations,
     boxes,
     branches,
     bumps,
     changes,
     contacts,
+    convexity,
     deepening,
     ends,
     estimates,
     expansions,
     periods,
+    series,
     slopes,
 )
 from .tactics.analysis.view import viewed
@@ -33,6 +37,7 @@ ANALYSIS = (
     changes.elimination,
     # Shapes that the rest cannot handle
     viewed(bumps.centred_cover),
+    viewed(angles.as_fourier_sum),
     viewed(periods.by_one_turn),
     viewed(boxes.over_kinks),
     viewed(branches.at_kink),
@@ -43,9 +48,12 @@ ANALYSIS = (
     viewed(periods.by_residues),
     viewed(estimates.of_binomial),
     viewed(boxes.few_boxes),
+    viewed(approximations.taylor_forms),
     viewed(branches.at_singular_end),
+    viewed(convexity.above_tangents),
     viewed(contacts.at_contact),
     viewed(changes.to_fewer_variables),
+    viewed(convexity.above_chord),
     viewed(algebra.combined),
     viewed(algebra.squared_if_algebraic),
     viewed(slopes.in_logs),
@@ -55,6 +63,7 @@ ANALYSIS = (
     # Slopes, on the whole region and then on parts
     viewed(slopes.by_one_derivative),
     viewed(ends.enclosed_end),
+    viewed(series.at_tight_end),
     viewed(estimates.of_special_function),
     viewed(changes.to_quantile),
     viewed(slopes.monotone_when_scaled),
@@ -117,6 +126,9 @@ TABLE: tuple[Tactic, ...] = (
     within(0.5, boxes.enclosed_if_small),
     within(0.7, logic.split_conjunction),
     within(0.5, logic.simplify),
+    within(0.5, angles.identity),
+    within(0.8, changes.solved),
+    within(0.4, branches.by_floor),
     within(0.5, generalize.eliminate_defined),
     within(0.02, generalize.to_scalars),  # briefly, and again below
     within(0.6, gram.by_norms),

@@ -40,6 +40,7 @@ from ..logic.rules import Proof, absurd, as_formula, by_alternatives, by_cases, 
 from ..normal.canonical import Zeros, decide, unroll, unroll_proof
 from .region import GoalRegion, Region, gives_sign, region_of
 from .shows import pruned
+from .taylor_form import TaylorForm
 
 _DEEPEST = 60  # halvings for each variable
 _MANY = 4  # summands
@@ -53,8 +54,8 @@ def open_box(goal: Goal, most: int) -> Box | None:
     return found if isinstance(found, dict) else None
 
 
-def cover(goal: Goal, most: int, reasons: Reasons) -> Box | Proof:
-    """The proof that the facts are absurd, or a box that stayed open."""
+def cover(goal: Goal, most: int, reasons: Reasons, order: int = 0) -> Box | Proof:
+    """The proof that the facts are absurd, or a box that stayed open. An `order` asks for Taylor forms."""
     region = region_of(goal)
     if region.box.is_empty:
         return lambda: region.box.prove(FALSE)
@@ -64,7 +65,7 @@ def cover(goal: Goal, most: int, reasons: Reasons) -> Box | Proof:
     goal = pruned(goal, reasons)
     if most > 1:
         with precision(region.bits):
-            return _Cover(goal, region).found(most)
+            return _Cover(goal, region, order).found(most)
     for fact in reversed(goal.facts):
         if proof := _refuted(fact, others := goal.without(fact), region_of(others) if gives_sign(fact) else region):
             return proof
@@ -103,15 +104,19 @@ class _Part:
 class _Cover:
     """A box inherits `settled` terms from a larger one. Any bounds from there hold; these are as good as new ones."""
 
-    def __init__(self, goal: Goal, region: GoalRegion) -> None:
+    def __init__(self, goal: Goal, region: GoalRegion, order: int) -> None:
         self.region, self.bits = region, region.bits
         self.facts = {unroll(fact): fact for fact in goal.facts if not Evaluator(region.box)(fact)}
         self.formula = conjoin(*self.facts)
         self.variables = [term for term, _ in goal.variables if not term.rank and term.name in self.formula.free]
         self.smooth: list[_Smooth] = []
+        self.forms: list[TaylorForm] = []
         for fact in self.facts:
             with suppress(NotSmooth):
                 self.smooth += [_Smooth(fact, self.variables)] if fact.op in ("<", "<=", "==") else []
+                held = [x for x in self.variables if x.name in fact.free]
+                if order and fact.op in ("<", "<=") and len(held) == len(fact.free) == 1:
+                    self.forms.append(TaylorForm(fact, held[0], order))
 
     def found(self, most: int) -> Box | Proof:
         root = _Part(dict.fromkeys(self.variables, REALS) | self.region.box)
@@ -167,6 +172,9 @@ class _Cover:
             return None if truth else self._enclosed(box, throughout)
         for each in self.smooth:
             if proof := each.refuted(box, throughout, blame, self.bits):
+                return proof
+        for form in self.forms:
+            if throughout(form.fact) is None and (proof := form.refuted(box[form.x], self.bits)):
                 return proof
         settled |= _settled(throughout)
         if not blame and any(map(_is_extreme, spans)):

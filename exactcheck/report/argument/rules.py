@@ -138,6 +138,9 @@ WORDS = {
     "taylor": Words("Taylor expansion", _taylor),
     "contract": Words("expansion of products", "Multiply out the sums over entries."),
     "generalize": Words("generalisation", _generalize),
+    "angles": Words(
+        "trigonometric identity", "The addition formulas of sine and cosine do the rest.", means="trigonometry"
+    ),
     "define": Words("definition", "Let {name} be {as}."),
     "extremum": Words("extremal argument", "The extremum {of} bounds each of its members, and equals one of them."),
     "induction": Words(

@@ -124,7 +124,7 @@ def test_the_new_fact(step, fact):
         (step("instance", "all(b[n + 1] == 0 for b in {0,1}^n)", at=["[1 for i in 1..n]"]), "not a variable"),
         (step("instance", "all(b[1] >= 0 for b in {0,1}^n)", at=["y"]), "right sort"),
         ({"rule": "define", "name": "y", "as": "[0, 1]"}, "introduced twice"),
-        ({"rule": "define", "name": "v", "as": "n"}, "expected a vector"),
+        ({"rule": "define", "name": "v", "as": "n > 0"}, "expected a number"),
         (step("extremum", "sum(y)"), "of the kind greatest"),
         (step("induction", "all(m < 3 for m in {0, 5})", name="m"), "over a range"),
         (step("induction", "all(m < 3 for m in 0..n)", name="n"), "introduced twice"),

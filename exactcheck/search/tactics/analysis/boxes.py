@@ -40,7 +40,8 @@ def few_boxes(context: Context, view: View) -> Json | None:
 def over_kinks(context: Context, view: View) -> Json | None:
     """Boxes are simpler than cases where a kink lies at no simple point."""
     kinks = (part for part in subterms(view.slack) if part.op in ("abs", "min", "max") and part.depth > 2)
-    return context.by(view.whole, _boxes(view, 500)) if any(kinks) and view.line and view.suits_boxes else None
+    suits = any(kinks) and view.line and view.suits_boxes and not view.cancels
+    return context.by(view.whole, _boxes(view, 500)) if suits else None
 
 
 def many_boxes(context: Context, view: View) -> Json | None:

@@ -6,11 +6,12 @@ from itertools import combinations
 from ....derived import gives_sign, pruned
 from ....kernel import ZERO, Goal, Json, Term, compare, negate, number, substitute, subterms
 from ...core.context import Context, committed
+from ...core.evidence import above, written
 from ...shared.counterexamples import offer
-from ...shared.numeric import boundary, roundest_between, sign_at, sign_on, truth_at
+from ...shared.numeric import boundary, roundest_between, sign_at, sign_on, truth_at, value_at
 from .boxes import cover
 from .constants import closed_forms
-from .inequality import variables_of
+from .inequality import Space, is_rational, is_scalar, variables_of
 from .periods import by_residues
 from .view import View, is_own, likeliest_view, remainders_in, views_of
 
@@ -77,6 +78,27 @@ def at_singular_end(context: Context, view: View) -> Json | None:
 def _is_barely_signed(view: View, term: Term) -> bool:
     bounds = view.region.bounds(term)
     return (bounds.nonnegative or bounds.nonpositive) and not bounds.nonzero
+
+
+def by_floor(context: Context, goal: Goal) -> Json | None:
+    """The floor of a transcendental term that seems to have one value: show that it has."""
+    last = goal.facts[-1] if goal.facts and all(map(is_scalar, goal.facts)) else ZERO
+    for part in (part for part in subterms(last) if part.op == "floor" and part.free and not is_rational(part.args[0])):
+        samples = Space(rest := goal.without(last)).scattered(variables_of(goal), 20)
+        values = {value_at(part, sample, 0).single for sample in samples} - {None}
+        if len(values) == 1 and len(samples) > 2:
+            value, inner = number(values.pop()), part.args[0]
+            step = {
+                "rule": "cases",
+                "first": [
+                    written(each, goal) for each in (compare("<", inner, value), compare(">=", inner, value + 1))
+                ],
+            }
+            *outside, inside = context.search.driver.apply(goal, step)
+            proofs = [context.testing(None).prove_from(case, [*rest.facts, case.facts[-1]]) for case in outside]
+            fixing = {"rule": "substitute", "term": written(part, goal), "as": written(value, goal)}
+            return (proof := context.by(inside, fixing)) and above(step, [*proofs, proof])
+    return None
 
 
 def between_ends(context: Context, view: View) -> Json | None:

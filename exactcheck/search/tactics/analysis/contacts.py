@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ....kernel import ONE, ZERO, Json, Sort, Term, compare, fmpq, substitute
 from ...core.context import Context
 from ...shared.counterexamples import offer, offer_sample
-from ...shared.numeric import sign_at, sign_on, value_at
+from ...shared.numeric import roundest_between, sign_at, sign_on, value_at
 from .changes import roots
 from .constants import closed_forms
 from .inequality import size_of, slope_of
@@ -17,6 +17,9 @@ def at_contact(context: Context, view: View) -> Json | None:
     x = view.line
     if x is None or len(view.variables) > 1 or not context.depth:
         return None
+    if not any(view.signs) and len(view.samples) > 2 and all(end.open for end in view.ends(x)):  # an identity
+        at = roundest_between(view.samples[len(view.samples) // 3][x], view.samples[-len(view.samples) // 3][x])
+        return context.at(context.depth - 1).split(view.whole, compare("<=", x, at))
     for dip in view.dips:
         for at in (dip, dip - 1) if x.sort == Sort.INT else (dip,):
             if is_own(context, view):

@@ -10,7 +10,7 @@ from ...shared.counterexamples import offer_sample
 from ...shared.sampling import on_line
 from . import expansions, slopes
 from .boxes import enclosed
-from .inequality import Space, is_bound, is_scalar, size_of, variables_of
+from .inequality import TRANSCENDENTAL, Space, is_bound, is_scalar, size_of, variables_of
 from .view import is_own, views_of
 
 _DEPTHS = (3, 5, 12)  # derivatives on one branch, in each round
@@ -19,7 +19,6 @@ _WEIGHT = 1.8  # of a step: the kernel's work on regions takes longer than it ch
 _SHORT = 150  # subterms
 _LONG = 12  # monomials
 _LONG_END = 1000  # bits
-_FUNCTIONS = ("exp", "log", "log2", "Phi", "atan", "sin", "cos")
 
 
 def deepen(context: Context, goal: Goal) -> Json | None:
@@ -27,7 +26,7 @@ def deepen(context: Context, goal: Goal) -> Json | None:
     if not (facts := [fact for fact in goal.facts if fact.free and is_scalar(fact)]):
         return None
     if not all(map(is_scalar, goal.facts)):
-        is_transcendental = any(part.free and part.op in _FUNCTIONS for fact in facts for part in subterms(fact))
+        is_transcendental = any(part.free and part.op in TRANSCENDENTAL for fact in facts for part in subterms(fact))
         return _briefly(context, goal) if is_transcendental else None
     with budget.share(_STEPS[0]):
         if proof := _as_argument(context, goal) or quickly(context, goal):

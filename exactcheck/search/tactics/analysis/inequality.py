@@ -29,6 +29,8 @@ from ...shared.numeric import Sample, value_at
 from ...shared.polynomials import solve_linear
 from ...shared.sampling import ladder, scattered
 
+TRANSCENDENTAL = ("exp", "log", "log2", "Phi", "atan", "sin", "cos")
+
 
 @dataclass(frozen=True)
 class End:
@@ -200,3 +202,9 @@ def is_bound(fact: Term) -> bool:
 def is_scalar(fact: Term) -> bool:
     """Whether the fact holds no vector variable, and no comprehension of unknown size."""
     return not unroll(fact).height and not any(part.op == "var" and part.rank for part in subterms(fact))
+
+
+def is_rational(term: Term) -> bool:
+    """Whether no variable stands under a root, a real exponent or a transcendental function."""
+    parts = (part for part in subterms(term) if part.free)
+    return not any(part.op in TRANSCENDENTAL or (part.op == "pow" and not part.args[1].is_whole) for part in parts)

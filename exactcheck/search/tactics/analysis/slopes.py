@@ -1,6 +1,6 @@
 """Proofs by monotonicity, and the scalings that make a derivative simpler than its function."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -12,7 +12,7 @@ from ...shared.polynomials import grouped
 from . import expansions
 from .algebra import denominator
 from .boxes import enclosed
-from .inequality import interval_between, size_of, slope_of
+from .inequality import End, interval_between, size_of, slope_of
 from .view import View, is_own, remainders_in
 
 _COSTLIEST = (130, 300, 1000)  # slope that is followed, in each round
@@ -99,11 +99,9 @@ def in_form(context: Context, view: View, form: Form, x: Term, rising: bool) -> 
 def monotone(context: Context, view: View, x: Term, rising: bool) -> Json | None:
     ends = view.ends(x)
     anchor = ends[not rising]
-    step = {"rule": "monotone", "shows": "", "slack": "increasing" if rising else "decreasing", "in": x.name}
-    step["on"] = view.text(interval_between(*ends))
     for text in view.texts() if is_own(context, view) and not view.reduced else [view.tidy(view.polynomial)]:
         for extra in ({}, {"strictly": True}) if anchor.open and view.strict else ({},):
-            subgoals = context.subgoals(view.whole, whole := {**step, "shows": text, **extra})
+            subgoals = context.subgoals(view.whole, whole := monotone_step(view, text, x, ends, rising) | extra)
             if subgoals is None:
                 break
             *conditions, slope, start = subgoals
@@ -117,6 +115,25 @@ def monotone(context: Context, view: View, x: Term, rising: bool) -> Json | None
         else:
             return None
     return None
+
+
+def monotone_step(view: View, shows: str, x: Term, ends: Sequence[End], rising: bool) -> Json:
+    step = {"rule": "monotone", "shows": shows, "slack": "increasing" if rising else "decreasing", "in": x.name}
+    return step | {"on": view.text(interval_between(*ends))}
+
+
+def through(context: Context, goal: Goal, steps: Sequence[Json]) -> Json | None:
+    """Each step goes on with the last subgoal of the one before, or with its slope. Search closes all the others."""
+    if not steps:
+        return context.attempt(goal)
+    if (subgoals := context.subgoals(goal, step := steps[0])) is None:
+        return None
+    main, proofs = len(subgoals) - 1 - (step["rule"] == "monotone"), {}
+    for place in sorted(range(len(subgoals)), key=lambda place: (place == main) != (step["rule"] == "cases")):
+        if (proof := through(context, subgoals[place], steps[1:] if place == main else ())) is None:
+            return None
+        proofs[place] = proof
+    return above(step, [proofs[place] for place in sorted(proofs)])
 
 
 def forms(view: View, x: Term, round: int) -> list[Form]:
@@ -171,6 +188,7 @@ def _factors(view: View, x: Term) -> Iterator[Term]:
     """Factors that clear the denominators, or leave a transcendental part alone for the derivative to remove."""
     polynomial = view.polynomial
     yield denominator(view)
+    yield from (b for each in polynomial for b, k in each if k == -1 and b.op == "add" and len(b.free) > 1)
     groups = _groups(polynomial, x)
     for key, coefficient in list(groups.items())[: 6 * (len(groups) > 1)]:
         growing = tuple(pair for pair in key if pair[0].op in ("exp", "add", "pow") or pair[1] < 0)

@@ -5,12 +5,27 @@ from functools import cached_property, partial, wraps
 from typing import Any
 
 from ....derived import pruned, unroll
-from ....kernel import POSITIVE, Goal, Interval, Json, Sort, Term, fmpq, substitute, subterms
+from ....kernel import (
+    POSITIVE,
+    Evaluator,
+    Goal,
+    Interval,
+    Json,
+    Sort,
+    Term,
+    fmpq,
+    interval,
+    precision,
+    substitute,
+    subterms,
+)
 from ...core.context import Context, Tactic
 from ...core.evidence import unused_name
 from ...shared.numeric import Sample, boundary, sign_at, sign_on, value_at
 from .inequality import End, Inequality, is_natural_power, is_scalar, slope_of, variables_of
 
+_CANCELLED = 10  # times the slack
+_FEW = 3  # variables, in which boxes may be unbounded
 _STEPS = 100  # halvings to find the bottom of a dip
 
 
@@ -68,12 +83,26 @@ class View(Inequality):
 
     @cached_property
     def suits_boxes(self) -> bool:
-        """Whether the region is bounded, and the slack stays clear of 0 on its boundary."""
+        """Whether the slack stays clear of 0 on the region's boundary."""
         if self.line is not None:
             return not self.hard_ends
-        if not all(self.region.bounds(x).bounded for x in self.variables):
+        if len(self.variables) > _FEW and not all(self.region.bounds(x).bounded for x in self.variables):
             return False
         return all(_is_clear(value_at(self.written, sample, 0)) for sample in self.samples)
+
+    @cached_property
+    def cancels(self) -> bool:
+        """Whether on a thousandth of the line, one enclosure is much wider than the least slack."""
+        x, samples = self.line, self.samples
+        if x is None or x.sort == Sort.INT or not samples:
+            return False
+        slack, least = min(
+            ((value_at(self.written, each, 0).lo.at, each) for each in samples), key=lambda pair: pair[0]
+        )
+        reach = (samples[-1][x] - samples[0][x]) / 2000
+        near = self.region.box[x] & (interval(least[x] - reach) | interval(least[x] + reach))
+        with precision(self.region.bits):
+            return bool(Evaluator({**least, x: near}).bounds(self.written).lo.at < -_CANCELLED * slack)
 
     def _is_hard(self, x: Term, end: End) -> bool:
         if end.infinite or x.sort == Sort.INT:
