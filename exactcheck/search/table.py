@@ -37,6 +37,7 @@ ANALYSIS = (
     changes.elimination,
     # Shapes that the rest cannot handle
     viewed(bumps.centred_cover),
+    viewed(branches.at_denominator),
     viewed(angles.as_fourier_sum),
     viewed(periods.by_one_turn),
     viewed(boxes.over_kinks),
@@ -126,9 +127,9 @@ TABLE: tuple[Tactic, ...] = (
     within(0.5, boxes.enclosed_if_small),
     within(0.7, logic.split_conjunction),
     within(0.5, logic.simplify),
+    within(0.4, branches.by_floor),
     within(0.5, angles.identity),
     within(0.8, changes.solved),
-    within(0.4, branches.by_floor),
     within(0.5, generalize.eliminate_defined),
     within(0.02, generalize.to_scalars),  # briefly, and again below
     within(0.6, gram.by_norms),

@@ -33,6 +33,8 @@ def as_fourier_sum(context: Context, view: View) -> Json | None:
     """Write products of sines and cosines as sums, if the slack is then shorter."""
     if not any(part.op in WAVES and part.free for part in subterms(view.slack)):
         return None
+    if not view.strict and not any(view.signs) and context.subgoals(view.whole, _ANGLES) is not None:
+        return _ANGLES
     shorter, _ = linearised(view.normal, view.slack)
     if size_of(shorter) >= size_of(view.slack) or len(view.normal.polynomial(shorter)) > len(view.polynomial):
         return None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from ....derived import gives_sign, pruned
-from ....kernel import ZERO, Goal, Json, Term, compare, negate, number, substitute, subterms
+from ....kernel import MINUS_ONE, ZERO, Goal, Json, Term, compare, negate, number, substitute, subterms
 from ...core.context import Context, committed
 from ...core.evidence import above, written
 from ...shared.counterexamples import offer
@@ -98,6 +98,19 @@ def by_floor(context: Context, goal: Goal) -> Json | None:
             proofs = [context.testing(None).prove_from(case, [*rest.facts, case.facts[-1]]) for case in outside]
             fixing = {"rule": "substitute", "term": written(part, goal), "as": written(value, goal)}
             return (proof := context.by(inside, fixing)) and above(step, [*proofs, proof])
+    return None
+
+
+def at_denominator(context: Context, view: View) -> Json | None:
+    """A denominator that seems to have one sign, such as cos(x) up to pi/2, is first shown to have it."""
+    for base in (part.args[0] for part in subterms(view.slack) if part.op == "pow" and part.args[1] is MINUS_ONE):
+        if base.free and not view.region.bounds(base).nonzero and (sign := view.sign_of(base)):
+            wrong = compare("<=" if sign > 0 else ">=", base, 0)
+            if gives_sign(wrong) and not {wrong, negate(wrong)} & {*view.whole.facts}:
+                step = {"rule": "cases", "first": [view.text(wrong)]}
+                apart, signed = context.search.driver.apply(view.whole, step)
+                proofs = [context.prove_from(apart, [*view.goal.facts, apart.facts[-1]]), context.attempt(signed)]
+                return above(step, [*filter(None, proofs)]) if all(proofs) else None
     return None
 
 

@@ -194,7 +194,7 @@ def _factors(view: View, x: Term) -> Iterator[Term]:
         growing = tuple(pair for pair in key if pair[0].op in ("exp", "add", "pow") or pair[1] < 0)
         yield 1 / to_term(coefficient) / to_term({growing: fmpq(1)})
         yield 1 / to_term({growing: fmpq(1)})
-    if len(polynomial) <= 4:
+    if 1 < len(polynomial) <= 4:
         yield from (
             view.normal.term(1 / to_term({tuple(p for p in each if x.name in p[0].free): fmpq(1)}))
             for each in polynomial
