@@ -16,6 +16,7 @@ from ...kernel import (
     Term,
     Theorem,
     add,
+    arb,
     bind,
     combine,
     compare,
@@ -54,11 +55,13 @@ class TaylorForm:
 
     def refuted(self, span: Interval, bits: int) -> Proof | None:
         """Why the fact is false for x in this span, if the form shows it."""
-        throughout = Evaluator({self.t: span.closure()})
-        if not span.bounded or not throughout(self.smooth):
+        if not span.bounded:
             return None
+        throughout = Evaluator({self.t: arb(span.lo.at).union(span.hi.at)})  # wider than an interval, but much quicker
         least, centre = throughout.bounds(self.derivatives[-1]).lo, middle(self.t, span)
-        if not least.finite or not Evaluator({self.u: span, self.c: centre, self.m: least.at})(self.clear):
+        if not least.finite or not throughout(self.smooth):
+            return None
+        if not Evaluator({self.u: span, self.c: arb(centre), self.m: least.at})(self.clear):
             return None
 
         def proof() -> Theorem:

@@ -8,7 +8,9 @@ from ..step import Step
 def check(goal: Goal, step: Step) -> list[Goal]:
     value = step.term("as", "number or vector or matrix")
     x = local(value.sort)
-    exists = tabulate(value) if value.rank else witnessed(bind("any", x, all_of(x.sort), compare("==", x, value)), value)
+    exists = (
+        tabulate(value) if value.rank else witnessed(bind("any", x, all_of(x.sort), compare("==", x, value)), value)
+    )
     goal, array = step.introduce(*domains.shape(exists.term.args[1]))
     step.justify = lambda closed: using(obtain(exists.term, array.name, closed), exists)
     return [goal.given(body_at(exists.term, array))]

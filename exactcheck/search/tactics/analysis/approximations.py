@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 
-from ....kernel import ONE, ZERO, Json, Polynomial, Term, add, fmpq, subterms, to_term
+from ....kernel import ONE, ZERO, Json, Polynomial, Sort, Term, add, fmpq, subterms, to_term
+from ...core import budget
 from ...core.context import Context, GaveUp, committed
 from ...shared.polynomials import grouped
 from .algebra import denominator
+from .boxes import boxes_step
 from .inequality import slope_of
 from .slopes import through
 from .view import View
@@ -17,6 +19,22 @@ def taylor_forms(context: Context, view: View) -> Json | None:
     """For a slack that is tiny beside its parts, as the error of an approximation is."""
     if (x := view.line) is None or len(view.variables) > 1 or not view.suits_boxes or not view.cancels:
         return None
+    return _covered(context, view, x, _TAYLOR_STEPS)
+
+
+def more_boxes(context: Context, view: View) -> Json | None:
+    """Where the slack stays clear of 0, some hundreds of boxes are a better bet than derivatives of scaled forms."""
+    if not view.suits_boxes or not context.depth or context.round:
+        return None
+    with budget.share(budget.left() // 2):
+        if (x := view.line) is not None and len(view.variables) == 1 and x.sort == Sort.REAL:
+            return None if view.cancels else _covered(context, view, x, budget.left())
+        return context.at(0).by(view.whole, boxes_step(view, _TAYLOR_BOXES))
+    return None
+
+
+def _covered(context: Context, view: View, x: Term, most: int) -> Json | None:
+    """In the form whose derivatives are shortest."""
     cleared = view.normal.polynomial((factor := denominator(view)) * view.slack)
     forms = [(ONE, view.written), (ONE, _gathered(view.polynomial, x)), (factor, _gathered(cleared, x))]
     sizes = {form: size for form in forms if (size := _size_of_derivative(form[1], x))}
@@ -27,7 +45,7 @@ def taylor_forms(context: Context, view: View) -> Json | None:
     scaling = {"rule": "scale", "shows": view.tidy(view.polynomial), "by": view.text(factor)}
     with suppress(GaveUp):
         steps = [step] if factor is ONE else [scaling, step]
-        return context.refunded(lambda: committed(through(context.at(0), view.whole, steps)), _TAYLOR_STEPS)
+        return context.refunded(lambda: committed(through(context.at(0), view.whole, steps)), most)
     return None
 
 

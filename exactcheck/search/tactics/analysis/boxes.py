@@ -29,26 +29,26 @@ def cover(context: Context, goal: Goal, boxes: int) -> Json | None:
     return context.by(goal, {"rule": "enclose", "boxes": boxes})
 
 
-def _boxes(view: View, count: int) -> Json:
+def boxes_step(view: View, count: int) -> Json:
     return {"rule": "enclose", **({"shows": view.tidy(view.polynomial)} if view.reduced else {}), "boxes": count}
 
 
 def few_boxes(context: Context, view: View) -> Json | None:
-    return context.by(view.whole, _boxes(view, 30)) if view.suits_boxes else None
+    return context.by(view.whole, boxes_step(view, 30)) if view.suits_boxes else None
 
 
 def over_kinks(context: Context, view: View) -> Json | None:
     """Boxes are simpler than cases where a kink lies at no simple point."""
     kinks = (part for part in subterms(view.slack) if part.op in ("abs", "min", "max") and part.depth > 2)
     suits = any(kinks) and view.line and view.suits_boxes and not view.cancels
-    return context.by(view.whole, _boxes(view, 500)) if suits else None
+    return context.by(view.whole, boxes_step(view, 500)) if suits else None
 
 
 def many_boxes(context: Context, view: View) -> Json | None:
     """The last resort."""
     if not context.round and not (context.depth and view.suits_boxes):
         return None
-    step = _boxes(view, (250, 2000, 40_000)[context.round] if view.suits_boxes else 100)
+    step = boxes_step(view, (250, 2000, 40_000)[context.round] if view.suits_boxes else 100)
     return context.at(0).by(view.whole, step) or inspect_open_box(context, view, step)
 
 

@@ -5,10 +5,12 @@ from itertools import combinations
 
 from ....derived import gives_sign, pruned
 from ....kernel import MINUS_ONE, ZERO, Goal, Json, Term, compare, negate, number, substitute, subterms
+from ...core import budget
 from ...core.context import Context, committed
 from ...core.evidence import above, written
 from ...shared.counterexamples import offer
 from ...shared.numeric import boundary, roundest_between, sign_at, sign_on, truth_at, value_at
+from ..arithmetic.combine import refutation
 from .boxes import cover
 from .constants import closed_forms
 from .inequality import Space, is_rational, is_scalar, variables_of
@@ -39,8 +41,10 @@ def of_logic(context: Context, goal: Goal) -> Json | None:
 
 
 def beside_point(context: Context, goal: Goal) -> Json | None:
-    """A variable that differs from a term lies on one side of it."""
-    formula = side_of_gap(goal.facts, simple=True)
+    """A variable that differs from a term lies on one side of it. So does one that is kept away from 0."""
+    sizes = (fact.args[1] for fact in goal.facts[:-1] if fact.op in ("<", "<=") and not fact.args[0].free)
+    sides = (compare("<=", size.args[0], 0) for size in sizes if size.op == "abs" and size.args[0].op == "var")
+    formula = side_of_gap(goal.facts, simple=True) or next(sides, None)
     return None if formula is None else committed(context.split(goal, formula))
 
 
@@ -97,7 +101,11 @@ def by_floor(context: Context, goal: Goal) -> Json | None:
             *outside, inside = context.search.driver.apply(goal, step)
             proofs = [context.testing(None).prove_from(case, [*rest.facts, case.facts[-1]]) for case in outside]
             fixing = {"rule": "substitute", "term": written(part, goal), "as": written(value, goal)}
-            return (proof := context.by(inside, fixing)) and above(step, [*proofs, proof])
+            *equal, fixed = context.search.driver.apply(inside, fixing)
+            sides = [
+                refutation(context.testing(None), side, budget.left() // 4) or context.prove(side) for side in equal
+            ]
+            return above(step, [*proofs, above(fixing, [*sides, context.prove(fixed)])])
     return None
 
 

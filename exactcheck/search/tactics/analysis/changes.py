@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from ....derived import Normaliser, Region, common_factor, region_of
+from ....derived import Normaliser, Region, common_factor
 from ....kernel import (
-    HALF,
     End,
     Goal,
     Interval,
@@ -21,10 +20,10 @@ from ....kernel import (
     variable,
 )
 from ...core.context import Context, committed
-from ...core.evidence import above, written
+from ...core.evidence import written
 from ...shared.numeric import rational, rounded
 from ...shared.polynomials import by_powers_of, solve_linear
-from .inequality import Space, is_rational, is_scalar, variables_of
+from .inequality import Space, variables_of
 from .view import View, is_own, new_name
 
 _SHORT = 4  # levels in a fact that is solved for a variable
@@ -40,37 +39,6 @@ def elimination(context: Context, goal: Goal) -> Json | None:
         for value in in_order(lower & upper):
             return committed(context.by(goal, {"rule": "substitute", "term": x.name, "as": written(value, goal)}))
     return None
-
-
-def solved(context: Context, goal: Goal) -> Json | None:
-    """Beside a root or a transcendental function, solve an equation such as s^2 == t or 1/p + 1/q == 1."""
-    equations = [fact for fact in goal.facts[:-1] if fact.op == "==" and len(fact.free) > 1]
-    if not equations or not all(map(is_scalar, goal.facts)) or is_rational(goal.facts[-1]):
-        return None
-    for fact in equations:
-        space, gap = Space(goal.without(fact)), fact.args[0] - fact.args[1]
-        for x in (x for x in reversed(variables_of(goal)) if x.sort == Sort.REAL and x.name in fact.free):
-            powers = by_powers_of(space.normal.numerator(space.normal.polynomial(gap)), x).keys() - {()}
-            if (line := solve_linear(space.normal.polynomial(gap), x)) and line[0].op == "number":
-                break
-            if powers == {((x, 1),)} or (powers == {((x, 2),)} and space.region.bounds(x).nonnegative):
-                squared = next((b for a, b in (fact.args, fact.args[::-1]) if a is x**2 and x.name not in b.free), None)
-                value = squared**HALF if squared else next(roots(space, gap, x), None)
-                if value and (proof := _put_in(context, goal, fact, x, value)):
-                    return proof
-                break
-    return None
-
-
-def _put_in(context: Context, goal: Goal, equation: Term, x: Term, value: Term) -> Json | None:
-    step = {"rule": "substitute", "term": x.name, "as": written(value, goal)}
-    *sides, rest = context.search.driver.apply(goal, step)
-    known = [fact for fact in goal.facts[:-1] if fact.free <= equation.free]
-    proofs = [context.testing(None).prove_from(side, [*known, side.facts[-1]]) for side in sides]
-    met, *bounds = (substitute(fact, {x.name: value}) for fact in (equation, *known) if x.name in fact.free)
-    box = region_of(rest.with_facts(*(fact for fact in rest.facts if fact is not met and fact not in bounds)))
-    needed = [fact for fact in rest.facts if fact is not met and not (fact in bounds and box.truth(fact))]
-    return above(step, [*proofs, context.prove_from(rest, needed)])
 
 
 def to_fewer_variables(context: Context, view: View) -> Json | None:
@@ -143,7 +111,7 @@ def _candidates(view: View) -> Iterator[Term]:
         yield from [x / y] * view.region.bounds(y).nonzero + [x - y] * (x.name < y.name)
 
 
-def roots(view: Space, term: Term, x: Term) -> Iterator[Term]:
+def roots(view: View, term: Term, x: Term) -> Iterator[Term]:
     """Solutions of term = 0, where x occurs in one way that can be undone."""
     polynomial = view.normal.numerator(view.normal.polynomial(term))
     if line := solve_linear(polynomial, x):

@@ -149,8 +149,8 @@ class Inequality(Space):
         self.variables = [term for term, _ in goal.variables if term.name in fact.free]
 
     def concerns(self, bound: Term) -> bool:
-        """A bound in variables that the inequality does not hold is of no use beyond the box."""
-        return not bound.free or not bound.free.isdisjoint(x.name for x in self.variables)
+        """A rational bound in variables that the inequality does not hold is of no use beyond the box."""
+        return not bound.free or not is_rational(bound) or not bound.free.isdisjoint(x.name for x in self.variables)
 
     @cached_property
     def polynomial(self) -> Polynomial:
