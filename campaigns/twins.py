@@ -43,6 +43,8 @@ TWINS = [
     _twins("forall n in @..inf: exp(n)/(2*n - 5) >= 0", "3", "1"),
     _twins("forall x in [0, 1], y in [0, 1]: exp(x*y) <= 1.01 + @*x*y", "2", "1.7"),
     _twins("forall n in 1..inf, k in 1..n: (1 + k/n)^n <= exp(@*k)", "1", "0.99"),
+    _twins("forall x in reals: cos(2*x) == 1 - @*sin(x)^2", "2", "1"),
+    _twins("forall x in [0, 1]: exp(x) - 1 - x - x^2/2 - x^3/6 - x^4/24 - x^5/100 >= -@", "0.00015", "0.00014"),
     _twins("eventually n: n^@ >= 100*log(n)", "1", "0"),
     _twins("eventually n: factorial(n) @ 10^n", ">=", "<="),
     _twins("eventually n: 1 - 4.7/sqrt(n) >= @", "0.999", "1"),

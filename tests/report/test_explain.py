@@ -25,7 +25,8 @@ def test_no_rule_lacks_a_sentence():
 def test_a_sentence_keeps_up_with_the_fields_of_its_rule(rule):
     source, sentence = getsource(import_module(f"exactcheck.derived.rules.{rule}")), WORDS[rule].sentence
     words = sentence if isinstance(sentence, str) else getsource(sentence)
-    taken = set(re.findall(r'step\.(?:take|term|formula)\("(\w+)"', source)) - {"boxes"}  # that one only bounds work
+    taken = set(re.findall(r'step\.(?:take|term|formula)\("(\w+)"', source))
+    taken -= {"boxes", "order"} if rule == "enclose" else set()  # these only bound work
     assert all(re.search(f'[{{"]{field}[}}"]', words) for field in taken)
     if isinstance(sentence, str):
         assert all(re.search(f'[`"]{field}[`"]', source) for field in re.findall(r"\{(\w+)\}", sentence))

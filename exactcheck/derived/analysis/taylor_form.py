@@ -27,6 +27,7 @@ from ...kernel import (
     instantiate,
     member,
     number,
+    placeholder,
     reals,
     substitute,
 )
@@ -34,7 +35,7 @@ from ..facts.box import middle
 from ..logic.conversions import identity_in
 from ..logic.enclosures import Enclosures, exactly
 from ..logic.linear import schema
-from ..logic.rules import Proof, absurd, by_cases, forwards, generalised, local, part_of, using, with_args
+from ..logic.rules import Proof, absurd, by_cases, forwards, generalised, part_of, using, with_args
 from .slopes import rises
 
 
@@ -43,7 +44,10 @@ class TaylorForm:
 
     def __init__(self, fact: Term, x: Term, order: int) -> None:
         self.fact, self.x, self.order = fact, x, order
-        self.t, self.u, self.c, self.m, self.a, self.b = t, u, c, m, _, _ = [local() for _ in range(6)]
+        letters: list[Term] = []
+        for _ in range(6):
+            letters.append(placeholder(fact, *letters))
+        self.t, self.u, self.c, self.m, self.a, self.b = t, u, c, m, _, _ = letters
         self.derivatives = [substitute(fact.args[0] - fact.args[1], {x.name: t})]
         for _ in range(order):
             self.derivatives.append(differentiate(self.derivatives[-1], t)[0])

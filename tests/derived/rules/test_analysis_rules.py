@@ -25,6 +25,11 @@ def boxes(count):
     return {"rule": "enclose", "boxes": count}
 
 
+def forms(count, order=4):
+    return {**boxes(count), "order": order}
+
+
+ANGLES, CUBIC = {"rule": "angles"}, "forall x in [0, 1]: sin(x) - x + x^3/6 - x^5/120 >= "  # least at 1: -1.957e-4
 DEEP = "sin(sin(sin(sin(sin(x)))))"
 TWO, THREE = [ENCLOSE, EVALUATE], [ENCLOSE, ENCLOSE, EVALUATE]
 
@@ -43,10 +48,22 @@ ACCEPTED = [
     ("forall n in 1..9: (n - 5/2)^2 >= 1/4 + log(n)/100 - 1/50", boxes(20)),
     ("forall x in [1, inf): x^x >= 1", {"rule": "scale", "shows": "x^x >= 1", "logs": True, "then": [ENCLOSE] * 2}),
     ("forall x in (0, 1): log(1 + x) <= x", taylor("log(1 + x)", "1", 2, "[-1/2, -1/8]")),
+    (CUBIC + "-1.96e-4", forms(12)),
+    ("forall x in (-1, 1): exp(x) - x - x^2/2 - x^3/6 > 0.9999", forms(40, 2)),
+    ("forall n in 1..90: log(n + 1) - log(n) - 2/(2*n + 1) > 0", forms(90, 6)),
+    ("forall x in reals: cos(3*x) == 4*cos(x)^3 - 3*cos(x)", ANGLES),
+    ("forall x in reals: 2*sin(x + pi/3 + 1) == sin(x + 1) + sqrt(3)*(cos(x)*cos(1) - sin(x)*sin(1))", ANGLES),
     ("forall x in reals: floor(x) <= x", substitute("x % 1", "[0, 1)", "floor(x)", "x - u", [ENCLOSE])),
 ]
 
 REJECTED = {
+    "a Taylor form past the least value": (CUBIC + "-1.95e-4", forms(200)),
+    "a Taylor form without its remainder": ("forall x in [-1, 1]: x^4 <= 1/2", forms(2)),
+    "a Taylor form across a pole": ("forall x in [-1, 2] where x != 0: 1/x^2 + 1/x^3 >= -1", forms(60)),
+    "a Taylor form of odd order": ("forall x in [-1, 1]: x^3 >= -1/2", forms(2, 3)),
+    "angles, with a wrong sign": ("forall x in reals where x < x^2: cos(2*x) == cos(x)^2 + sin(x)^2", ANGLES),
+    "angles, for a strict inequality": ("forall x in reals: sin(x)^2 + cos(x)^2 < 1", ANGLES),
+    "angles, with a denominator that may be 0": ("forall x in reals: sin(2*x)/sin(x) == 2*cos(x)", ANGLES),
     "monotone across a pole": (
         "forall x in [1, 3]: x != 2 implies 1/(2 - x) >= 1",
         {"rule": "cases", "on": "x == 2", "then": [ENCLOSE, monotone("1/(2 - x) >= 1", "[1, 3]", THREE)]},

@@ -1,0 +1,37 @@
+"""Identities and inequalities of real functions from textbooks, each with a false twin."""
+
+import pytest
+from support import certificate
+
+TWINS = [
+    ("4*atan(1/5) - atan(1/@) == pi/4", "239", "238", "zero of the sine"),
+    ("forall x in (0, inf): atan(x) + atan(1/x) == pi/@", "2", "3", "zero of the sine"),
+    ("forall x in [-1, 1]: cos(asin(x)) == sqrt(1 - x^@)", "2", "4", "cosine of arctangent"),
+    ("forall x in (-pi/2, pi/2): 1 + tan(x)^2 == 1/cos(x)^@", "2", "4", '"angles"'),
+    ("forall x in reals, y in reals: 2*cos(x)*cos(y) <= @ + cos(x + y)", "1", "0.99", '"angles"'),
+    ("forall x in (0, pi/2): cos(x) < (sin(x)/x)^@", "3", "3.1", '"strictly"'),
+    ("forall x in [-1, 1]: abs(sin(x) - x + x^3/6 - x^5/121) <= @", "1.3e-4", "1.2e-4", '"enclose"'),
+    (
+        "forall a in (0, 9), b in (0, 9), p in (1, inf), q in (1, inf) where 1/p + 1/q == 1: @*a*b <= a^p/p + b^q/q",
+        "1",
+        "1.1",
+        '"taylor"',
+    ),
+    (
+        "forall r in (@, inf), a in (0, inf), b in (a, inf), z in [a, b]: (b - a)*z^r <= (b - z)*a^r + (z - a)*b^r",
+        "1",
+        "0",
+        '"define"',
+    ),
+    ("forall x in (1, 9), s in [0, inf) where s^2 == x: s*log(x) <= @*(x - 1)", "1", "0.9", "root of a square"),
+    ("forall x in (0, inf), y in (-1, @): x^40*(y + 1)^40 <= x^40 + (y + 1)^40", "0", "1", '"substitute"'),
+    ("forall x in (0, @]: floor(sin(x)/x) == 0", "1", "4", '"substitute"'),
+    ("forall x in reals, y in (3, inf) where x > log(y): exp(2*x) > @", "9", "10", '"monotone"'),
+]
+
+
+@pytest.mark.parametrize(("template", "true", "false", "means"), TWINS, ids=[twins[0][-40:] for twins in TWINS])
+def test_the_true_twin_is_proved_and_the_false_refuted(template, true, false, means):
+    proved = certificate(template.replace("@", true))
+    assert proved.verdict == "proved" and means in proved.text()
+    assert certificate(template.replace("@", false)).verdict == "refuted"
