@@ -65,6 +65,7 @@ class Products:
     def __init__(self, whole: Normaliser, box: Box) -> None:
         self.region, self.box, self.depth = whole, box, 0
         self._trends: dict[tuple[Term, Term], _Trend | None] = {}
+        self._ends: dict[tuple[Term, Term], list[Theorem]] = {}  # many monomials have the same wild factors
 
     def bounds(self, product: Term, variable: Term) -> tuple[Interval, Proof] | None:
         """The `wild` factors, which may near 0 or infinity, are bounded together, in a span with its proof."""
@@ -90,7 +91,9 @@ class Products:
         span = (size if sign > 0 else -size) * bounds(rest)
 
         def proof() -> Theorem:
-            ends, whole = self._by_ends(mul(*wild), variable, trend, sign), mul(*wild) * rest
+            if (key := (mul(*wild), variable)) not in self._ends:
+                self._ends[key] = self._by_ends(*key, trend, sign)
+            ends, whole = self._ends[key], mul(*wild) * rest
             theorem = using(bounds.prove(conjoin(*span_formulas(whole, span)), *(end.term for end in ends)), *ends)
             same = identity_in(product.args, product, whole)
             return transitive(congruence(conjoin(*span_formulas(product, span)), [same]), theorem)

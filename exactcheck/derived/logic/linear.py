@@ -4,6 +4,7 @@ Each monomial is an unknown, and atoms count as equal only if they are the same 
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, reduce
 from typing import Any, NamedTuple
 
@@ -118,15 +119,26 @@ def contradiction(products: Sequence[Sequence[Term]], total: Callable[[Term], Th
 
 def derive(formula: Term, *facts: Theorem | Term) -> Theorem:
     """The formula, from these facts and the meanings of abs, min, max, floor and conditionals. A term is assumed."""
-    assumed = [fact if isinstance(fact, Term) else fact.formula for fact in facts]
-    if all(part in assumed for part in conjuncts(formula)):
-        theorem = assume(formula)
-    else:
-        start = [negate(formula), *assumed]
-        meanings = [each for part in start for each in _meanings(part)]
-        theorem = _Tableau().closed([*start, *(each.term for each in meanings)])
-        theorem = by_contradiction(formula, using(theorem, *meanings))
+    theorem = _derived(formula, *(fact if isinstance(fact, Term) else fact.formula for fact in facts))
     return using(theorem, *(fact for fact in facts if isinstance(fact, Theorem)))
+
+
+@limits.remembered
+def _derived(formula: Term, *assumed: Term) -> Theorem:
+    if all(part in assumed for part in conjuncts(formula)):
+        return assume(formula)
+    if _is_simple_bound(formula):  # intervals carry such bounds from one variable to the next in one step
+        bounds = [part for fact in assumed for part in conjuncts(fact) if _is_simple_bound(part)]
+        with suppress(Rejected):
+            return enclose(formula, bounds * 2, _BITS)
+    start = [negate(formula), *assumed]
+    meanings = [each for part in start for each in _meanings(part)]
+    theorem = _Tableau().closed([*start, *(each.term for each in meanings)])
+    return by_contradiction(formula, using(theorem, *meanings))
+
+
+def _is_simple_bound(formula: Term) -> bool:
+    return formula.op in ("<", "<=") and all(side.op in ("var", "number") for side in formula.args)
 
 
 def for_whole(m: Term, parts: Callable[[Term], Sequence[Any]]) -> Theorem:

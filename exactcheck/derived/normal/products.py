@@ -99,7 +99,7 @@ class Products(SignedRing):
         divisor = tuple(pair for monomial, _ in inverses for pair in monomial)
         total = self.product([*factors, *(constant(1 / c) for _, c in inverses)])
         total = self.quotient(total, divisor) if divisor else total
-        is_plain = (term.op == "mul" or is_natural_power(term)) and all(k > 0 for _, k in powers)
+        is_plain = (term.op == "mul" or is_natural_power(term)) and all(k > 0 or x**k in term.args for x, k in powers)
         if is_plain and not inverses and long == len(self.long_atoms):
             return total, None
 

@@ -20,6 +20,7 @@ from ...kernel import (
     implies,
     instance,
     integers,
+    limits,
     negate,
     over,
     recursion,
@@ -149,6 +150,11 @@ def grown_downwards(whole: Term) -> Theorem:
 
 def linear(whole: Term, parts: Sequence[tuple[Term, Term]], size: Term | None = None) -> Theorem:
     """The sum of Σ outside·inside, as Σ outside·sum(inside). A size, the span or max(span, 0), stands for sum(1)."""
+    return _linear(whole, tuple(parts), size)
+
+
+@limits.remembered
+def _linear(whole: Term, parts: tuple[tuple[Term, Term], ...], size: Term | None) -> Theorem:
     (index, indices, _), m = whole.args, local(Sort.INT)
     (lo, hi), unit = indices.args, size and ONE
 

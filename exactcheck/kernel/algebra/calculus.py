@@ -51,6 +51,7 @@ def continuous(term: Term, x: Term) -> Term:
     return differentiate(term, x)[1] if x.name in term.free else TRUE
 
 
+@limits.remembered
 def _first_derivative(term: Term, x: Term) -> tuple[Term, Term]:
     done: dict[Term, tuple[Term, Term]] = {x: (ONE, TRUE)}
 

@@ -38,14 +38,15 @@ def order(monomial: Monomial) -> tuple[bool, list[tuple[int, Exponent]]]:
 
 
 def to_term(polynomial: Polynomial) -> Term:
-    """Each monomial's exponentials are joined into one."""
+    parts = sorted(polynomial.items(), key=lambda part: order(part[0]))
+    return add(*[mul(number(coefficient), *_factors(monomial)) for monomial, coefficient in parts])
 
-    def product(monomial: Monomial) -> Term:
-        exponents = [k * base.args[0] for base, k in monomial if base.op == "exp"]
-        powers = [base**k for base, k in monomial if base.op != "exp"]
-        return mul(number(polynomial[monomial]), *powers, *([call("exp", add(*exponents))] if exponents else []))
 
-    return add(*map(product, sorted(polynomial, key=order)))
+@limits.remembered
+def _factors(monomial: Monomial) -> list[Term]:
+    """Its exponentials are joined into one."""
+    exponents = [k * base.args[0] for base, k in monomial if base.op == "exp"]
+    return [base**k for base, k in monomial if base.op != "exp"] + ([call("exp", add(*exponents))] if exponents else [])
 
 
 def as_exponent(exponent: Exponent) -> Exponent:
