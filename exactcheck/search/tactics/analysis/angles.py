@@ -72,9 +72,8 @@ def _without_arctangents(context: Context, goal: Goal, fact: Term) -> Json | Non
     x = angle.args[0]
     value = (x if wave.op == "sin" else 1) / (1 + x**2) ** fmpq(1, 2)
     step = {"rule": "substitute", "term": written(wave, goal), "as": written(value, goal)}
-    name = "sine of arctangent" if wave.op == "sin" else "cosine of arctangent"
     equal, rest = context.search.driver.apply(goal, step)
-    cited = {"rule": "lemma", "name": name, "instances": [{"x": written(x, goal)}]}
+    cited = {"rule": "lemma", "name": "sin and cos of atan", "instances": [{"x": written(x, goal)}]}
     first = context.by(equal, cited, lambda goal: context.by(goal, {"rule": "enclose" if x.free else "combine"}))
     proof = first and _going_on(context, rest)
     return above(step, [first, proof]) if first and proof else None
@@ -114,6 +113,6 @@ def _by_its_sine(context: Context, goal: Goal, fact: Term) -> Json | None:
     if fact.op != "!=" and angle.free:
         return None
     first = _going_on(context.testing(None), apart.with_facts(*others, apart.facts[-1]))
-    cited = {"rule": "lemma", "name": "zero of the sine", "at": {"x": written(angle, goal)}}
+    cited = {"rule": "lemma", "name": "zero of sin", "at": {"x": written(angle, goal)}}
     second = context.testing(None).by(level, cited, partial(context.by, step={"rule": "combine"}))
     return above(step, [first, second]) if first and second else None
