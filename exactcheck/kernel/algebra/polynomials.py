@@ -1,6 +1,7 @@
 """Polynomials over atoms, with rational exponents. `ring` multiplies them."""
 
 from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from .. import limits
@@ -50,4 +51,18 @@ def _factors(monomial: Monomial) -> list[Term]:
 
 
 def as_exponent(exponent: Exponent) -> Exponent:
-    return int(exponent.p) if isinstance(exponent, fmpq) and exponent.q == 1 else exponent
+    return exponent if isinstance(exponent, (int, _Fraction)) else _exponent(int(exponent.p), int(exponent.q))
+
+
+@lru_cache(maxsize=1024)
+def _exponent(p: int, q: int) -> Exponent:
+    return p if q == 1 else _Fraction(p, q)
+
+
+class _Fraction(fmpq):
+    """It keeps its hash, which takes FLINT longer than a product of monomials does."""
+
+    hashed = cached_property(fmpq.__hash__)
+
+    def __hash__(self) -> int:
+        return self.hashed

@@ -11,11 +11,10 @@ from functools import reduce
 from .. import limits
 from ..numeric.numbers import SHORT_BITS, fmpq, size
 from ..terms.binders import rewrite
-from ..terms.graph import MINUS_ONE, ZERO, Sort, Term, call, number, power
+from ..terms.graph import MINUS_ONE, ZERO, Sort, Term, call, in_order, number, power
 from .polynomials import Exponent, Monomial, Polynomial, as_exponent, atom, combination, constant, to_term
 
 _MOST_BITS = 1 << 16  # a longer power of a number stays an atom
-_ONE = constant(1)
 
 
 class Ring:
@@ -54,7 +53,7 @@ class Ring:
         return self._done[term]
 
     def product(self, factors: Iterable[Polynomial]) -> Polynomial:
-        return reduce(self.times, factors, _ONE)
+        return reduce(self.times, factors, constant(1))
 
     def times(self, left: Polynomial, right: Polynomial) -> Polynomial:
         if len(left) == 1 and () in left:
@@ -67,17 +66,17 @@ class Ring:
         exponents: dict[Term, Exponent] = {}
         roots = []
         for base, exponent in powers:
-            exponents[base] = exponents.get(base, 0) + exponent
-            if isinstance(exponent, fmpq) or exponent < 0:
+            exponents[base] = exponents[base] + exponent if base in exponents else exponent
+            if base.op in ("number", "add", "mul", "pow") and (isinstance(exponent, fmpq) or exponent < 0):
                 roots.append(base)
         released = []
         for base in dict.fromkeys(roots):
             whole = int(fmpq(exponents[base]).floor())
-            is_compound = whole > 0 and base.op in ("add", "mul", "pow") and self.polynomial(base) != atom(base)
+            is_compound = whole > 0 and base.op != "number" and self.polynomial(base) != atom(base)
             if is_compound or (base.op == "number" and whole != 0):
                 exponents[base] -= whole
                 released.append(self.power(self.polynomial(base), fmpq(whole), base))
-        kept = sorted(((base, as_exponent(k)) for base, k in exponents.items() if k != 0), key=lambda pair: pair[0].key)
+        kept = [(base, as_exponent(k)) for base in in_order(exponents) if (k := exponents[base])]
         return reduce(self.times, released, {tuple(kept): fmpq(1)})
 
     def power(self, base: Polynomial, k: fmpq, written: Term) -> Polynomial:

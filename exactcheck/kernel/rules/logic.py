@@ -64,13 +64,11 @@ def congruence(term: Term, theorems: Sequence[Theorem]) -> Sequent:
 
     Under a binder the theorems must hold for every value of its variable, so no hypothesis may hold its name.
     """
-    if not theorems:
-        return Sequent(frozenset(), term, term)
     done = {negate(each.term): negate(each.value) for each in theorems if each.term.sort == Sort.BOOL}
     done |= {each.term: each.value for each in theorems}
     hypotheses = hypotheses_of(theorems)
     fixed = frozenset().union(*[each.free for each in hypotheses]) if term.height else frozenset()
-    return Sequent(hypotheses, term, _replaced(term, done, fixed))
+    return Sequent(hypotheses, term, _replaced(term, done, fixed) if theorems else term)
 
 
 def _replaced(part: Term, done: dict[Term, Term], fixed: frozenset[str]) -> Term:

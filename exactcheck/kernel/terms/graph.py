@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
 from itertools import count
+from operator import attrgetter
 from typing import Any, TypeAlias
 from weakref import ref
 from zlib import crc32
@@ -182,7 +183,7 @@ def flattened(op: str, term: Term) -> list[Term]:
 
 
 def in_order(terms: Iterable[Term]) -> list[Term]:
-    return sorted(terms, key=lambda term: term.key)
+    return sorted(terms, key=attrgetter("key"))
 
 
 def bundle(*terms: Term) -> Term:

@@ -168,6 +168,14 @@ def test_each_row_is_charged_for_its_length():
         list(cases.rows())
 
 
+@pytest.mark.parametrize("chunk", [300, 900, 1 << 16])
+def test_rows_and_columns_of_a_chunk_are_in_the_order_of_the_cases(chunk, monkeypatch):
+    monkeypatch.setattr(programs, "_CHUNK_CASES", chunk)
+    a, b = range(-3, 5), range(7, 307)
+    found = [(row[:3], case) for row, case, _ in cases_of("a*b + a^2 if b > 99 else b", a, b).rows()]
+    assert found == [((x, y, x * y + x**2 if y > 99 else y), case) for case, (x, y) in enumerate(product(a, b))]
+
+
 def test_a_case_is_found_from_its_number():
     cases = cases_of("a", range(5, 8))
     found = [[int(value.data.p) for value in cases.setting(case).values()] for _, case, _ in cases.rows()]

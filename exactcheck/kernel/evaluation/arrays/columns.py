@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import accumulate
 from math import lcm, prod
 
@@ -38,14 +38,14 @@ class Column:
     def span(self) -> int:
         return self.hi - self.lo + 1
 
-    @property
+    @cached_property
     def dtype(self) -> type:
         return next((width for bits, width in _WIDTHS.items() if self.reach < 1 << (bits - 1)), object)
 
-    def compute(self, arrays: Sequence[Array], dtype: type) -> Array:
+    def compute(self, arrays: Sequence[Array]) -> Array:
         """The values, from those of the arguments. An axis of length 1 stands for the same values all along it."""
         ordered = sorted(arrays, key=np.size) if self.op in _ASSOCIATIVE else arrays
-        cast: list[Array] = [array.astype(dtype, copy=False) for array in ordered]
+        cast: list[Array] = [array.astype(self.dtype, copy=False) for array in ordered]
         result = reduce(_STEPS[self.op], cast) if self.op in _ASSOCIATIVE else _STEPS[self.op](*cast)
         return result.view(np.int8) if result.dtype == bool else result
 

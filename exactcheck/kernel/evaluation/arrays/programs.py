@@ -85,9 +85,8 @@ class _Chunks:
             self.periods[counter] = period
             period *= counter.span
         self.width = max((each for each in self.periods.values() if each in _WIDTHS and length % each == 0), default=1)
-        self.dtypes, self.repeats = {}, {}
+        self.repeats = {}
         for step in _steps([program.mask, *program.outputs]):
-            self.dtypes[step] = step.dtype
             if step.op == "counter":
                 self.repeats[step] = length % (self.periods[step] * step.span) == 0
             else:
@@ -105,7 +104,7 @@ class _Chunks:
         return self.values[column]
 
     def _compute(self, column: Column) -> Array:
-        dtype = self.dtypes[column]
+        dtype = column.dtype
         if column.op == "constant":
             return np.array([[column.lo]], dtype)
         if column.op == "counter":
@@ -123,7 +122,7 @@ class _Chunks:
             arrays.append(array := self(arg))
             if column.op in ("and", "or") and array.size == 1 and array.item() == (column.op == "or"):
                 return array  # decided for the whole chunk
-        return column.compute(arrays, dtype)
+        return column.compute(arrays)
 
     def in_order(self, column: Column) -> Array:
         return np.broadcast_to(self(column), (self.length // self.width, self.width)).ravel()
