@@ -141,6 +141,7 @@ TABLE: tuple[Tactic, ...] = (
     within(0.9, section(schedule.over_recursions, *RECURSIONS)),
     within(0.7, combine.polynomial),
     combine.briefly,
+    within(0.5, binomials.by_recurrences),
     within(0.08, once(monotonicity.of_atoms)),
     within(0.6, once(generalize.to_every_size)),
     within(0.8, generalize.to_scalars),

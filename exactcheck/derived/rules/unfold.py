@@ -10,6 +10,7 @@ from ...kernel import (
     TRUE,
     ZERO,
     Goal,
+    Sort,
     Term,
     Theorem,
     assume,
@@ -37,6 +38,8 @@ from ..step import Step
 
 def check(goal: Goal, step: Step) -> list[Goal]:
     term = step.term("of")
+    if term.op == "binomial":
+        return [_along_row(goal, step, term)]
     condition, test, then, otherwise = _recursion(term)
     value = choose(test, then[0], otherwise[0])
 
@@ -56,6 +59,18 @@ def check(goal: Goal, step: Step) -> list[Goal]:
         return as_formula(by_cases(test, *cases) if len(cases) > 1 else cases[0])
 
     return [step.provided(goal, condition, compare("==", term, value), proof)]
+
+
+def _along_row(goal: Goal, step: Step, term: Term) -> Goal:
+    n, k = term.args
+    require(n.sort == k.sort == Sort.INT, "the binomial's arguments must be integers")
+    condition, value = compare(">=", k, 1), call("binomial", n, k - 1) * (n - k + 1) / k
+
+    def proof() -> Theorem:
+        theorem = joined(joined(reflexive(term), law("next binomial", [n, k - 1])), reflexive(value))
+        return as_formula(granted(theorem, condition))
+
+    return step.provided(goal, condition, compare("==", term, value), proof)
 
 
 def _recursion(term: Term) -> tuple[Term, Term, tuple[Term, Proof], tuple[Term, Proof]]:

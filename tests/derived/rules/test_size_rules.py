@@ -83,6 +83,8 @@ SOUND = [
     step("unfold", "(n - 2)^(p/2)"),
     step("unfold", "(-1)^(p/2 - 1)"),
     step("unfold", "factorial(p - n)"),
+    step("unfold", "binomial(n, p)"),
+    step("unfold", "binomial(p - 1, n + 1)"),
 ]
 
 
@@ -138,6 +140,7 @@ def test_the_new_fact(step, fact):
         (step("swap", "sum(prod(i + j for j in 1..n) for i in 1..n)"), "sum of sums"),
         (step("unfold", "sum(i for i in {0, 5})"), "must be a sum"),
         (step("unfold", "exp(n)"), "must be a sum"),
+        (step("unfold", "binomial(n, p/2)"), "must be integers"),
     ],
     ids=str,
 )

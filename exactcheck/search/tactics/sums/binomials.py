@@ -1,7 +1,9 @@
 """Sums along a row of Pascal's triangle: the binomial theorem, its first two moments, and bounds on a row's start."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from ....derived import PLAIN, canonical, library
 from ....kernel import (
@@ -15,21 +17,24 @@ from ....kernel import (
     Term,
     bind,
     body_at,
+    call,
     compare,
     conjoin,
     integers,
     substitute,
+    subterms,
     to_term,
     variable,
 )
-from ...core.context import Context
+from ...core.context import Context, GaveUp
 from ...shared.polynomials import by_powers_of, solve_linear
 from .argument import Argument
 from .direct import directly
 from .families import Family
 from .lemmas import put, unknowns
-from .numbers import at_few_sizes, attempted, concluding, denial_of, from_premises
+from .numbers import at_few_sizes, attempted, concluding, denial_of, from_premises, plainly
 
+_MOST_COEFFICIENTS = 6
 _K = variable("_k", Sort.INT)
 
 
@@ -69,6 +74,31 @@ def of_rows(context: Context, goal: Goal) -> Json | None:
         yield partial(whole_rows)
 
     return attempted(attempts(), 3)
+
+
+def by_recurrences(context: Context, goal: Goal) -> Json | None:
+    """For a goal about numbers: a coefficient vanishes beyond its row, and is tied to its neighbours in sight."""
+    if goal.formula.height:
+        return None
+    found = (part for part in subterms(goal.formula) if part.op == "binomial" and part.args[1].free)
+    coefficients = {canonical(part): part for part in found if part.args[0].sort == part.args[1].sort == Sort.INT}
+    argument = Argument(context, goal)
+    for part in islice(coefficients.values(), _MOST_COEFFICIENTS):
+        n, k = part.args
+        above, diagonal, before = (
+            canonical(call("binomial", *each)) for each in ((n - 1, k), (n - 1, k - 1), (n, k - 1))
+        )
+        argument = argument.then("lemma", {"name": "binomial vanishes", "instances": [{"n": n, "k": k}]})
+        if above in coefficients or diagonal in coefficients:
+            point = {"n": canonical(n - 1), "k": canonical(k - 1)}
+            argument = argument.then("lemma", {"name": "pascal rule everywhere", "instances": [point]})
+        if (above in coefficients) != (diagonal in coefficients):
+            argument = argument.then("unfold", {"of": above})
+        if before in coefficients:
+            argument = argument.then("unfold", {"of": part})
+    with suppress(GaveUp):
+        return argument.closed_by(plainly) if coefficients else None
+    return None
 
 
 def _row(body: Term) -> Point | None:

@@ -1,6 +1,6 @@
 """Guesses at a sum's partial sums, for induction to prove: closed forms, and a product's plain bounds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import comb
 from typing import Any, NamedTuple
 
@@ -30,6 +30,7 @@ from ....kernel import (
     subterms,
     to_term,
 )
+from ...core import budget
 from ...core.context import Context
 from ...shared.late import gosper, sympy
 from ...shared.polynomials import solve_linear
@@ -38,6 +39,7 @@ from .candidates import replaced
 from .occurrences import solved
 
 _HIGHEST_DEGREE = 12
+_FOR_SYMPY = 1_200_000
 _HYPERGEOMETRIC = ("var", "add", "mul", "pow", "exp", "factorial", "binomial")
 
 
@@ -57,8 +59,15 @@ def closed_form(context: Context, goal: Goal, total: Term, m: Term) -> Estimate 
     if not _is_hypergeometric(body, m) or (total.op == "sum" and _is_power(body, m)):
         return None
     question = _gosper if total.op == "sum" else _telescoped
-    value = context.cached((closed_form, total), lambda: Bridge(goal).ask(question, body, m, lo))
+    value = context.cached((closed_form, total), lambda: asked(goal, question, body, m, lo))
     return value and Estimate(lo - 1, "==", value)
+
+
+def asked(goal: Goal, question: Callable[..., Any], *terms: Term) -> Term | None:
+    """What sympy answers within a moderate number of steps."""
+    with budget.share(_FOR_SYMPY):
+        return Bridge(goal).ask(question, *terms)
+    return None
 
 
 def simplified(goal: Goal, term: Term) -> Term:

@@ -55,7 +55,8 @@ class Family:
     def added_up(self, argument: Argument, comparison: Term, prover: Prover = by_numbers) -> Json:
         """For a goal that the sum of this comparison over the range contradicts."""
         claim = bind("all", self.index, self.indices, comparison)
-        argument = argument.then("termwise", {"of": claim, "name": self.index.name}, prover)
+        if claim.op == "all":
+            argument = argument.then("termwise", {"of": claim, "name": self.index.name}, prover)
         for total in self.among(argument.goal.formula):
             argument = argument.then("linear", {"of": total})
         return argument.closed_by(by_logic)

@@ -16,6 +16,7 @@ from ....kernel import (
     body_at,
     compare,
     conjoin,
+    flattened,
     fmpq,
     implies,
     integers,
@@ -132,9 +133,10 @@ def _climb(context: Context, goal: Goal, claim: Term) -> Json:
     direct = argument if is_inside else Argument(context, goal)
     with suppress(GaveUp):
         return direct.closed_by(briefly)
-    if now.op in COMPARISONS:
+    now, unfolded = (flattened("or", each)[-1] for each in (now, unfolded))  # without the premises, which mostly hold
+    if now.op in COMPARISONS and unfolded.op in COMPARISONS:
         with budget.share(0.6 * budget.left()), suppress(GaveUp):
-            return argument.closed_by(_by_hypothesis(now, negate(unfolded)))
+            return argument.have(now, by_logic).closed_by(_by_hypothesis(now, negate(unfolded)))
     return direct.closed_by(directly)
 
 

@@ -29,8 +29,7 @@ from ....kernel import (
 from ...core.context import Context
 from ...shared.late import sympy
 from ...shared.numeric import rational, sign_at, truth_at
-from ...shared.symbolic import Bridge
-from .closed import Estimate, antidifference, simplified
+from .closed import Estimate, antidifference, asked, simplified
 from .lemmas import put, unknowns
 
 _LATER_STARTS = (0, 1, 3)  # so many terms after the first are added up exactly
@@ -118,4 +117,4 @@ def _integral(goal: Goal, body: Term, i: Term) -> Term | None:
         return sympy.integrate(term.subs(index, x), x, conds="none", meijerg=False).subs(x, index)
 
     is_smooth = all(part.op in _ELEMENTARY for part in subterms(body) if i.name in part.free)
-    return Bridge(goal).ask(integrate, body, i) if is_smooth else None
+    return asked(goal, integrate, body, i) if is_smooth else None

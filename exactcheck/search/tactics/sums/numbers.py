@@ -234,7 +234,7 @@ def _with_fixed_sizes(context: Context, goal: Goal) -> Json:
 def attempted(attempts: Iterable[Callable[[], Json]], most: int) -> Json | None:
     """The first of a few guesses that leads to a proof. None may take all the budget."""
     for attempt, _ in zip(attempts, range(most), strict=False):
-        with budget.share(0.6 * budget.left()), suppress(GaveUp):
+        with budget.share(0.6 * budget.left()), suppress(GaveUp, Rejected):
             return attempt()
     return None
 

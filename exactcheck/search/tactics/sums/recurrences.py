@@ -22,7 +22,7 @@ from ....kernel import (
 )
 from ...shared.late import sympy
 from ...shared.polynomials import grouped
-from ...shared.symbolic import Bridge
+from .closed import asked
 from .lemmas import put, unknowns
 
 
@@ -114,7 +114,7 @@ def _solved(rule: _Recurrence, goal: Goal, m: Term) -> Term | None:
 
     if len(initial) == 2 and not _has_rational_roots(*rule.coefficients):
         return None
-    return Bridge(goal).ask(solve, m, rule.forcing, *rule.coefficients, *initial)
+    return asked(goal, solve, m, rule.forcing, *rule.coefficients, *initial)
 
 
 def _has_rational_roots(a: Term, b: Term) -> bool:

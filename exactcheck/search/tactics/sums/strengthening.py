@@ -39,7 +39,7 @@ class _Guess(NamedTuple):
 
 def on_partial_sums(context: Context, goal: Goal) -> Json | None:
     """Each sum or product gives way to its closed form, or to a bound on the side that the goal needs."""
-    live, argument = support(context, goal), Argument(context, goal)
+    live, argument, denial = support(context, goal), Argument(context, goal), denial_of(context, goal)
     parts = signed_parts(live.formula)
     terms = list(dict.fromkeys(term for term, _ in parts))
     totals = [term for term in terms if term.op in ("sum", "prod") and term.args[1].op == "range" and term.args[1].free]
@@ -60,9 +60,8 @@ def on_partial_sums(context: Context, goal: Goal) -> Json | None:
             for guess in wanted(total, product_bounds(total, M, terms)):
                 with budget.share(budget.left() / 4), suppress(GaveUp):
                     argument = inducted(argument, guess.claim).checked(since=argument)
-        elif guesses := wanted(total, sum_bounds(context, live, total, M)):
+        elif denial.op != "!=" and (guesses := wanted(total, sum_bounds(context, live, total, M))):
             choices.append(guesses)
-    denial = denial_of(context, goal)
 
     def finish(bounds: tuple[_Guess, ...]) -> Json:
         rest = argument
