@@ -2,6 +2,7 @@
 
 A sum over a..b is that over a..b-1 plus its last term if a <= b, and otherwise 0; a product likewise.
 For an integer m >= 0, r^m is r*r^(m-1) and m! is m*(m-1)!, or 1 if m = 0. For any integer m, (-1)^m goes by m's parity.
+For integers n and k >= 1, binomial(n, k) is binomial(n, k-1)*(n-k+1)/k.
 """
 
 from ...kernel import (

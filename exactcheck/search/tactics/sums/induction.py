@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from ....derived import PLAIN, box, canonical
+from ....derived import PLAIN, box, canonical, span
 from ....kernel import (
     COMPARISONS,
     ONE,
+    ZERO,
     Goal,
     Json,
     Sort,
@@ -72,7 +73,9 @@ def _claim(goal: Goal, size: Term) -> Term | None:
     main = conjoin(*(fact for fact in facts if any(arg.op != "var" for arg in fact.args)))  # less j <= n and the like
     facts = [fact for fact in facts if fact.free <= main.free]
     failure = substitute(conjoin(*facts), {**arrays, size.name: M})
-    claim = bind("all", M, integers(number(least.lo.at), size), negate(failure))
+    starts = (leaf.args[1].args[0] for leaf in unknowns(main) if leaf.height and leaf.args[1].args[1:] == (size,))
+    start = next((each for each in starts if each.free and compare("<=", each, size) in facts), number(least.lo.at))
+    claim = bind("all", M, integers(start, size), negate(failure))
     return claim if claim.op == "all" else None
 
 
@@ -108,9 +111,17 @@ def inducted(argument: Argument, claim: Term) -> Argument:
 
 
 def _at_start(formula: Term, context: Context, goal: Goal) -> Json:
-    if formula.height:
-        raise GaveUp
-    return Argument(context, goal).show(formula, by_numbers).closed_by(directly)
+    """The sums of at most one term are written out."""
+    argument = Argument(context, goal)
+    for total in (leaf for leaf in unknowns(formula) if leaf.height):
+        if total.op not in ("sum", "prod") or total.args[1].op != "range":
+            raise GaveUp
+        if (size := canonical(span(total.args[1]))) not in (ZERO, ONE):
+            raise GaveUp
+        value = body_at(total, total.args[1].args[0]) if size is ONE else ZERO if total.op == "sum" else ONE
+        argument = argument.then("rewrite", {"terms": {total: value}}, from_premises)
+        formula = put(formula, {canonical(total): value})
+    return argument.show(formula, by_numbers).closed_by(directly)
 
 
 def _climb(context: Context, goal: Goal, claim: Term) -> Json:
@@ -153,8 +164,9 @@ def _by_hypothesis(now: Term, denial: Term) -> Prover:
 
     def prover(context: Context, goal: Goal) -> Json:
         argument, estimated, bounds = Argument(context, goal), denial, [now]
-        new = [leaf for leaf in unknowns(denial) if leaf.op == "at" and leaf not in unknowns(now)]
-        if new and any(leaf.op == "at" for leaf in unknowns(now)):
+        arrays = {leaf.args[0] for leaf in unknowns(now) if leaf.op == "at"}
+        entries = (leaf for leaf in unknowns(denial) if leaf.op == "at" and leaf.args[0] in arrays)
+        if new := [entry for entry in entries if entry not in unknowns(now)]:
             terms = [now, denial, *(leaf for leaf, _ in goal.variables if not leaf.rank)]
             for fact in Numbers(context, goal, terms, aside=[now, denial]).known:
                 if sum(leaf.op == "at" for leaf in unknowns(fact)) > 1 and (solved := _solved(fact, new)):

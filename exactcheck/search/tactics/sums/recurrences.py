@@ -1,4 +1,4 @@
-"""Guesses at what holds of each entry of a vector that a linear recurrence with constant coefficients governs."""
+"""Guesses at what holds all along a vector that a recurrence governs: its solution, or its telescoped sum."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from ....kernel import (
     ZERO,
     Goal,
     Term,
+    add,
     at,
     bind,
     body_at,
@@ -57,6 +58,7 @@ def invariants(goal: Goal, m: Term) -> Iterator[tuple[Term, Solution | None]]:
     for fact in (fact for fact in goal.facts if fact.op == "all" and fact.args[1].op == "range"):
         for comparison in conjuncts(body_at(fact, m)):
             if (rule := _recurrence(comparison, m, fact.args[1])) is None:
+                yield from ((claim, None) for claim in _telescoped(comparison, m, fact.args[1]))
                 continue
             x, order = rule.array, len(rule.coefficients)
             if (value := _solved(rule, goal, m)) is not None:
@@ -66,6 +68,23 @@ def invariants(goal: Goal, m: Term) -> Iterator[tuple[Term, Solution | None]]:
             elif order == 2:
                 rising = conjoin(compare("<=", 0, at(x, m - 1)), compare("<=", at(x, m - 1), at(x, m)))
                 yield bind("all", m, integers(rule.start + 1, rule.end), rising), None
+
+
+def _telescoped(comparison: Term, m: Term, indices: Term) -> Iterator[Term]:
+    """The sum up to m of a comparison that holds a potential at m less the same at m + 1."""
+    if comparison.op not in ("<", "<=", "=="):
+        return
+    gap = comparison.args[0] - comparison.args[1]
+    terms = [to_term({monomial: c}) for monomial, c in PLAIN.polynomial(gap).items()]
+
+    def moved(term: Term, index: Term) -> Term:
+        return substitute(term, {m.name: index})
+
+    varying = (term for term in terms if m.name in term.free and any(leaf.op != "var" for leaf in unknowns(term)))
+    if (potential := add(*(term for term in varying if canonical(-moved(term, m + 1)) in terms))) is not ZERO:
+        (lo, hi), rest = indices.args, canonical(gap - potential + moved(potential, m + 1))
+        total = moved(potential, lo) - moved(potential, m + 1) + bind("sum", m, integers(lo, m), rest)
+        yield bind("all", m, integers(lo - 1, hi), compare("==" if comparison.op == "==" else "<=", total, 0))
 
 
 def _recurrence(comparison: Term, m: Term, indices: Term) -> _Recurrence | None:
