@@ -28,11 +28,13 @@ from .normal.sums import distributed, is_range_sum, span
 from .facts.box import box, middle, possible_values, real_twin
 from .facts.meanings import atoms, meaning
 from .facts.propagation import BOUNDS, bounds_form, opposite, strength
+from .facts.quantified import Focus, quantifiers_in
 from .facts.simplifying import assuming, fixing, replacing
 
 # Analysis
 from .analysis.region import Region, bits_for, gives_sign, region_of
 from .analysis.cover import open_box
+from .analysis.eventually import Eventually
 from .analysis.limits import limit
 from .analysis.shows import pruned, restated
 
@@ -42,3 +44,4 @@ from .wording.decimals import write_bounds, write_decimal
 from .wording.digits import CertifiedValue, certified
 from .wording.failure import describe_failure, undefined_in
 from .wording.printer import show
+from .wording.witnesses import QUANTIFIERS, Witness, witnesses

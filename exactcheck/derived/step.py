@@ -108,7 +108,7 @@ class Step(Scratch):
         require(tree.data == "name" and tree.children[0] == name, f"`{key}` must be a plain name")
         return variable(new_name(name, self.scope), *domains.shape(domain))
 
-    def introduce(self, sort: Sort, dimensions: Sequence[Term] = ()) -> tuple[Goal, Term]:
+    def introduce(self, sort: Sort, dimensions: Sequence[Term] = (), goal: Goal | None = None) -> tuple[Goal, Term]:
         """The goal with a new variable called `name`, and the variable. Its domain is never empty."""
         domain = domains.all_of(sort)
         for size in reversed(dimensions):
@@ -116,7 +116,7 @@ class Step(Scratch):
         term = self.new_variable("name", domain)
         for counted in (compare("<=", ZERO, size) for size in term.args):
             self.reasons.add(counted, partial(enclose, counted, (), 64))
-        return self.goal.declare(term, domain), term
+        return (goal or self.goal).declare(term, domain), term
 
 
 @limits.remembered  # the branches of a proof cite the same texts again and again

@@ -8,7 +8,7 @@ that for them.
 # fmt: off
 
 # Claims and verdicts
-from .language.statement import Claim, Point, Statement
+from .language.statement import Binder, Claim, Point, Statement
 from .language.goal import Goal, Variable
 from .certificate import EXPANDED_FORMAT, Certificate, Json, read_certificate
 from .verdict import INDEX, Expansion, certify, obligations, verify

@@ -29,6 +29,7 @@ from .tactics.analysis import (
 from .tactics.analysis.view import viewed
 from .tactics.arithmetic import combine
 from .tactics.matrices import gram
+from .tactics.quantifiers import schedule as quantifiers
 from .tactics.recursion import induction as along
 from .tactics.recursion import unfolding
 from .tactics.sums import binomials, classical, convexity, direct, induction, schedule, small, strengthening
@@ -118,6 +119,8 @@ RECURSIONS = (
 )
 
 TABLE: tuple[Tactic, ...] = (
+    within(0.25, quantifiers.refute),
+    within(0.85, quantifiers.prove),
     evaluate.closed_facts,
     falsify.offered_point,
     enumerate.few_cases,
@@ -142,6 +145,7 @@ TABLE: tuple[Tactic, ...] = (
     within(0.7, combine.polynomial),
     combine.briefly,
     within(0.5, binomials.by_recurrences),
+    within(0.1, quantifiers.refute_by_root),
     within(0.08, once(monotonicity.of_atoms)),
     within(0.6, once(generalize.to_every_size)),
     within(0.8, generalize.to_scalars),

@@ -1,0 +1,233 @@
+"""Witnesses that are only known to be large enough: a threshold, or a place along a family of points."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from ....derived import Eventually, canonical, show
+from ....kernel import (
+    FALSE,
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    TRUE,
+    Goal,
+    Json,
+    Sort,
+    Term,
+    call,
+    compare,
+    conjoin,
+    disjoin,
+    floor,
+    fmpq,
+    negate,
+    number,
+    placeholder,
+    rewrite,
+    substitute,
+    subterms,
+    variable,
+)
+from ...core import budget
+from ...core.context import Context
+from ...core.evidence import above, unused_name, written
+from ...shared.numeric import Sample, sign_at, truth_at
+from ...shared.points import simple_members
+from ...shared.sampling import is_inside, ladder
+from ...shared.slices import span_of
+from ..arithmetic.combine import refutation
+from .candidates import candidates
+from .estimates import estimates, is_rough
+from .playing import opening, played, proof_of, resolved, with_values
+from .prefix import Game, Level, is_testable
+from .synthesis import by_rank
+
+_MOST_SETTINGS, _MOST_FAMILIES, _MOST_TRIES = 12, 150, 14
+_FAR = fmpq(10) ** 200
+_SMALL = 4  # levels in a term
+
+
+class Argument(NamedTuple):
+    """A formula follows from `inequalities` that hold for all large t, and from `bounds` on its rough terms."""
+
+    inequalities: tuple[Term, ...] = ()
+    bounds: tuple[Term, ...] = ()
+
+
+def by_limits(context: Context, game: Game) -> Json | None:
+    if not is_testable(game.goals[-1].formula) or not (last := _last_levels(game.levels)):
+        return None
+    first, is_threshold = game.levels[: -len(last)], not last[-1].is_unknown
+    taken = {*game.goal.scope, *context.search.claim.scope, *(level.x.name for level in game.levels)}
+    t = last[-1].x if is_threshold else variable(unused_name("t", taken), Sort.INT)
+    lists = [_settings(context, game, level) for level in first if level.is_unknown]
+    lists += [] if is_threshold else [_paths(level, t, last[:place]) for place, level in enumerate(last)]
+    tries = 0
+    for choice in islice(by_rank(lists), _MOST_SETTINGS if is_threshold else _MOST_FAMILIES):
+        values = resolved({level.x.name: term for level, term in zip(game.unknowns, choice, strict=False)})
+        known = with_values(last[0].before, values)
+        failure = substitute(game.goals[-1].formula if is_threshold else game.failure, values)
+        if t.name not in failure.free or (tries > 1 and _fails_far_out(known, failure, t, last[0].x)):
+            continue
+        if (tries := tries + 1) > _MOST_TRIES:
+            break
+        outer = known.declare(last[0].x, last[0].domain) if is_threshold else known
+        argument = _Arguing(outer, t).about(negate(failure))
+        if argument is None or not argument.inequalities:
+            continue
+        large = {"rule": "large", "name": t.name, "holds": [*map(show, argument.inequalities)]}
+        if is_threshold:
+            start = variable(last[0].x.name, Sort.INT)
+            large["from"], lo = start.name, substitute(last[0].domain.args[0], values)
+            is_inside_domain = lo is MINUS_INFINITY or (
+                lo.op == "number" and lo.data < 1 + (last[0].x.sort == Sort.INT)
+            )
+            values[start.name] = start if is_inside_domain else call("max", start, floor(lo) + 1)
+        steps = [*opening(first, values), large, *opening(last, values)]
+        if proof := played(context, game, steps, partial(_concluded, argument.bounds, t)):
+            return proof
+    return None
+
+
+def _last_levels(levels: Sequence[Level]) -> Sequence[Level]:
+    """A threshold with the variable that runs on from it, or else the unknowns at the end."""
+    count = next((n for n, level in enumerate(reversed(levels)) if not level.is_unknown), len(levels))
+    last = levels[-(count or 2) :]
+    if any(level.domain.op not in ("range", "interval") for level in last):
+        return []
+    is_threshold = len(last) == 2 and last[0].is_unknown and all(x.domain.args[1] is INFINITY for x in last)
+    return last if count or is_threshold else []
+
+
+def _settings(context: Context, game: Game, level: Level) -> list[Term]:
+    found = candidates(context, game, level)
+    extremes = [
+        substitute(c.term, {x: number(c.scale[-1]) for x in c.term.free if x[0] == "_"}) for c in found if c.scale
+    ]
+    plain = [c.term for c in found if not c.scale]
+    return [*plain[:6], *extremes[:2], *plain[6:]]
+
+
+def _paths(level: Level, t: Term, earlier: Sequence[Level]) -> list[Term]:
+    """Terms in t that go to an end of the domain, that stay, or that close in on an earlier variable."""
+    (lo, hi), is_real = level.domain.args, level.x.sort == Sort.REAL
+
+    def to_ends(speed: Term) -> Iterator[Term]:
+        yield from [speed] if hi is INFINITY else [hi - 1 / speed] * is_real
+        yield from [-speed] if lo is MINUS_INFINITY else [lo + 1 / speed] * is_real
+        yield from [1 / speed, -1 / speed] if is_real and lo is MINUS_INFINITY else []
+
+    fixed = [end for end in (lo, hi) if end not in (INFINITY, MINUS_INFINITY)]
+    stay = fixed if level.domain.free else simple_members(level.domain)[:3]
+    beside = [each for other in earlier for each in (other.x + 1 / t, other.x, other.x + 1, 2 * other.x, other.x / 2)]
+    near = [c + side / t for c in (x for x, _ in level.before.variables if not x.rank) for side in (1, -1)]
+    near += [c + side / t for c in (*stay, 2 * ONE) for side in (1, -1)]
+    paths = [*to_ends(t), *stay, *beside, *to_ends(t**2), *to_ends(2 * t), *near]
+    return [path for path in dict.fromkeys(paths) if path.sort <= level.x.sort]
+
+
+def _samples(known: Goal) -> Iterator[Sample]:
+    """With each number near one value: a plain one, a large one and a small one."""
+    for wish in (fmpq(2), fmpq(30), fmpq(1, 10)):
+        sample: Sample = {}
+        for x, domain in (each for each in known.variables if not each.term.rank):
+            span, whole = span_of(domain, sample), x.sort == Sort.INT
+            points = [wish] if is_inside(wish, span) and (wish.q == 1 or not whole) else ladder(span, whole)[1:-1:4]
+            sample[x] = min(points, key=lambda at: abs(at - wish), default=wish)  # noqa: B023
+        yield sample
+
+
+def _fails_far_out(known: Goal, failure: Term, t: Term, start: Term) -> bool:
+    with budget.share(20_000):
+        return any(truth_at(failure, {**sample, t: _FAR, start: fmpq(1)}) for sample in _samples(known))
+    return False
+
+
+class _Arguing:
+    def __init__(self, known: Goal, t: Term) -> None:
+        self.known, self.t, self.tail = known, t, Eventually(known)
+
+    def about(self, formula: Term) -> Argument | None:
+        """What it leaves out, the table must show at the end: parts without t, equations and comprehensions."""
+        if formula is FALSE or negate(formula) in self.known.facts:
+            return None
+        if formula.op == "or":
+            parts = sorted(formula.args, key=lambda part: self.t.name not in part.free)
+            return next(filter(None, map(self.about, parts)), None)
+        if formula.op == "and":
+            return self._together(formula.args)
+        if self.t.name not in formula.free:
+            return None if truth_at(formula, next(_samples(self.known))) is False else Argument()
+        if formula.op == "!=":
+            return self.about(disjoin(compare(">", *formula.args), compare("<", *formula.args)))
+        if formula.op == "if":
+            condition, then, otherwise = formula.args
+            return self.about(disjoin(conjoin(condition, then), conjoin(negate(condition), otherwise)))
+        return self._inequality(formula) if formula.op in ("<", "<=") else Argument()
+
+    def _together(self, formulas: Sequence[Term], *bounds: Term) -> Argument | None:
+        parts = [Argument((), bounds)]
+        for formula in formulas:
+            if (part := self.about(formula)) is None:
+                return None
+            parts.append(part)
+        return Argument(*(tuple(dict.fromkeys(x for part in parts for x in part[i])) for i in (0, 1)))
+
+    def _inequality(self, formula: Term) -> Argument | None:
+        if canonical(formula) is TRUE:
+            return Argument()
+        if not formula.height and self.tail.reason(substitute(formula, {self.t.name: self.tail.y})):
+            return Argument((formula,))
+        parts = (part for part in subterms(formula) if self.t.name in part.free)
+        part = next((part for part in parts if part.op in ("abs", "min", "max", "if") or is_rough(part)), None)
+        if part is None:
+            return None
+
+        def put(value: Term) -> Term:
+            return rewrite(formula, lambda each: value if each is part else each)
+
+        if not is_rough(part):
+            condition, then, otherwise = _branches(part)
+            cases = (condition, put(then)), (negate(condition), put(otherwise)), (put(then), put(otherwise))
+            return next(filter(None, map(self._together, cases)), None)
+        is_lower = self._rises(put(value := placeholder(formula)), value)
+        for bound, conditions in estimates(part, self.t, is_lower):
+            if found := self._together([put(bound), *conditions], compare("<=" if is_lower else ">=", bound, part)):
+                return found
+        return None
+
+    def _rises(self, inequality: Term, value: Term) -> bool:
+        """Whether the inequality seems to gain as the value grows."""
+        gap = inequality.args[1] - inequality.args[0]
+        rise = substitute(gap, {value.name: 3 * ONE}) - substitute(gap, {value.name: 2 * ONE})
+        return sign_at(rise, {**next(_samples(self.known)), self.t: fmpq(50)}) >= 0
+
+
+def _branches(kink: Term) -> tuple[Term, ...]:
+    """A condition, and the term's value with it and without."""
+    if kink.op == "if":
+        return kink.args
+    first, other = kink.args[0], -kink.args[0] if kink.op == "abs" else call(kink.op, *kink.args[1:])
+    return compare("<=" if kink.op == "min" else ">=", first, other), first, other
+
+
+def _concluded(bounds: Sequence[Term], t: Term, context: Context, goal: Goal) -> Json | None:
+    """The inequalities are taken at t, if they are known from a threshold on. Then the bounds are proved."""
+    onwards = next((fact for fact in goal.facts if not is_testable(fact)), None)
+    if onwards is not None:
+        step = {"rule": "exhibit", "fact": written(onwards, goal), "name": t.name, "value": t.name}
+        if (subgoals := context.subgoals(goal, step)) is None:
+            return None
+        proofs = [_concluded((), t, context, side) for side in subgoals[:-1]]
+        proofs.append(_concluded(bounds, t, context, subgoals[-1]))
+    elif bounds:
+        step = {"rule": "cases", "first": [written(negate(bounds[0]), goal)]}
+        fails, holds = context.search.driver.apply(goal, step)
+        plain = [fact for fact in goal.facts if fact.depth <= _SMALL and fact.op != "or"]
+        proofs = [proof_of(context, fails.with_facts(*plain, fails.facts[-1]))]
+        proofs.append(proofs[0] and _concluded(bounds[1:], t, context, holds))
+    else:
+        return refutation(context.testing(None), goal, budget.left() // 3) or proof_of(context, goal)
+    return None if None in proofs else above(step, [*filter(None, proofs)])
