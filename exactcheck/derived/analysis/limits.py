@@ -18,6 +18,8 @@ from ...kernel import (
     ZERO,
     End,
     Interval,
+    Monomial,
+    Polynomial,
     Term,
     Theorem,
     add,
@@ -248,8 +250,23 @@ class Tail(Laws):
             ordered = sorted((self.signed(part, sign) for part in known), key=lambda part: part.value is not INFINITY)
             return self.rewritten(self.signed(reduce(self.plus, ordered), sign), term, term.args)
         dominant, rest = self.region.factored(self.region.polynomial(term))
+        dominant, rest = (dominant, rest) if dominant else self._by_fastest(rest, depth)
         found = self.limit(mul(to_term({dominant: fmpq(1)}), to_term(rest)), depth) if dominant else None
         return found and self.rewritten(found, term)
+
+    def _by_fastest(self, polynomial: Polynomial, depth: int) -> tuple[Monomial, Polynomial]:
+        """The powers in y of one summand, if they leave each summand a finite limit.
+
+        Unlike a dominant monomial, they need not dominate on the whole region, so other variables may be unbounded.
+        """
+        moving = (tuple(pair for pair in monomial if self.y.name in pair[0].free) for monomial in polynomial)
+        for powers in dict.fromkeys(moving) if depth < _DEEPEST else ():
+            if powers and all(base.op != "add" and self.region.bounds(base).nonzero for base, _ in powers):
+                rest = self.region.quotient(polynomial, powers)
+                limits = (self.limit(to_term({monomial: fmpq(1)}), depth + 1) for monomial in rest)
+                if all(each and each.value not in _INFINITE for each in limits):
+                    return powers, rest
+        return (), polynomial
 
     def _product(self, term: Term, parts: list[Limit | None], depth: int) -> Limit | None:
         """The factors that tend to 0 or to infinity decide together. Those with no limit must be bounded."""

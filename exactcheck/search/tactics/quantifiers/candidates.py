@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from typing import NamedTuple
 
-from ....derived import canonical, region_of
+from ....derived import canonical, region_of, show
 from ....kernel import (
     COMPARISONS,
     HALF,
@@ -38,10 +38,11 @@ from ...core.context import Context
 from ...shared.hints import offered_terms
 from ...shared.points import simple_members
 from .prefix import Game, Level
-from .solving import solutions
+from .solving import KINKS, branches, solutions
 
 _FACTORS = [fmpq(c) for c in (1, 2, 3, 4, 5, 6, 8, 10, 20, 50, 100, 1000)]
-_MOST_SOLUTIONS, _MOST_BASES = 6, 4
+_POWERS = [fmpq(10) ** k for k in range(-4, 5)]
+_MOST_SOLUTIONS, _MOST_BASES, _MOST_BRANCHES = 6, 4, 6
 
 
 class Candidate(NamedTuple):
@@ -77,7 +78,9 @@ def candidates(context: Context, game: Game, level: Level) -> list[Candidate]:
     constants = list(_constants(level)) if not all(each.is_unknown for each in game.levels[place:]) else []
     near = [*_near(level, own + inner), *_near(level, [x for x in outer if not x.rank])]
     found = [*constants, *simple] if level.is_constant else [*simple, *constants]
-    found += [*map(Candidate, near), *_templates(level, outer)]
+    plain = list(dict.fromkeys([*own, *(each.term for each in simple[:3]), *near]))[:_MOST_BRANCHES]
+    by_cases = [choose(each, *pair) for each in _conditions(game, earlier) for pair in permutations(plain, 2)]
+    found += [*map(Candidate, near + by_cases), *_templates(level, outer)]
     unique = {(each.term, len(each.scale) and each.scale[0]): each for each in found}
     return [each for each in unique.values() if each.term.sort <= level.x.sort]
 
@@ -85,17 +88,22 @@ def candidates(context: Context, game: Game, level: Level) -> list[Candidate]:
 def _critical(game: Game, place: int, allowed: frozenset[str]) -> tuple[list[Term], list[Term]]:
     """Where a comparison turns or is at its tightest: the values of the unknown, and those of later variables."""
     x, later = game.levels[place].x, [level.x for level in game.levels[place + 1 :] if not level.x.rank]
+    unset = {x.name, *(y.name for y in later)}
     parts = subterms(game.failure, lambda part: part.op in ("and", "or"))
     comparisons = [part for part in parts if part.op in COMPARISONS]
     for y in (level.x for level in reversed(game.levels[place + 1 :]) if level.is_unknown and not level.x.rank):
         equations = (each for each in comparisons if each.op == "!=" and y.name in each.free)
         for value in next(filter(None, (solutions(*each.args, y) for each in equations)), [])[:1]:
             comparisons += [substitute(each, {y.name: value}) for each in comparisons if y.name in each.free]
-    pairs = [each.args for each in reversed(comparisons) if each.args]
-    if later and x.sort == Sort.REAL:
+    for y, domain in ((each.x, each.domain) for each in game.levels[:place:-1] if not each.is_unknown):
+        ends = [end for end in domain.args if end not in (INFINITY, MINUS_INFINITY)] if not y.rank else []
+        both = [each for each in comparisons if {x.name, y.name} <= each.free]
+        comparisons = [substitute(each, {y.name: end}) for each in both for end in ends] + comparisons
+    pairs = [each.args for each in reversed(comparisons) if each.args and not each.free.isdisjoint(unset)]
+    if x.sort == Sort.REAL:
         for left, right in pairs[:2]:
             with suppress(NotSmooth):
-                pairs.append((differentiate(left - right, x)[0], ZERO))
+                pairs.insert(2, (differentiate(left - right, x)[0], ZERO))
 
     def values(of: Sequence[Term]) -> list[Term]:
         found = (
@@ -105,9 +113,17 @@ def _critical(game: Game, place: int, allowed: frozenset[str]) -> tuple[list[Ter
             if y.name in left.free | right.free
             for s in solutions(left, right, y)
         )
-        return list(dict.fromkeys(s for s in found if s.free <= allowed))[:_MOST_SOLUTIONS]
+        forms = ((s, region_of(game.levels[place].before).term(s)) for s in found if s.free <= allowed)
+        return list(dict.fromkeys(min(pair, key=lambda s: len(show(s))) for pair in forms))[:_MOST_SOLUTIONS]
 
     return values([x]), [s for s in values(later) if s.free]
+
+
+def _conditions(game: Game, earlier: list[Term]) -> list[Term]:
+    """Those on the earlier variables at which a term of the formula changes its branch."""
+    names = {x.name for x in earlier}
+    kinks = (part for part in subterms(game.failure) if part.op in KINKS and not part.rank)
+    return list(dict.fromkeys(each for kink in kinks if (each := branches(kink)[0]).free <= names and each.free))[:2]
 
 
 def _near(level: Level, points: list[Term]) -> Iterator[Term]:
@@ -131,9 +147,9 @@ def _near(level: Level, points: list[Term]) -> Iterator[Term]:
 
 def _constants(level: Level) -> Iterator[Candidate]:
     """A number that is safest near one end of the domain."""
-    c, (lo, hi), rising = constant(level), level.domain.args, _decimals()
+    c, (lo, hi), rising = constant(level), level.domain.args, _decimals() if level.is_constant else _POWERS
     if level.x.sort == Sort.INT:
-        whole = [each for each in rising[2700:] if each.q == 1]
+        whole = [each for each in rising if each.q == 1]
         yield from [Candidate(floor(c), whole)] * (hi is INFINITY) + [Candidate(-floor(c), whole)] * (
             lo is MINUS_INFINITY
         )
@@ -152,6 +168,7 @@ def _templates(level: Level, outer: list[Term]) -> Iterator[Candidate]:
             terms = [c * size, c * size + c] * (hi is INFINITY) + [-c * size, -c * size - c] * (lo is MINUS_INFINITY)
             steps = [size / c, *(call("min", cap, size / c) for cap in (ONE, *(base / 2 for base in bases[:2])))]
             terms += [(ZERO if lo is MINUS_INFINITY else lo) + step for step in steps]
+            terms += [hi - step for step in steps[:2] if hi is not INFINITY]
         yield from (Candidate(term, _FACTORS) for term in terms)
 
 

@@ -42,11 +42,12 @@ from .candidates import candidates
 from .estimates import estimates, is_rough
 from .playing import opening, played, proof_of, resolved, with_values
 from .prefix import Game, Level, is_testable
+from .solving import KINKS, branches
 from .synthesis import by_rank
 
 _MOST_SETTINGS, _MOST_FAMILIES, _MOST_TRIES = 12, 150, 14
-_FAR = fmpq(10) ** 200
-_SMALL = 4  # levels in a term
+_MODERATE, _FAR = fmpq(50), fmpq(10) ** 200
+_PLAIN = ("<", "<=", "==", "add", "mul", "number", "var")
 
 
 class Argument(NamedTuple):
@@ -69,7 +70,7 @@ def by_limits(context: Context, game: Game) -> Json | None:
         values = resolved({level.x.name: term for level, term in zip(game.unknowns, choice, strict=False)})
         known = with_values(last[0].before, values)
         failure = substitute(game.goals[-1].formula if is_threshold else game.failure, values)
-        if t.name not in failure.free or (tries > 1 and _fails_far_out(known, failure, t, last[0].x)):
+        if t.name not in failure.free or (tries and _fails_far_out(known, failure, t, last[0].x)):
             continue
         if (tries := tries + 1) > _MOST_TRIES:
             break
@@ -158,14 +159,15 @@ class _Arguing:
             return next(filter(None, map(self.about, parts)), None)
         if formula.op == "and":
             return self._together(formula.args)
-        if self.t.name not in formula.free:
-            return None if truth_at(formula, next(_samples(self.known))) is False else Argument()
+        if self.t.name not in formula.free or formula.op in ("==", "all", "any"):
+            truths = (truth_at(formula, {**sample, self.t: _MODERATE}) for sample in _samples(self.known))
+            return None if False in truths else Argument()
         if formula.op == "!=":
             return self.about(disjoin(compare(">", *formula.args), compare("<", *formula.args)))
         if formula.op == "if":
             condition, then, otherwise = formula.args
             return self.about(disjoin(conjoin(condition, then), conjoin(negate(condition), otherwise)))
-        return self._inequality(formula) if formula.op in ("<", "<=") else Argument()
+        return self._inequality(formula)
 
     def _together(self, formulas: Sequence[Term], *bounds: Term) -> Argument | None:
         parts = [Argument((), bounds)]
@@ -181,7 +183,7 @@ class _Arguing:
         if not formula.height and self.tail.reason(substitute(formula, {self.t.name: self.tail.y})):
             return Argument((formula,))
         parts = (part for part in subterms(formula) if self.t.name in part.free)
-        part = next((part for part in parts if part.op in ("abs", "min", "max", "if") or is_rough(part)), None)
+        part = next((part for part in parts if part.op in KINKS or is_rough(part)), None)
         if part is None:
             return None
 
@@ -189,7 +191,7 @@ class _Arguing:
             return rewrite(formula, lambda each: value if each is part else each)
 
         if not is_rough(part):
-            condition, then, otherwise = _branches(part)
+            condition, then, otherwise = branches(part)
             cases = (condition, put(then)), (negate(condition), put(otherwise)), (put(then), put(otherwise))
             return next(filter(None, map(self._together, cases)), None)
         is_lower = self._rises(put(value := placeholder(formula)), value)
@@ -202,15 +204,7 @@ class _Arguing:
         """Whether the inequality seems to gain as the value grows."""
         gap = inequality.args[1] - inequality.args[0]
         rise = substitute(gap, {value.name: 3 * ONE}) - substitute(gap, {value.name: 2 * ONE})
-        return sign_at(rise, {**next(_samples(self.known)), self.t: fmpq(50)}) >= 0
-
-
-def _branches(kink: Term) -> tuple[Term, ...]:
-    """A condition, and the term's value with it and without."""
-    if kink.op == "if":
-        return kink.args
-    first, other = kink.args[0], -kink.args[0] if kink.op == "abs" else call(kink.op, *kink.args[1:])
-    return compare("<=" if kink.op == "min" else ">=", first, other), first, other
+        return sign_at(rise, {**next(_samples(self.known)), self.t: _MODERATE}) >= 0
 
 
 def _concluded(bounds: Sequence[Term], t: Term, context: Context, goal: Goal) -> Json | None:
@@ -225,7 +219,7 @@ def _concluded(bounds: Sequence[Term], t: Term, context: Context, goal: Goal) ->
     elif bounds:
         step = {"rule": "cases", "first": [written(negate(bounds[0]), goal)]}
         fails, holds = context.search.driver.apply(goal, step)
-        plain = [fact for fact in goal.facts if fact.depth <= _SMALL and fact.op != "or"]
+        plain = [fact for fact in goal.facts if all(part.op in _PLAIN for part in subterms(fact))]
         proofs = [proof_of(context, fails.with_facts(*plain, fails.facts[-1]))]
         proofs.append(proofs[0] and _concluded(bounds[1:], t, context, holds))
     else:

@@ -80,11 +80,11 @@ def _by_synthesis(context: Context, gap: Term, level: Level) -> Iterator[Bracket
     """Each end is a witness of a game of its own."""
     x = level.x
 
-    def end(*conditions: Term) -> Term | None:
+    def ends(*conditions: Term) -> Iterator[Term]:
         goal = level.before.given(negate(conjoin(member(x, level.domain), *conditions)))
         found = Synthesis(context, Game(level.before, [level], [goal])).guesses()
-        return next((values[x.name] for values in found), None)
+        return (values[x.name] for values in found)
 
     for function in (gap, -gap):
-        if (lo := end(compare("<=", function, 0))) and (hi := end(compare("<=", lo, x), compare(">=", function, 0))):
-            yield function, lo, hi
+        for lo in islice(ends(compare("<=", function, 0)), 1):
+            yield from ((function, lo, hi) for hi in ends(compare("<=", lo, x), compare(">=", function, 0)))

@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import islice
 
 from ....derived import quantifiers_in
-from ....kernel import Goal, Json, Point, Rejected, Sort, Statement, Term, negate, read_term, subterms
+from ....kernel import domains, Goal, Json, Point, Rejected, Sort, Statement, Term, negate, read_term, subterms
 from ...core import budget
 from ...core.context import Context, Counterexample, GaveUp, name_of
 from ..falsify import by_sampling
@@ -34,7 +34,7 @@ def prove(context: Context, goal: Goal) -> Json | None:
     if games and not is_testable(goal.formula):
         names = ", ".join(level.x.name for level in games[0].unknowns)
         reason = f"no witness was found for {names}" if names else "the formula within the quantifiers was not proved"
-        raise GaveUp(reason, final=all(x.rank or domain.op == "interval" for x, domain in goal.variables))
+        raise GaveUp(reason, final=not any(domains.is_finite(domain) for _, domain in goal.variables))
     return None
 
 

@@ -1,9 +1,10 @@
 """Solving for a variable. A solution is only a guess: it may be undefined, or no solution, at some points."""
 
 from ....derived import PLAIN, canonical
-from ....kernel import HALF, ZERO, Term, add, call, mul, to_term
+from ....kernel import HALF, ZERO, Term, add, call, compare, mul, to_term
 from ...shared.polynomials import by_powers_of
 
+KINKS = ("abs", "min", "max", "if")
 _INVERSES = {"exp": "log", "log": "exp", "Phi": "Phi_inv", "Phi_inv": "Phi"}
 
 
@@ -45,3 +46,11 @@ def _roots(gap: Term, x: Term) -> list[Term]:
     if a is ZERO:
         return [canonical(-c / b)]
     return [canonical((-b + sign * canonical(b**2 - 4 * a * c) ** HALF) / (2 * a)) for sign in (1, -1)]
+
+
+def branches(kink: Term) -> tuple[Term, ...]:
+    """A condition, and the term's value with it and without."""
+    if kink.op == "if":
+        return kink.args
+    first, other = kink.args[0], -kink.args[0] if kink.op == "abs" else call(kink.op, *kink.args[1:])
+    return compare("<=" if kink.op == "min" else ">=", first, other), first, other

@@ -32,7 +32,7 @@ from .candidates import Candidate, candidates, constant
 from .playing import as_statement, resolved, with_values
 from .prefix import Game, is_testable
 
-_MOST_CHOICES, _ROUNDS, _DRAWS = 2500, 20, 40
+_MOST_CHOICES, _ROUNDS, _DRAWS = 2500, 20, 80
 _PER_POINT, _PER_SAMPLING = 6000, 150_000  # steps
 T = TypeVar("T")
 
@@ -102,15 +102,18 @@ class Synthesis:
                 constants[c] = self._boldest(choice, constants, c, scale)
             if constants in tried[1:] or (tried and not scales):  # the tests do not see why it fails
                 return None
+            if tried and any(constants[c] == safest[c] for c in scales):  # they would drift further still
+                return None
             tried.append(constants)
             if not self._is_beaten(self._values(choice, constants)) and (len(tried) > 1 or not scales):
-                return constants
+                plain = {c: fmpq(1) if x == scales[c][0] else x for c, x in constants.items()}  # if any will do
+                return plain if self._survives(choice, plain) else constants
         return None
 
     def _boldest(self, choice: Sequence[Candidate], constants: Sample, c: Term, scale: Sequence[fmpq]) -> fmpq:
-        """If the boldest of all will do, then the constant hardly matters, and 1 reads better."""
-        place = bisect_left(scale, True, hi=len(scale) - 1, key=lambda x: self._survives(choice, {**constants, c: x}))
-        return fmpq(1) if place == 0 and self._survives(choice, {**constants, c: fmpq(1)}) else scale[place]
+        return scale[
+            bisect_left(scale, True, hi=len(scale) - 1, key=lambda x: self._survives(choice, {**constants, c: x}))
+        ]
 
     def _survives(self, choice: Sequence[Candidate], constants: Sample) -> bool:
         """What is too costly to test does not."""
