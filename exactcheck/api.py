@@ -57,6 +57,11 @@ class Result:
             return None
         return {name: read_constant(text) for name, text in self.certificate.counterexample.items()}
 
+    @property
+    def witnesses(self) -> list[dict[str, str]]:
+        """What the proof takes for nested quantifiers, in order and as in the JSON."""
+        return derived.Witnesses(self.certificate).fields() if self.certificate else []
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write the certificate. It replaces no file but an earlier certificate."""
         from .ledger.store import save

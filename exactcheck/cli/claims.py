@@ -5,6 +5,7 @@ from typing import Any
 
 from .. import api
 from ..api import read_constant
+from ..derived import Witnesses
 from ..kernel import Certificate, fmpq
 from ..ledger.options import Options
 from ..ledger.store import require_savable
@@ -50,6 +51,7 @@ def verdict_fields(
         sweep=certificate.sweep,
         threshold=certificate.threshold,
         least=certificate.least,
+        witnesses=Witnesses(certificate).fields() or None,
     )
     if certificate.verdict == "proved":
         return fields

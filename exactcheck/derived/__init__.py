@@ -44,4 +44,4 @@ from .wording.decimals import write_bounds, write_decimal
 from .wording.digits import CertifiedValue, certified
 from .wording.failure import describe_failure, undefined_in
 from .wording.printer import show
-from .wording.witnesses import QUANTIFIERS, Witness, witnesses
+from .wording.witnesses import QUANTIFIERS, Witnesses

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..derived import Witness, witnesses
+from ..derived import Witnesses
 from ..kernel import Certificate, Json
 from .model import Outcome
 from .undefined import heading, holds_where_defined, undefined_term
@@ -54,9 +54,9 @@ def details(certificate: Certificate) -> Iterator[str]:
     if certificate.counterexample:
         where = "just before that, it fails at" if certificate.threshold else "fails at"
         yield f"{where} {assignments(certificate.counterexample)}"
-    if found := witnesses(certificate):
-        opening = "holds" if certificate.verdict == "proved" else "and there" if certificate.counterexample else "fails"
-        yield f"{opening} {', '.join(map(_taken, found))}{_how_large(found)}"
+    if parts := Witnesses(certificate).sentence():
+        opening = "there it " if certificate.counterexample and certificate.verdict == "refuted" else ""
+        yield clipped(opening + "".join(part if isinstance(part, str) else part.text for part in parts))
     for side in certificate.sides or []:
         yield f"false: {side['comparison']}" + (f", at {side['at']}" if "at" in side else "")
         yield f"  left:  {side['left']}"
@@ -65,16 +65,6 @@ def details(certificate: Certificate) -> Iterator[str]:
         yield f"{term} is undefined"
         if holds_where_defined(certificate):
             yield "it holds wherever it is defined"
-
-
-def _taken(witness: Witness) -> str:
-    forms = {"value": "with {} = {}", "root": "with some {} in {}", "threshold": "from {} = {} on"}
-    return forms[witness.kind].format(witness.name, witness.term)
-
-
-def _how_large(found: Sequence[Witness]) -> str:
-    large = dict.fromkeys(each.large for each in found if each.large)
-    return "".join(f", where {name} is large enough, by the laws of limits" for name in large)
 
 
 def doubts(reason: str | None, diagnosis: Json | None) -> Iterator[str]:

@@ -65,9 +65,9 @@ def _body(node: Node) -> str:
 def _tex(node: Node) -> str:
     parts = node.children
     match node.data:
-        case "forall" | "forall_where":
-            where = f"{_word('with')}{_tex(parts[1])}" if node.data == "forall_where" else ""
-            return rf"\forall {_commas(parts[0].children)}{where}{{:}}\quad {CLAUSE}{_body(parts[-1])}"
+        case "forall" | "forall_where" | "exists" | "exists_where":
+            where = f"{_word('with')}{_tex(parts[1])}" if node.data.endswith("_where") else ""
+            return rf"\{node.data[:6]} {_commas(parts[0].children)}{where}{{:}}\quad {CLAUSE}{_body(parts[-1])}"
         case "eventually":
             return rf"\text{{for all large}}\ {_name(parts[0])}{{:}}\quad {CLAUSE}{_body(parts[1])}"
         case "definition" | "function":

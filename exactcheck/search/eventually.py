@@ -12,9 +12,12 @@ from ..kernel import (
     Goal,
     Json,
     LimitExceeded,
+    Sort,
     Statement,
     Value,
+    bind,
     fmpz,
+    fresh,
     integers,
     limits,
     negate,
@@ -25,6 +28,7 @@ from .core import budget
 from .core.context import Context, Counterexample, GaveUp, name_of
 from .shared.thresholds import Sequence
 from .table import TABLE
+from .tactics.quantifiers.prefix import is_testable
 
 _ROUNDS = 12
 _TAIL_FIRST = sorted(
@@ -36,6 +40,8 @@ _TAIL_FIRST = sorted(
 def settle(context: Context) -> Json:
     """The certificate's verdict and evidence, with its threshold or its `fails_at`."""
     statement = context.search.claim.parsed
+    if not is_testable(statement.body.holds):
+        return _nested(context, statement)
     sequence = context.refunded(lambda: Sequence(statement.binders[0].term, statement.body.holds))
     reason = "it fails at very large n, but no failure for arbitrarily large n was proved"
     for attempt in range(_ROUNDS):
@@ -59,9 +65,26 @@ def settle(context: Context) -> Json:
     raise GaveUp(reason)
 
 
+def _nested(context: Context, statement: Statement) -> Json:
+    """No sample decides a body that has quantifiers of its own, so the threshold is sought as a witness."""
+    n, start = statement.binders[0].term, fresh(Sort.INT)
+    tail = bind("all", n, integers(start, INFINITY), statement.body.holds)
+    denial = Goal().given(negate(bind("any", start, statement.binders[0].domain.term, tail)))
+    with suppress(GaveUp), budget.share(budget.left() // 2):
+        found = context.prove_part(denial).get("value", "")
+        starts = [fmpz(found)] if found.isdecimal() else [fmpz(10) ** digits for digits in (0, 3, 9)]
+        if result := _from_later(context, statement, starts):
+            return result
+    failing = ((text, fmpz(first)) for text, first in (("m", 1), ("m", 10**6), ("2*m", 10**6), ("2*m + 1", 10**6)))
+    if result := _refutation(context, statement, failing):
+        return result
+    raise GaveUp("neither a threshold nor a failure for arbitrarily large n was proved")
+
+
 def _from_threshold(context: Context, statement: Statement, threshold: fmpz) -> Json:
     goal = statement.tail_goal(number(threshold))
-    evidence = {"proof": context.testing(_tail(statement, threshold)).using(*_TAIL_FIRST).prove_part(goal)}
+    tactics = _TAIL_FIRST if is_testable(goal.formula) else TABLE
+    evidence = {"proof": context.testing(_tail(statement, threshold)).using(*tactics).prove_part(goal)}
     if threshold > 1:
         with suppress(GaveUp):
             failure = statement.fails_at({statement.names[0]: number(threshold - 1)})

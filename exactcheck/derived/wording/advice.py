@@ -10,8 +10,7 @@ from lark import UnexpectedInput
 _ADVICE = [  # for the text that ends at an unexpected character
     (r"\bforall\s+\w+\s*[<>,]$", "give each variable a domain of its own, as in `forall x in (0, inf), y in reals`"),
     (r"(\.\.\.|,\s*[.…])$", "write the integers from a to b as a..b"),
-    (r"^\s*forall\b[^:]*([\])}]\.|,\s*\w+\s*=)$", "put a colon between the domains and the formula"),
-    (r":\s*[fe]$", "quantifiers do not nest: list the variables in one `forall`, or fix a parameter by let or sweep"),
+    (r"\b(forall|exists)\b[^:]*([\])}]\.|,\s*\w+\s*=)$", "put a colon between the domains and the formula"),
     (r"(^|[^<>=!])=$", "write == for equality"),
     (r"=[<>]$", "write <= or >=, and `implies` for an implication"),
     (r"\.$", "a decimal point needs a digit on both sides, and a range is written a..b"),
@@ -28,6 +27,7 @@ _ADVICE = [  # for the text that ends at an unexpected character
     (r"&$", "write `and`"),
     (r"[\\$]$", "the language is plain infix, not LaTeX"),
 ]
+_QUANTIFIER_IN_WORDS = r"\b(there\s+(is|exist)|for\s+(all|every|suff|some)|Forall|Exists|exists\s+\w+\s*([:,]|such))"
 _RECIPES = {  # for names to which the most similar built-in one is another function
     "tan": "sin(x)/cos(x)",
     "sinh": "(exp(x) - exp(-x))/2",
@@ -56,10 +56,10 @@ def on_syntax(text: str, kind: str, error: UnexpectedInput) -> str:
     advice = next((advice for pattern, advice in _ADVICE if not at_end and re.search(pattern, before + rest[0])), None)
     if kind == "definition" and "=" not in before:
         advice = "a definition is `name = term` or `name(a, b) = term`"
-    elif at_end and re.fullmatch(r"\s*forall\b[^:]*", text):
+    elif at_end and re.fullmatch(r"(?s).*\b(forall|exists)\b[^:]*", text):
         advice = "put a colon between the domains and the formula"
-    elif re.search(r"\b(exists|for\s+(all|every|suff)|Forall)|∃", before + rest[:9]):
-        advice = "a statement starts with `forall` or `eventually`, and any(...) says that something exists"
+    elif re.search(_QUANTIFIER_IN_WORDS, before + rest[:9]):
+        advice = "write a quantifier as `forall x in reals:`, `exists C in (0, inf):` or `eventually n:`"
     elif re.search(r"\b(ln|log2?|exp|sqrt|sin|cos)\s+$", before):
         advice = "put a function's argument in brackets, as in log(n)"
     elif token in _WORDS:

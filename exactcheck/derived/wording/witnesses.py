@@ -1,61 +1,108 @@
 """The witnesses that a certificate's proof takes for the quantifiers of its statement.
 
-The rules `fix` and `exhibit` each use up the quantifier that stands last in the goal. So a run of them from the top of a
-proof meets the statement's quantifiers in order, and what follows shows that just these witnesses serve.
+The rules `fix` and `exhibit` each use up the quantifier that stands last in the goal. So a run of them from the top of
+a proof meets the statement's quantifiers in order, and what follows shows that just these witnesses serve.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ...kernel import Certificate, Json, Node, parse
+from ...kernel import Certificate, Json, Node, free_names, parse
 
 QUANTIFIERS = ("forall", "forall_where", "exists", "exists_where", "eventually")
 
 
 class Witness(NamedTuple):
     name: str
-    kind: Literal["value", "root", "threshold"]  # it is the term; lies in that interval; is any integer from it on
+    kind: Literal["value", "in", "from"]  # it is the term; it lies in that interval; it is any integer from it on
     term: str
-    large: str | None = None  # a variable of the term, which is only known to be large enough
-
-    def fields(self) -> dict[str, str]:
-        key = {"value": "value", "root": "in", "threshold": "from"}[self.kind]
-        return {"name": self.name, key: self.term, **({"large": self.large} if self.large else {})}
 
 
-def witnesses(certificate: Certificate) -> list[Witness]:
+class Formula(NamedTuple):
+    """Mathematics within a sentence."""
+
+    text: str
+    kind: Literal["statement", "definition"] = "statement"
+
+
+@dataclass
+class Witnesses:
     """Of a proof, for its `exists` and `eventually`. Of a refutation, for each `forall` that its point leaves open."""
-    tree, step = parse(certificate.statement, "statement"), certificate.evidence.get("proof")
-    if not isinstance(step, dict) or certificate.fails_at:
-        return []
-    chain, is_proved = list(_chain(tree)), certificate.verdict == "proved"
-    if tree.data == "eventually":
-        del chain[:2]
-    elif tree.data.startswith("forall"):
-        del chain[: len(tree.children[0].children) if is_proved else len(certificate.counterexample or ())]
-    found, helpers = [], dict[str, Json]()
-    for name, word in chain:
-        while step["rule"] in ("root", "large") and "fact" not in step:
-            helpers[step.get("from", step["name"])], step = step, _continued(step)
-        is_chosen = (word != "forall") == is_proved
-        if step["rule"] != ("exhibit" if is_chosen else "fix") or "fact" in step:
-            break
-        if not is_chosen and word != "threshold" and step["name"] != name:  # later terms would speak of another
-            break
-        if is_chosen:
-            found.append(_witness(name, word, step["value"], helpers))
-        if "let" in step or any("let" in helper for helper in helpers.values()):
-            return []
-        step = _continued(step)
-    return found
+
+    certificate: Certificate
+    found: list[Witness] = field(default_factory=list)
+    large: list[str] = field(default_factory=list)  # integers of which it is only known that they are large enough
+    thresholds: list[str] = field(default_factory=list)  # those that a refutation beats, which have no name in the text
+
+    def __post_init__(self) -> None:
+        step, is_proved = self.certificate.evidence.get("proof"), self.certificate.verdict == "proved"
+        roots: dict[str, str] = {}
+        for name, word in self._open_variables() if isinstance(step, dict) else ():
+            while _is_plain(step, "root", "large"):
+                if step["rule"] == "root":
+                    roots[step["name"]] = step["in"]
+                else:
+                    self.large.append(step.get("from", step["name"]))
+                step = _continued(step)
+            is_chosen = (word != "forall") == is_proved
+            if not _is_plain(step, "exhibit" if is_chosen else "fix") or (word != "threshold" and step["name"] != name):
+                break
+            if word == "threshold":
+                self.found += [Witness(name, "from", step["value"])] if is_chosen else []
+                self.thresholds += [] if is_chosen else [step["name"]]
+            elif is_chosen:
+                value = step["value"]
+                self.found.append(
+                    Witness(name, "in", roots[value]) if value in roots else Witness(name, "value", value)
+                )
+            step = _continued(step)
+        used = {name for each in self.found for name in free_names(parse(each.term, "term"))}
+        self.large, self.thresholds = ([x for x in names if x in used] for names in (self.large, self.thresholds))
+
+    def _open_variables(self) -> list[tuple[str, str]]:
+        """Those that are not variables of the goal, or of the point, from the start."""
+        certificate = self.certificate
+        chain = list(_chain(tree := parse(certificate.statement, "statement")))
+        if tree.data == "eventually":
+            return [] if certificate.fails_at else chain[2:]
+        if certificate.verdict == "refuted":
+            return chain[len(certificate.counterexample or ()) :]
+        return chain[len(certificate.example or ()) :]
+
+    def fields(self) -> list[Json]:
+        """As the JSON of `prove` has them."""
+        return [
+            {"name": name, kind: term}
+            | {"large": x for x in self.large if x in free_names(parse(term, "term"))}
+            | {"threshold": x for x in self.thresholds if x in free_names(parse(term, "term"))}
+            for name, kind, term in self.found
+        ]
+
+    def sentence(self) -> list[str | Formula]:
+        """From its verb on, and without a full stop. It is empty if there is no witness to show."""
+        is_proved, large = self.certificate.verdict == "proved", list(self.large)
+        parts: list[str | Formula] = ["holds" if is_proved else "fails"]
+        for place, (name, kind, term) in enumerate(self.found):
+            is_listed = place > 0 and self.found[place - 1].kind != "from"
+            parts.append(
+                (", " if place else " ") + ("" if is_listed or kind == "from" else "with " if is_proved else "at ")
+            )
+            if kind == "from" and term in large:
+                parts += ["for all large ", Formula(name)]
+                large.remove(term)
+            elif kind == "in":
+                parts += ["some ", Formula(name), " in ", Formula(term)]
+            else:
+                equation = Formula(f"{name} = {term}", "definition")
+                parts += ["from ", equation, " on"] if kind == "from" else [equation]
+        parts += [x for name in self.thresholds for x in (", whatever the threshold ", Formula(name))]
+        parts += [x for name in large for x in (", where ", Formula(name), " is large enough")]
+        return [*parts, ", by the laws of limits" * bool(self.large)] if self.found else []
 
 
-def _witness(name: str, word: str, text: str, helpers: dict[str, Json]) -> Witness:
-    if word != "threshold" and text in helpers and helpers[text]["rule"] == "root":
-        return Witness(name, "root", helpers[text]["in"])
-    used = {str(node.children[0]) for node in parse(text, "term").find_data("name")}
-    large = next((each for each, step in helpers.items() if each in used and step["rule"] == "large"), None)
-    return Witness(name, "threshold" if word == "threshold" else "value", text, large)
+def _is_plain(step: Json, *rules: str) -> bool:
+    return step["rule"] in rules and step.keys().isdisjoint(("fact", "let"))
 
 
 def _continued(step: Json) -> Json:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 
-from ...derived import library
+from ...derived import Witnesses, library
 from ...kernel import FACTS, Certificate, InputError, parse
 from ...ledger.telling import clipped
 from ...ledger.undefined import holds_where_defined, undefined_term
@@ -90,6 +90,9 @@ def sentences(certificate: Certificate) -> Iterator[Inline]:
         is_huge = len(certificate.threshold or "") > LONGEST  # rounded, the two would look the same
         at = "the integer before" if is_huge else point(certificate.counterexample or {})
         yield ["It fails", at and [" at ", at], how and [": ", how], "."]
+    if parts := Witnesses(certificate).sentence():
+        opening = "There it " if certificate.counterexample and certificate.verdict == "refuted" else "It "
+        yield [opening, *(part if isinstance(part, str) else term(*part) for part in parts), "."]
     yield from citations([certificate])
 
 

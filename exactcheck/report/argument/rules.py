@@ -112,6 +112,11 @@ def _termwise(step: Json) -> Inline:
     return _filled("Add up {of}" + (", leaving out the terms at {except}." if step.get("except") else "."), step)
 
 
+def _large(step: Json) -> Inline:
+    where = "for every {name} from some integer {from} on" if "from" in step else "at some large integer {name}"
+    return _filled(f"By the laws of limits, we have {{holds}} {where}.", step)
+
+
 def _reindex(step: Json) -> Inline:
     return _filled(
         "Reflect the index of {of} in {by}." if step.get("reversed") else "Shift the index of {of} by {by}.", step
@@ -149,6 +154,14 @@ WORDS = {
         ["The base case holds", "The induction step holds"],
         goes_on=True,
     ),
+    "fix": Words("choice of a failing point", "Let {name} be a place where it fails.", goes_on=True),
+    "exhibit": Words("choice of a witness", "Take {value} for {name}.", goes_on=True),
+    "root": Words(
+        "intermediate value argument",
+        "By the intermediate value theorem, {of} is zero at some {name} in {in}.",
+        goes_on=True,
+    ),
+    "large": Words("limit argument", _large, goes_on=True),
     "instance": Words("instantiation", "Use {of} at {at}."),
     "witness": Words("witness step", "Let {name} be a witness of {of}."),
     "linear": Words("linear expansion", "Expand {of} by linearity."),

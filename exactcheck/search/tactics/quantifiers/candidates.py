@@ -70,7 +70,7 @@ def candidates(context: Context, game: Game, level: Level) -> list[Candidate]:
         return [Candidate(floor(offered) if level.x.sort < offered.sort and not offered.rank else offered)]
     outer = [x for x in earlier if x.name in game.failure.free]
     if level.x.rank:
-        return [Candidate(term) for term in dict.fromkeys(_arrays(level, outer))]
+        return [Candidate(term) for term in dict.fromkeys(arrays(level, outer))]
     if level.domain.op == "set":
         return [*map(Candidate, level.domain.args)]
     own, inner = _critical(game, place, frozenset(x.name for x in earlier))
@@ -132,8 +132,9 @@ def _near(level: Level, points: list[Term]) -> Iterator[Term]:
     beyond = [call("max", *points) + 1, call("min", *points) - 1] if len(points) > 1 else []
     if level.x.sort == Sort.INT:
         for s in points:
-            yield from (floor(s), floor(s) + 1, -floor(-s), floor(s) - 1)
+            yield from (floor(s), floor(s) + 1)
             yield from [call("max", lo, floor(s) + 1)] * (lo is not MINUS_INFINITY)
+        yield from (each for s in points for each in (-floor(-s), floor(s) - 1))
         yield from (floor(each) for each in (*beyond, *(2 * s for s in points), *(s / 2 for s in points)))
         return
     yield from points
@@ -200,7 +201,7 @@ def _monomials(bases: list[Term]) -> list[Term]:
     return [mul(*(factor for _, factor in each)) for _, each in light[:80]]
 
 
-def _arrays(level: Level, outer: list[Term]) -> Iterator[Term]:
+def arrays(level: Level, outer: list[Term]) -> Iterator[Term]:
     """Constant ones, the first unit vector, and multiples of earlier ones."""
 
     def filled(domain: Term, value: Term) -> Term:
@@ -217,5 +218,5 @@ def _arrays(level: Level, outer: list[Term]) -> Iterator[Term]:
         yield from [x] * (x.sort <= level.x.sort)
         entries = [lambda t: -t, lambda t: choose(compare(">=", t, 0), ONE, number(-1))]
         entries += [lambda t: t / 2, lambda t: -t / 2, lambda t, x=x: t / _norm(x)]  # type: ignore[misc]
-        arrays = (over_indices("build", size, lambda i, f=f, x=x: f(at(x, i))) for f in entries)  # type: ignore[misc]
-        yield from (array for array in arrays if array.sort <= level.x.sort)
+        multiples = (over_indices("build", size, lambda i, f=f, x=x: f(at(x, i))) for f in entries)  # type: ignore[misc]
+        yield from (array for array in multiples if array.sort <= level.x.sort)

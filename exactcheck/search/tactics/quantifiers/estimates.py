@@ -8,6 +8,7 @@ from ....kernel import MINUS_ONE, ONE, E, Term, body_at, call, compare, fmpq, to
 from ...core import budget
 from ...shared.numeric import rational, value_at
 
+_ROUNDING = fmpq(1, 10**9)
 _PLACES = (1, 2, 3, 5, 10, 40, 320)
 _FACTORS = [fmpq(1, 10), fmpq(1, 4), fmpq(1, 2), fmpq(1), fmpq(2), fmpq(4), fmpq(10)]
 
@@ -46,20 +47,18 @@ def _fitted(whole: Term, t: Term, is_lower: bool) -> Iterator[Estimate]:
     hi = whole.args[1].args[1]
     last = body_at(whole, hi)
     for order in (hi * last, last, call("log", hi + 1), ONE):
-        with budget.share(40_000):
-            spans = [value_at(whole / order, {t: fmpq(place)}, 0) for place in _PLACES]
-            ratios = [rational(span.lo.at) for span in spans if span.bounded and span.positive]
-            if len(ratios) < 2 or (10 * ratios[-1] < 9 * ratios[-2] if is_lower else 9 * ratios[-1] > 10 * ratios[-2]):
-                continue
-            slack = fmpq(1, 10**9)
-            fitting = [c for c in _FACTORS if (c <= min(ratios) + slack if is_lower else c >= max(ratios) - slack)]
-            factor = fitting[-1 if is_lower else 0] if fitting else None
-            if factor:
-                found = Estimate(factor * order)
-                break
-    else:
-        return
-    yield found
+        ratios = _ratios(whole / order, t)
+        if len(ratios) > 1 and (10 * ratios[-1] >= 9 * ratios[-2] if is_lower else 9 * ratios[-1] <= 10 * ratios[-2]):
+            least, most = min(ratios) + _ROUNDING, max(ratios) - _ROUNDING
+            fitting = [c for c in _FACTORS[::-1] if c <= least] if is_lower else [c for c in _FACTORS if c >= most]
+            yield from (Estimate(c * order) for c in fitting[:1])
+
+
+def _ratios(ratio: Term, t: Term) -> list[fmpq]:
+    with budget.share(40_000):
+        spans = [value_at(ratio, {t: fmpq(place)}, 0) for place in _PLACES]
+        return [rational(span.lo.at) for span in spans if span.bounded and span.positive]
+    return []
 
 
 def _termwise(whole: Term, t: Term, is_lower: bool) -> Iterator[Estimate]:

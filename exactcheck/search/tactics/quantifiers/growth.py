@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from ....derived import Eventually, canonical, show
 from ....kernel import (
+    BINDERS,
     FALSE,
     INFINITY,
     MINUS_INFINITY,
     ONE,
     TRUE,
+    ZERO,
     Goal,
     Json,
     Sort,
@@ -38,9 +40,9 @@ from ...shared.points import simple_members
 from ...shared.sampling import is_inside, ladder
 from ...shared.slices import span_of
 from ..arithmetic.combine import refutation
-from .candidates import candidates
+from .candidates import arrays, candidates
 from .estimates import estimates, is_rough
-from .playing import opening, played, proof_of, resolved, with_values
+from .playing import Values, opening, played, proof_of, resolved, with_values
 from .prefix import Game, Level, is_testable
 from .solving import KINKS, branches
 from .synthesis import by_rank
@@ -69,7 +71,7 @@ def by_limits(context: Context, game: Game) -> Json | None:
     for choice in islice(by_rank(lists), _MOST_SETTINGS if is_threshold else _MOST_FAMILIES):
         values = resolved({level.x.name: term for level, term in zip(game.unknowns, choice, strict=False)})
         known = with_values(last[0].before, values)
-        failure = substitute(game.goals[-1].formula if is_threshold else game.failure, values)
+        failure, equations = _at(game.goals[-1].formula if is_threshold else game.failure, values)
         if t.name not in failure.free or (tries and _fails_far_out(known, failure, t, last[0].x)):
             continue
         if (tries := tries + 1) > _MOST_TRIES:
@@ -87,16 +89,32 @@ def by_limits(context: Context, game: Game) -> Json | None:
             )
             values[start.name] = start if is_inside_domain else call("max", start, floor(lo) + 1)
         steps = [*opening(first, values), large, *opening(last, values)]
-        if proof := played(context, game, steps, partial(_concluded, argument.bounds, t)):
+        if proof := played(context, game, steps, partial(_concluded, (*equations, *argument.bounds), t)):
             return proof
     return None
+
+
+def _at(formula: Term, values: Values) -> tuple[Term, list[Term]]:
+    """The formula at these values. A vector stays a variable in the proof, so its sums need their closed forms."""
+    tables = {name: value for name, value in values.items() if value.rank}
+    formula = substitute(formula, {name: value for name, value in values.items() if not value.rank})
+    parts = subterms(formula, lambda part: part.op not in BINDERS)
+    sums = (part for part in parts if part.op in BINDERS and part.sort <= Sort.REAL and part.free & tables.keys())
+    sizes = {
+        call("max", value, ZERO): value
+        for value in values.values()
+        if tables and value.sort == Sort.INT and not value.rank
+    }
+    forms = {each: rewrite(canonical(substitute(each, tables)), lambda x: sizes.get(x, x)) for each in sums}
+    formula = substitute(rewrite(formula, lambda part: forms.get(part, part)), tables)
+    return formula, [compare("==", *pair) for pair in forms.items()]
 
 
 def _last_levels(levels: Sequence[Level]) -> Sequence[Level]:
     """A threshold with the variable that runs on from it, or else the unknowns at the end."""
     count = next((n for n, level in enumerate(reversed(levels)) if not level.is_unknown), len(levels))
     last = levels[-(count or 2) :]
-    if any(level.domain.op not in ("range", "interval") for level in last):
+    if any(level.domain.op not in ("range", "interval", *["power"] * bool(count)) for level in last):
         return []
     is_threshold = len(last) == 2 and last[0].is_unknown and all(x.domain.args[1] is INFINITY for x in last)
     return last if count or is_threshold else []
@@ -113,6 +131,8 @@ def _settings(context: Context, game: Game, level: Level) -> list[Term]:
 
 def _paths(level: Level, t: Term, earlier: Sequence[Level]) -> list[Term]:
     """Terms in t that go to an end of the domain, that stay, or that close in on an earlier variable."""
+    if level.x.rank:
+        return list(arrays(level, []))[1:]
     (lo, hi), is_real = level.domain.args, level.x.sort == Sort.REAL
 
     def to_ends(speed: Term) -> Iterator[Term]:
@@ -122,7 +142,11 @@ def _paths(level: Level, t: Term, earlier: Sequence[Level]) -> list[Term]:
 
     fixed = [end for end in (lo, hi) if end not in (INFINITY, MINUS_INFINITY)]
     stay = fixed if level.domain.free else simple_members(level.domain)[:3]
-    beside = [each for other in earlier for each in (other.x + 1 / t, other.x, other.x + 1, 2 * other.x, other.x / 2)]
+    beside = [
+        each
+        for x in (other.x for other in earlier if not other.x.rank)
+        for each in (x + 1 / t, x, x + 1, canonical(2 * x), x / 2)
+    ]
     near = [c + side / t for c in (x for x, _ in level.before.variables if not x.rank) for side in (1, -1)]
     near += [c + side / t for c in (*stay, 2 * ONE) for side in (1, -1)]
     paths = [*to_ends(t), *stay, *beside, *to_ends(t**2), *to_ends(2 * t), *near]
@@ -219,7 +243,7 @@ def _concluded(bounds: Sequence[Term], t: Term, context: Context, goal: Goal) ->
     elif bounds:
         step = {"rule": "cases", "first": [written(negate(bounds[0]), goal)]}
         fails, holds = context.search.driver.apply(goal, step)
-        plain = [fact for fact in goal.facts if all(part.op in _PLAIN for part in subterms(fact))]
+        plain = [fact for fact in goal.facts if fact.op == "all" or all(part.op in _PLAIN for part in subterms(fact))]
         proofs = [proof_of(context, fails.with_facts(*plain, fails.facts[-1]))]
         proofs.append(proofs[0] and _concluded(bounds[1:], t, context, holds))
     else:

@@ -9,6 +9,7 @@ from decimal import Decimal
 from ....derived import show
 from ....kernel import (
     FALSE,
+    MINUS_ONE,
     Binder,
     Goal,
     Json,
@@ -22,6 +23,7 @@ from ....kernel import (
     negate,
     number,
     substitute,
+    subterms,
 )
 from ...core.context import Context, Counterexample, GaveUp
 from ...core.evidence import above, written
@@ -35,6 +37,7 @@ def as_statement(context: Context, goal: Goal) -> Statement:
     """The statement that the goal is absurd, for the sampler to test."""
     statement = copy(context.search.claim.parsed)
     statement.kind, statement.binders = "forall", [Binder(x, Value(domain), None) for x, domain in goal.variables]
+    statement.where_tree = statement.body_tree = None
     inside = {part for x, domain in goal.variables if not x.rank for part in conjuncts(member(x, domain))}
     facts = [fact for fact in goal.facts if fact not in inside]
     statement.where, statement.body = Value(conjoin(*facts[:-1])), Value(negate(conjoin(*facts[-1:])))
@@ -72,7 +75,8 @@ def text_for(value: Term) -> str:
     if value.op == "number" and value.data.q > 4 and re.fullmatch(r"-?\d{1,9}/\d{1,9}", str(value.data)):
         decimal = Decimal(int(value.data.p)) / int(value.data.q)
         return f"{decimal:f}" if 10**9 % value.data.q == 0 else show(value)
-    return show(value)
+    rounded_up = (x for x in subterms(value) if x.op == "mul" and x.args[0] is MINUS_ONE and (-x).op == "floor")
+    return show(value, {f"ceil({show(-(-x).args[0])})": x for x in rounded_up if x.free <= value.free})
 
 
 def opening(levels: Sequence[Level], values: Values) -> list[Json]:

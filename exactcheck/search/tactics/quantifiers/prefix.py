@@ -59,7 +59,13 @@ class Game:
 
     @cached_property
     def failure(self) -> Term:
-        return disjoin(*(goal.with_facts(*filter(is_testable, goal.facts)).formula for goal in self.goals))
+        return disjoin(*(goal.formula for goal in self.testable))
+
+    @cached_property
+    def testable(self) -> list[Goal]:
+        """The goals that samples can test, without any hypothesis that they cannot."""
+        goals = (goal for goal in self.goals if all(map(is_testable, goal.facts[-1:])))
+        return [goal.with_facts(*filter(is_testable, goal.facts)) for goal in goals]
 
     @property
     def is_closed(self) -> bool:

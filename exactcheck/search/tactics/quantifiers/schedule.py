@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import islice
 
 from ....derived import quantifiers_in
-from ....kernel import domains, Goal, Json, Point, Rejected, Sort, Statement, Term, negate, read_term, subterms
+from ....kernel import Goal, Json, Point, Rejected, Sort, Statement, Term, domains, negate, read_term, subterms
 from ...core import budget
 from ...core.context import Context, Counterexample, GaveUp, name_of
 from ..falsify import by_sampling

@@ -6,6 +6,7 @@ those points allow, and the sampler looks for a new such point. What survives is
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -16,12 +17,15 @@ from ....kernel import (
     Goal,
     Point,
     Term,
+    Variable,
+    call,
     flattened,
     fmpq,
     negate,
     number,
     precision,
     read_term,
+    reals,
     substitute,
 )
 from ...core import budget
@@ -31,6 +35,7 @@ from ...shared.numeric import Sample, bits_at, rounded, truth_at
 from .candidates import Candidate, candidates, constant
 from .playing import as_statement, resolved, with_values
 from .prefix import Game, is_testable
+from .solving import solutions
 
 _MOST_CHOICES, _ROUNDS, _DRAWS = 2500, 20, 80
 _PER_POINT, _PER_SAMPLING = 6000, 150_000  # steps
@@ -72,12 +77,13 @@ class Synthesis:
         """Values for the unknowns. After the boldest constants come safer ones, which may be easier to prove."""
         lists = [candidates(self.context, self.game, level) for level in self.game.unknowns]
         for choice in islice(by_rank(lists), _MOST_CHOICES):
-            if (constants := self._tuned(choice)) is None:
-                continue
-            yield self._values(choice, constants)
+            constants, known = None, -1
+            while known < len(self._tests) and (constants := self._tuned(choice)) is not None:
+                known = len(self._tests)  # the caller may `learn` why these values fail
+                yield self._values(choice, constants)
             for factor in (fmpq(5, 4), fmpq(4)) if constants else ():
                 scales = self._scales(choice)
-                safer = {c: _safer(scales[c], value, factor) for c, value in constants.items()}
+                safer = {c: _safer(scales[c], value, factor) for c, value in (constants or {}).items()}
                 if self._survives(choice, safer):
                     yield self._values(choice, safer)
 
@@ -137,7 +143,7 @@ class Synthesis:
             return bool(evaluate(test.failure))
 
     def _is_beaten(self, values: dict[str, Term]) -> bool:
-        goals = self.game.goals[::-1]
+        goals = self.game.testable[::-1]
         for level in self.game.unknowns:
             scope = {**self.context.search.driver.recursions, **level.before.scope}
             goals.append(level.before.given(negate(read_term(show(values[level.x.name]), scope).defined)))
@@ -161,11 +167,24 @@ def _sampled(context: Context, goal: Goal) -> list[Point]:
     points: list[Point] = []
     for case in reversed(flattened("or", last := goal.facts[-1])) if goal.facts else ():
         with budget.share(_PER_SAMPLING):
-            falsifier = Falsifier(as_statement(context, goal.without(last).given(case)))
+            falsifier = Falsifier(as_statement(context, _narrowed(goal.without(last).given(case))))
             points.extend(islice(falsifier.failures(_DRAWS if case.depth > 3 else _DRAWS // 3), 4))
         if points:
             break
     return points
+
+
+def _narrowed(goal: Goal) -> Goal:
+    """A fact such as |x - a| < d becomes the domain of x. A random point would hardly ever meet it."""
+    variables = list(goal.variables)
+    for place, (x, domain) in enumerate(variables):
+        earlier = {each.term.name for each in variables[:place]}
+        for fact in goal.facts[:-1] if domain.op == "interval" else ():
+            if fact.op in ("<", "<=") and fact.args[0].op == "abs" and fact.free - earlier == {x.name}:
+                if len(ends := solutions(*fact.args, x)) == 2:
+                    is_open = fact.op == "<"
+                    variables[place] = Variable(x, reals(call("min", *ends), call("max", *ends), is_open, is_open))
+    return replace(goal, variables=tuple(variables))
 
 
 def _safer(scale: Sequence[fmpq], value: fmpq, factor: fmpq) -> fmpq:
