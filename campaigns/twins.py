@@ -48,6 +48,10 @@ TWINS = [
     _twins("eventually n: n^@ >= 100*log(n)", "1", "0"),
     _twins("eventually n: factorial(n) @ 10^n", ">=", "<="),
     _twins("eventually n: 1 - 4.7/sqrt(n) >= @", "0.999", "1"),
+    # Nested quantifiers
+    _twins("exists x in [0, @]: x^3 - x == 1", "1.33", "1.32"),
+    _twins("forall x in reals: exists y in reals: forall z in [0, 1]: y + z > @", "x", "y"),
+    _twins("forall c in @0, inf): eventually n: log(n)^2 <= n^c", "(", "["),
     # Piecewise-linear and polynomial claims
     _twins("forall a in reals, b in reals: relu(a + b) @ relu(a) + relu(b)", "<=", "<", "=="),
     _twins("forall n in 1..inf, t in reals: n*(relu(t) - relu(t - @/n)) <= 1", "1", "2"),

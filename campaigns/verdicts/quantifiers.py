@@ -81,7 +81,9 @@ def _finite(rng: Random) -> str:
     if (found := judged(statement)) is None:
         return "finite: unknown"
     witness = _constant_witness(found, "x")
-    if any((truth(at) is True) != (found.verdict == "proved") for at in ({}, {} if witness is None else {"x": witness})):
+    if any(
+        (truth(at) is True) != (found.verdict == "proved") for at in ({}, {} if witness is None else {"x": witness})
+    ):
         raise Fault(f"brute force disagrees that this is {found.verdict}: {statement}, at x = {witness}")
     return f"finite: {found.verdict}"
 
@@ -105,11 +107,19 @@ def _linear(rng: Random) -> str:
     for name in reversed(names):
         x, word = at[name], rng.choice(["forall", "exists"])
         whole = [("-inf..inf", True), ("1..inf", x >= 1)]
-        real = [("reals", True), ("(0, inf)", x > 0), ("[0, 1]", z3.And(x >= 0, x <= 1)), ("(0, 1)", z3.And(x > 0, x < 1))]
+        real = [
+            ("reals", True),
+            ("(0, inf)", x > 0),
+            ("[0, 1]", z3.And(x >= 0, x <= 1)),
+            ("(0, 1)", z3.And(x > 0, x < 1)),
+        ]
         domain, inside = rng.choice(whole if is_whole else real)
         if is_whole and name != "x" and rng.random() < 0.3:
             start = z3.Int(f"start_{name}")
-            text, formula = f"eventually {name}: {text}", z3.Exists(start, z3.ForAll(x, z3.Implies(x >= start, formula)))
+            text, formula = (
+                f"eventually {name}: {text}",
+                z3.Exists(start, z3.ForAll(x, z3.Implies(x >= start, formula))),
+            )
             continue
         opened = z3.Implies(inside, formula) if word == "forall" else z3.And(inside, formula)
         text, formula = f"{word} {name} in {domain}: {text}", (z3.ForAll if word == "forall" else z3.Exists)(x, opened)

@@ -13,7 +13,7 @@ from campaigns.forgeries import expanded, mutated, sequents, written
 from campaigns.forgeries.originals import genuine
 from campaigns.trials import Fault, run
 from campaigns.twins import DEFINITIONS, TWINS
-from campaigns.verdicts import closed, finite
+from campaigns.verdicts import closed, finite, quantifiers
 from exactcheck import kernel
 from exactcheck.derived.rules import RULES
 from exactcheck.kernel import verdict as verdicts
@@ -27,6 +27,11 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's f
 def test_verdicts_agree_with_the_reference(family):
     outcomes = run(family.trial, range(200))
     assert outcomes["proved"] > 40 and outcomes["refuted"] > 40 and outcomes["unknown"] < 5
+
+
+def test_nested_claims_agree_with_brute_force_and_z3():
+    outcomes = run(quantifiers.trial, range(40))
+    assert all(outcomes[f"{kind}: {word}"] > 3 for kind in ("finite", "linear") for word in ("proved", "refuted"))
 
 
 def test_no_forgery_is_accepted():

@@ -73,7 +73,7 @@ class Eventually:
         return (lambda: tail.above(limit, ZERO, region.sharply(limit.value, ">"))) if is_positive else None
 
     def from_somewhere(self, start: Term, onwards: Term, reasons: Sequence[Reason], closed: Theorem) -> Theorem:
-        """A contradiction without its hypotheses that 1 <= start, an integer, and that the inequalities hold onwards."""
+        """The contradiction without its hypotheses on the integer `start`: that it is positive, and `onwards`."""
         y, late = self.y, [proof() for reason in reasons for proof in reason.late]
         starts, beyond = [local() for _ in late], compare("<=", start, y)
         at_y = [

@@ -1,7 +1,7 @@
 """exhibit: a fact all(F(i) for i in D) gives way to F at the term `value`, which must be defined and lie in D.
 
 That is how an `exists` is proved: the fact says that it has no witness. Since the fact is gone, the rest of the proof
-shows that this very term is one. A vector becomes a new variable `name` with its entries; for a number, `name` is a label.
+shows that this very term is one. A vector becomes a new variable `name`; for a number, `name` is a label.
 """
 
 from ...kernel import (

@@ -36,9 +36,9 @@ class Witnesses:
     thresholds: list[str] = field(default_factory=list)  # those that a refutation beats, which have no name in the text
 
     def __post_init__(self) -> None:
-        step, is_proved = self.certificate.evidence.get("proof"), self.certificate.verdict == "proved"
+        step, is_proved = self.certificate.evidence.get("proof", {}), self.certificate.verdict == "proved"
         roots: dict[str, str] = {}
-        for name, word in self._open_variables() if isinstance(step, dict) else ():
+        for name, word in self._open_variables() if step else ():  # an expanded proof has no such steps
             while _is_plain(step, "root", "large"):
                 if step["rule"] == "root":
                     roots[step["name"]] = step["in"]
@@ -72,10 +72,9 @@ class Witnesses:
 
     def fields(self) -> list[Json]:
         """As the JSON of `prove` has them."""
+        roles = dict.fromkeys(self.large, "large") | dict.fromkeys(self.thresholds, "threshold")
         return [
-            {"name": name, kind: term}
-            | {"large": x for x in self.large if x in free_names(parse(term, "term"))}
-            | {"threshold": x for x in self.thresholds if x in free_names(parse(term, "term"))}
+            {"name": name, kind: term} | {role: x for x, role in roles.items() if x in free_names(parse(term, "term"))}
             for name, kind, term in self.found
         ]
 

@@ -46,7 +46,7 @@ _MOST_SOLUTIONS, _MOST_BASES, _MOST_BRANCHES = 6, 4, 6
 
 
 class Candidate(NamedTuple):
-    """If it has a `scale`, its term holds the level's `constant`, for which later values are safer than earlier ones."""
+    """With a `scale`, its term holds the level's `constant`, whose values run from bold to safe."""
 
     term: Term
     scale: Sequence[fmpq] = ()
@@ -93,7 +93,7 @@ def _critical(game: Game, place: int, allowed: frozenset[str]) -> tuple[list[Ter
     comparisons = [part for part in parts if part.op in COMPARISONS]
     for y in (level.x for level in reversed(game.levels[place + 1 :]) if level.is_unknown and not level.x.rank):
         equations = (each for each in comparisons if each.op == "!=" and y.name in each.free)
-        for value in next(filter(None, (solutions(*each.args, y) for each in equations)), [])[:1]:
+        for value in next(filter(None, (solutions(each.args[0], each.args[1], y) for each in equations)), [])[:1]:
             comparisons += [substitute(each, {y.name: value}) for each in comparisons if y.name in each.free]
     for y, domain in ((each.x, each.domain) for each in game.levels[:place:-1] if not each.is_unknown):
         ends = [end for end in domain.args if end not in (INFINITY, MINUS_INFINITY)] if not y.rank else []
@@ -131,9 +131,9 @@ def _near(level: Level, points: list[Term]) -> Iterator[Term]:
     lo = level.domain.args[0]
     beyond = [call("max", *points) + 1, call("min", *points) - 1] if len(points) > 1 else []
     if level.x.sort == Sort.INT:
-        for s in points:
+        for s in sorted(points, key=lambda s: s is not lo):
             yield from (floor(s), floor(s) + 1)
-            yield from [call("max", lo, floor(s) + 1)] * (lo is not MINUS_INFINITY)
+            yield from [call("max", lo, floor(s) + 1)] * (lo is not MINUS_INFINITY and bool(s.free))
         yield from (each for s in points for each in (-floor(-s), floor(s) - 1))
         yield from (floor(each) for each in (*beyond, *(2 * s for s in points), *(s / 2 for s in points)))
         return

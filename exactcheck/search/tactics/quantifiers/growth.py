@@ -235,7 +235,7 @@ def _concluded(bounds: Sequence[Term], t: Term, context: Context, goal: Goal) ->
     """The inequalities are taken at t, if they are known from a threshold on. Then the bounds are proved."""
     onwards = next((fact for fact in goal.facts if not is_testable(fact)), None)
     if onwards is not None:
-        step = {"rule": "exhibit", "fact": written(onwards, goal), "name": t.name, "value": t.name}
+        step: Json = {"rule": "exhibit", "fact": written(onwards, goal), "name": t.name, "value": t.name}
         if (subgoals := context.subgoals(goal, step)) is None:
             return None
         proofs = [_concluded((), t, context, side) for side in subgoals[:-1]]

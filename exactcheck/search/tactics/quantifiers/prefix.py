@@ -127,7 +127,7 @@ def game_of(context: Context, goal: Goal, fact: Term) -> Game | None:
 
 
 def _written_as(context: Context, domain: Term, scope: Scope) -> Written | None:
-    """Terms do not keep the names of their bound variables, so it is the first with this domain that is not yet open."""
+    """Terms do not keep their bound names, so it is the first binder with this domain that is not yet open."""
     for written in (each for each in written_binders(context) if each.name not in scope):
         with suppress(InputError):
             names = {**context.search.claim.scope, **context.fixed, **scope}

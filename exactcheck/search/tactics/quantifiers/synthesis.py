@@ -1,7 +1,7 @@
 """Counterexample-guided inductive synthesis (CEGIS) of witnesses.
 
-A choice of candidates is first tested at the points that have beaten earlier ones. Its constants are then made as bold as
-those points allow, and the sampler looks for a new such point. What survives is still only a guess.
+A choice of candidates is first tested at the points that have beaten earlier ones. Its constants are then made as bold
+as those points allow, and the sampler looks for a new such point. What survives is still only a guess.
 """
 
 from bisect import bisect_left
@@ -12,10 +12,14 @@ from typing import NamedTuple, TypeVar
 
 from ....derived import pruned, show, unroll
 from ....kernel import (
+    BINDERS,
     FALSE,
     Evaluator,
     Goal,
     Point,
+    Real,
+    Scope,
+    Sort,
     Term,
     Variable,
     call,
@@ -27,11 +31,14 @@ from ....kernel import (
     read_term,
     reals,
     substitute,
+    subterms,
 )
 from ...core import budget
 from ...core.context import Context
 from ...shared.falsifier import Falsifier
 from ...shared.numeric import Sample, bits_at, rounded, truth_at
+from ...shared.sampling import ladder
+from ...shared.slices import span_of
 from .candidates import Candidate, candidates, constant
 from .playing import as_statement, resolved, with_values
 from .prefix import Game, is_testable
@@ -46,6 +53,7 @@ class _Test(NamedTuple):
     numbers: Sample
     others: Point  # vectors, and numbers that are not rational
     failure: Term  # with those put in
+    sums: dict[Term, Real]  # the values of its comprehensions that hold no unknown
 
 
 def by_rank(lists: Sequence[Sequence[T]]) -> Iterator[tuple[T, ...]]:
@@ -66,12 +74,18 @@ class Synthesis:
     def __init__(self, context: Context, game: Game) -> None:
         self.context, self.game = context, game
         self._tests: list[_Test] = []
+        for corner in _corners(game):
+            self.learn({x.name: number(value) for x, value in corner.items()})
 
     def learn(self, point: Point) -> None:
         variables = {x.name: x for goal in self.game.goals for x, _ in goal.variables}
         numbers = {variables[name]: x.data for name, x in point.items() if x.op == "number" and name in variables}
         others = {name: x for name, x in point.items() if x.op != "number"}
-        self._tests.insert(0, _Test(numbers, others, substitute(self.game.failure, others)))
+        failure, names = substitute(self.game.failure, others), {x.name for x in numbers}
+        parts = [part for part in subterms(failure) if part.op in BINDERS and not part.rank and part.free <= names]
+        with budget.share(_PER_SAMPLING), precision(bits_at(numbers)):
+            evaluate = Evaluator(numbers)
+            self._tests.insert(0, _Test(numbers, others, failure, {part: evaluate(part) for part in parts}))
 
     def guesses(self) -> Iterator[dict[str, Term]]:
         """Values for the unknowns. After the boldest constants come safer ones, which may be easier to prove."""
@@ -81,7 +95,7 @@ class Synthesis:
             while known < len(self._tests) and (constants := self._tuned(choice)) is not None:
                 known = len(self._tests)  # the caller may `learn` why these values fail
                 yield self._values(choice, constants)
-            for factor in (fmpq(5, 4), fmpq(4)) if constants else ():
+            for factor in (fmpq(21, 20), fmpq(4)) if constants else ():
                 scales = self._scales(choice)
                 safer = {c: _safer(scales[c], value, factor) for c, value in (constants or {}).items()}
                 if self._survives(choice, safer):
@@ -98,7 +112,7 @@ class Synthesis:
         return resolved({level.x.name: substitute(each.term, numbers) for level, each in pairs})
 
     def _tuned(self, choice: Sequence[Candidate]) -> Sample | None:
-        scales, tried = self._scales(choice), []
+        scales, tried = self._scales(choice), list[Sample]()
         safest = {c: scale[-1] for c, scale in scales.items()}
         for _ in range(_ROUNDS):
             if not self._survives(choice, safest):
@@ -112,7 +126,7 @@ class Synthesis:
                 return None
             tried.append(constants)
             if not self._is_beaten(self._values(choice, constants)) and (len(tried) > 1 or not scales):
-                plain = {c: fmpq(1) if x == scales[c][0] else x for c, x in constants.items()}  # if any will do
+                plain = {c: _plainer(scales[c], value) for c, value in constants.items()}
                 return plain if self._survives(choice, plain) else constants
         return None
 
@@ -137,7 +151,7 @@ class Synthesis:
             values = {name: substitute(x, test.others) for name, x in self._values(choice, constants).items()}
             return bool(truth_at(substitute(test.failure, values), test.numbers))
         with precision(bits_at(test.numbers)):
-            evaluate = Evaluator({**test.numbers, **constants})
+            evaluate = Evaluator({**test.numbers, **test.sums, **constants})
             for level, each in zip(self.game.unknowns, choice, strict=True):
                 evaluate.known[level.x] = evaluate(substitute(each.term, test.others) if test.others else each.term)
             return bool(evaluate(test.failure))
@@ -145,7 +159,7 @@ class Synthesis:
     def _is_beaten(self, values: dict[str, Term]) -> bool:
         goals = self.game.testable[::-1]
         for level in self.game.unknowns:
-            scope = {**self.context.search.driver.recursions, **level.before.scope}
+            scope: Scope = {**self.context.search.driver.recursions, **level.before.scope}
             goals.append(level.before.given(negate(read_term(show(values[level.x.name]), scope).defined)))
         for goal in goals:
             if points := self._counterexamples(with_values(goal, values)):
@@ -180,11 +194,36 @@ def _narrowed(goal: Goal) -> Goal:
     for place, (x, domain) in enumerate(variables):
         earlier = {each.term.name for each in variables[:place]}
         for fact in goal.facts[:-1] if domain.op == "interval" else ():
-            if fact.op in ("<", "<=") and fact.args[0].op == "abs" and fact.free - earlier == {x.name}:
-                if len(ends := solutions(*fact.args, x)) == 2:
-                    is_open = fact.op == "<"
-                    variables[place] = Variable(x, reals(call("min", *ends), call("max", *ends), is_open, is_open))
+            is_window = fact.op in ("<", "<=") and fact.args[0].op == "abs" and fact.free - earlier == {x.name}
+            if is_window and len(ends := solutions(fact.args[0], fact.args[1], x)) == 2:
+                is_open = fact.op == "<"
+                variables[place] = Variable(x, reals(call("min", *ends), call("max", *ends), is_open, is_open))
     return replace(goal, variables=tuple(variables))
+
+
+def _corners(game: Game) -> list[Sample]:
+    """The first tests: each variable near an end of its domain, or in between. Sizes stay within reach."""
+    corners: list[Sample] = [{}]
+    variables, unknowns = game.goals[-1].variables, {level.x.name for level in game.unknowns}
+    if len(variables) > 3 or any(x.rank for x, _ in variables):
+        return []
+    sums = [part for part in subterms(game.failure) if part.op in BINDERS]
+    largest = 3000 if len(variables) == 1 and all(part.free.isdisjoint(unknowns) for part in sums) else 10
+    for x, domain in variables:
+        grown = []
+        for corner in corners:
+            points = ladder(span_of(domain, corner), x.sort == Sort.INT)
+            points = [at for at in points if abs(at) <= (largest if sums else 10**14)]
+            grown += [{**corner, x: points[i]} for i in dict.fromkeys((0, len(points) // 2, -1)) if points]
+        corners = grown
+    return corners
+
+
+def _plainer(scale: Sequence[fmpq], value: fmpq) -> fmpq:
+    """1 if any value will do. A value just short of a round number is likely to be on its way there."""
+    if value == scale[0]:
+        return fmpq(1)
+    return near if 50 * abs((near := _safer(scale, value, fmpq(1))) - value) < value else value
 
 
 def _safer(scale: Sequence[fmpq], value: fmpq, factor: fmpq) -> fmpq:
