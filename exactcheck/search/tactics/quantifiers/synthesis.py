@@ -6,11 +6,10 @@ as those points allow, and the sampler looks for a new such point. What survives
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from ....derived import pruned, show, unroll
+from ....derived import show, unroll
 from ....kernel import (
     BINDERS,
     FALSE,
@@ -19,33 +18,25 @@ from ....kernel import (
     Point,
     Real,
     Scope,
-    Sort,
     Term,
-    Variable,
-    call,
-    flattened,
     fmpq,
     negate,
     number,
     precision,
     read_term,
-    reals,
     substitute,
     subterms,
 )
 from ...core import budget
 from ...core.context import Context
-from ...shared.falsifier import Falsifier
 from ...shared.numeric import Sample, bits_at, rounded, truth_at
-from ...shared.sampling import ladder
-from ...shared.slices import span_of
 from .candidates import Candidate, candidates, constant
-from .playing import as_statement, resolved, with_values
+from .playing import resolved, with_values
 from .prefix import Game, is_testable
-from .solving import solutions
+from .testing import PER_SAMPLING, corners, sampled
 
-_MOST_CHOICES, _ROUNDS, _DRAWS = 2500, 20, 80
-_PER_POINT, _PER_SAMPLING = 6000, 150_000  # steps
+_MOST_CHOICES, _ROUNDS = 2500, 20
+_PER_POINT = 6000  # steps
 T = TypeVar("T")
 
 
@@ -74,8 +65,8 @@ class Synthesis:
     def __init__(self, context: Context, game: Game) -> None:
         self.context, self.game = context, game
         self._tests: list[_Test] = []
-        for corner in _corners(game):
-            self.learn({x.name: number(value) for x, value in corner.items()})
+        for corner in corners(game):
+            self.learn(corner)
 
     def learn(self, point: Point) -> None:
         variables = {x.name: x for goal in self.game.goals for x, _ in goal.variables}
@@ -83,7 +74,7 @@ class Synthesis:
         others = {name: x for name, x in point.items() if x.op != "number"}
         failure, names = substitute(self.game.failure, others), {x.name for x in numbers}
         parts = [part for part in subterms(failure) if part.op in BINDERS and not part.rank and part.free <= names]
-        with budget.share(_PER_SAMPLING), precision(bits_at(numbers)):
+        with budget.share(PER_SAMPLING), precision(bits_at(numbers)):
             evaluate = Evaluator(numbers)
             self._tests.insert(0, _Test(numbers, others, failure, {part: evaluate(part) for part in parts}))
 
@@ -95,7 +86,7 @@ class Synthesis:
             while known < len(self._tests) and (constants := self._tuned(choice)) is not None:
                 known = len(self._tests)  # the caller may `learn` why these values fail
                 yield self._values(choice, constants)
-            for factor in (fmpq(21, 20), fmpq(4)) if constants else ():
+            for factor in (fmpq(1001, 1000), fmpq(4)) if constants else ():
                 scales = self._scales(choice)
                 safer = {c: _safer(scales[c], value, factor) for c, value in (constants or {}).items()}
                 if self._survives(choice, safer):
@@ -173,57 +164,14 @@ class Synthesis:
             return []
         if not goal.variables:
             return [{}] if truth_at(unroll(goal.formula), {}) else []
-        return self.context.cached((Synthesis, goal), lambda: _sampled(self.context, pruned(goal)))
-
-
-def _sampled(context: Context, goal: Goal) -> list[Point]:
-    """Each alternative apart, so that the sampler sees the conditions that it must meet."""
-    points: list[Point] = []
-    for case in reversed(flattened("or", last := goal.facts[-1])) if goal.facts else ():
-        with budget.share(_PER_SAMPLING):
-            falsifier = Falsifier(as_statement(context, _narrowed(goal.without(last).given(case))))
-            points.extend(islice(falsifier.failures(_DRAWS if case.depth > 3 else _DRAWS // 3), 4))
-        if points:
-            break
-    return points
-
-
-def _narrowed(goal: Goal) -> Goal:
-    """A fact such as |x - a| < d becomes the domain of x. A random point would hardly ever meet it."""
-    variables = list(goal.variables)
-    for place, (x, domain) in enumerate(variables):
-        earlier = {each.term.name for each in variables[:place]}
-        for fact in goal.facts[:-1] if domain.op == "interval" else ():
-            is_window = fact.op in ("<", "<=") and fact.args[0].op == "abs" and fact.free - earlier == {x.name}
-            if is_window and len(ends := solutions(fact.args[0], fact.args[1], x)) == 2:
-                is_open = fact.op == "<"
-                variables[place] = Variable(x, reals(call("min", *ends), call("max", *ends), is_open, is_open))
-    return replace(goal, variables=tuple(variables))
-
-
-def _corners(game: Game) -> list[Sample]:
-    """The first tests: each variable near an end of its domain, or in between. Sizes stay within reach."""
-    corners: list[Sample] = [{}]
-    variables, unknowns = game.goals[-1].variables, {level.x.name for level in game.unknowns}
-    if len(variables) > 3 or any(x.rank for x, _ in variables):
-        return []
-    sums = [part for part in subterms(game.failure) if part.op in BINDERS]
-    largest = 3000 if len(variables) == 1 and all(part.free.isdisjoint(unknowns) for part in sums) else 10
-    for x, domain in variables:
-        grown = []
-        for corner in corners:
-            points = ladder(span_of(domain, corner), x.sort == Sort.INT)
-            points = [at for at in points if abs(at) <= (largest if sums else 10**14)]
-            grown += [{**corner, x: points[i]} for i in dict.fromkeys((0, len(points) // 2, -1)) if points]
-        corners = grown
-    return corners
+        return self.context.cached((Synthesis, goal), lambda: sampled(self.context, goal))
 
 
 def _plainer(scale: Sequence[fmpq], value: fmpq) -> fmpq:
     """1 if any value will do. A value just short of a round number is likely to be on its way there."""
     if value == scale[0]:
         return fmpq(1)
-    return near if 50 * abs((near := _safer(scale, value, fmpq(1))) - value) < value else value
+    return near if 30 * abs((near := _safer(scale, value, fmpq(1))) - value) < value else value
 
 
 def _safer(scale: Sequence[fmpq], value: fmpq, factor: fmpq) -> fmpq:
