@@ -7,7 +7,7 @@ from support import certificate, replay, verdict
 
 from exactcheck import InputError, Rejected, value
 from exactcheck.derived.export import expanded
-from exactcheck.kernel import verify
+from exactcheck.kernel import ZERO, Claim, read_term, verify
 
 FIB = "fib(n) = n if n < 2 else fib(n - 1) + fib(n - 2)"
 EVEN = "f(n) = 1 if n == 0 else f(n - 2)"
@@ -75,3 +75,34 @@ def test_an_equation_that_does_not_end_is_not_assumed():
 def test_a_recursion_that_may_not_end_is_named(definition, cause):
     with pytest.raises(InputError, match=cause):
         certificate("f(1) == f(1)", [definition])
+
+
+def test_an_empty_vector_has_length_zero_in_a_recursion():
+    length = "f(v, k) = len(v) if k <= 0 else f(v, k - 1)"
+    assert verdict("forall n in -3..3: f([0 for i in 1..n], 1) == relu(n)", [length]) == "proved"
+
+
+@pytest.mark.parametrize("index", ["2", "5/2", "0"])
+def test_the_equation_says_nothing_outside_the_indices(index):
+    """There it would read X(n) = 1 + max(X(n - 1), 0) for every n, which no function meets."""
+    claim = Claim("f(0)[1] == 0", ["f(n) = [0] if 1 == 2 else [0 if i == 1 else 1 + relu(f(n - 1)[i]) for i in 1..1]"])
+    function = read_term("f(0)[1]", claim.scope).term.data
+    args = [read_term(text, {}).term for text in ("7", index)]
+    assert function.unfolded(args)[2] is ZERO
+
+
+@pytest.mark.parametrize(
+    ("statement", "definitions"),
+    [
+        ("forall x in (0..9)^0: len(transpose([[0 for j in 1..x[i]] for i in 1..0])) == 0", []),
+        ("f(0) > 0", ["f(n) = 0 if 1 == 2 else 1 + len(transpose([[0 for j in 1..f(n - 1)] for i in 1..0]))"]),
+    ],
+)
+def test_the_width_of_an_empty_matrix_reads_nothing(statement, definitions):
+    with pytest.raises(InputError, match="may be empty"):
+        Claim(statement, definitions)
+
+
+def test_a_power_of_a_matrix_is_not_taken_entry_by_entry():
+    with pytest.raises(InputError, match="expected a number"):
+        Claim("sq([[1, 1], [0, 1]]) == [[1, 1], [0, 1]]", ["sq(A) = A^2"])

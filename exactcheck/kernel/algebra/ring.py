@@ -109,7 +109,7 @@ class Ring:
             if (j * k).q == 1 and len(inner := self.polynomial(base)) == 1 and inner != atom(base):
                 return self.power(inner, j * k, base)
             return atom(power(base, MINUS_ONE), as_exponent(-j * k))
-        return self.monomial([(base, j * k if base.op in ("number", "add", "mul") else as_exponent(j * k))])
+        return self.monomial([(base, j * k if base.op in ("number", "add", "mul", "pow") else as_exponent(j * k))])
 
     def number_power(self, base: fmpq, k: fmpq) -> Polynomial:
         folded = power(number(base), number(k))

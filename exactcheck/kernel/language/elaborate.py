@@ -109,7 +109,7 @@ class Elaborator:
         return strict(result.term, [*args, result])
 
     def _applied(self, definition: Definition, args: Sequence[Term]) -> Value:
-        """A function of one number, which cannot take a whole array, takes each of its entries."""
+        """A function of one number takes each entry of a vector. For a matrix A, a user's A^2 would be ambiguous."""
         if definition.is_recursive:
             return recursive_call(definition, args, Elaborator)
         try:
@@ -117,7 +117,7 @@ class Elaborator:
                 definition.body, {**definition.scope, **dict(zip(definition.parameters, args, strict=True))}
             )
         except InputError:
-            if len(args) == 1 and args[0].rank:
+            if len(args) == 1 and (args[0].rank == 1 or (args[0].rank and definition in prelude().values())):
                 with suppress(InputError):
                     return entrywise(
                         lambda x: self.value(

@@ -7,7 +7,7 @@ from ..errors import InputError
 from ..terms.binders import at, bind, dimensions, length, of_matrix, over_indices, tabulated
 from ..terms.domains import INFINITY, integers, unclipped
 from ..terms.formulas import choose, compare, conjoin, is_count
-from ..terms.graph import HALF, ONE, TRUE, ZERO, Sort, Term, call, floor, fresh
+from ..terms.graph import HALF, ONE, TRUE, ZERO, Sort, Term, call, floor, fresh, subterms
 from .functions import Function
 from .values import Value
 
@@ -25,6 +25,8 @@ def entrywise(function: Callable[..., Value], *args: Term) -> Value:
 
 
 def is_rectangular(array: Term) -> Term:
+    """The width is the first row's. If there is none, that row is not evaluated, so its length must read no entry."""
+
     def fits(part: Term, sizes: list[Term]) -> Term:
         return (
             conjoin(
@@ -34,7 +36,12 @@ def is_rectangular(array: Term) -> Term:
             else TRUE
         )
 
-    return fits(array, dimensions(array))
+    sizes = dimensions(array)
+    for place, size in enumerate(sizes):
+        may_be_empty = not all(outer.op == "number" and outer.data > 0 for outer in sizes[:place])
+        if may_be_empty and any(part.op in ("at", "call", "ends") for part in subterms(size)):
+            raise InputError("the width of a matrix that may be empty cannot be an entry or a call; bind it to a name")
+    return fits(array, sizes)
 
 
 def _same(size: Term, other: Term) -> Term:

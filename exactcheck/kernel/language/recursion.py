@@ -1,13 +1,15 @@
 """Definitions that call themselves, each time with one parameter less by a positive constant."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 from .. import limits
 from ..algebra.ring import multiplied_out
 from ..terms import domains
 from ..terms.binders import at, bind, dimensions, over_indices, rewrite, substitute, tabulated
-from ..terms.formulas import compare, conjoin
-from ..terms.graph import TRUE, ZERO, Sort, Term, bundle, fresh, subterms, variable
+from ..terms.formulas import choose, compare, conjoin
+from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, bundle, call, floor, fresh, subterms, variable
+from ..terms.members import member
 from ..terms.recursion import Recursion
 from .comprehensions import Reader
 from .matrices import is_rectangular
@@ -27,7 +29,9 @@ def recursive_call(definition: Definition, args: Sequence[Term], new_reader: Cal
     def array(sizes: Sequence[Term], *indices: Term) -> Term:
         if not sizes:
             return function.value([*tables, *indices])
-        return over_indices("build", function.at(sizes[0], tables), lambda i: array(sizes[1:], *indices, i))
+        size = function.at(sizes[0], tables)
+        size = next((n for arg in args for n in dimensions(arg) if n is domains.unclipped(size)), size)
+        return over_indices("build", size, lambda i: array(sizes[1:], *indices, i))
 
     return Value(array(function.sizes), conjoin(*map(is_rectangular, args), function.ends(tables)))
 
@@ -50,7 +54,7 @@ def recursion_of(definition: Definition, ranks: tuple[int, ...], new_reader: Cal
 def _read(definition: Definition, ranks: tuple[int, ...], reader: Reader) -> None:
     name, tree = str(definition.tree.children[0]), definition.tree
     parameters = [
-        variable(f"_r{i}", Sort.REAL, [variable(f"_r{i}_{j}", Sort.INT) for j in range(rank)])
+        variable(f"_r{i}", Sort.REAL, [call("max", variable(f"_r{i}_{j}", Sort.INT), ZERO) for j in range(rank)])
         for i, rank in enumerate(ranks)
     ]
     scope = {**definition.scope, name: definition, **dict(zip(definition.parameters, parameters, strict=True))}
@@ -61,15 +65,18 @@ def _read(definition: Definition, ranks: tuple[int, ...], reader: Reader) -> Non
         scope,
         "number or vector or matrix",
     ).term
-    indices = [variable(f"_r{len(ranks) + j}", Sort.INT) for j in range(base.rank)]
+    indices = [variable(f"_r{len(ranks) + j}", Sort.REAL) for j in range(base.rank)]
     function = Recursion(name, ranks, [*parameters, *indices], dimensions(base))
     definition.recursions[ranks] = definition.recursions[None] = function
     body, defined = reader.value(definition.body, scope, kind_of(base))
     sizes = zip(dimensions(body), function.sizes, strict=True)
     function.fits = conjoin(is_rectangular(body), *(compare("==", *pair) for pair in sizes))
     defined = conjoin(defined, function.fits)
-    for index in indices:
-        body = at(body, index)
+    inside = (
+        member(floor(i), domains.integers(ONE, domains.unclipped(n)))
+        for i, n in zip(indices, function.sizes, strict=True)
+    )
+    body = choose(conjoin(*inside), reduce(at, indices, body), ZERO)  # elsewhere it could read calls that need not end
     calls = [part for part in subterms(bundle(body, defined)) if part.data is function]
     shrinking = (
         i for i, x in enumerate(parameters) if not x.rank and all(_is_negative(each.args[i] - x) for each in calls)
@@ -102,5 +109,5 @@ def _reachable(function: Recursion, calls: Sequence[Term], defined: Term) -> Ter
                 domain = domains.vectors(domain, size)
             formula = bind("any", (other := fresh(Sort.REAL, x.args)), domain, substitute(formula, {x.name: other}))
             for size in x.args:
-                formula = bind("any", size, domains.all_of(Sort.INT), formula)
+                formula = bind("any", domains.unclipped(size), domains.all_of(Sort.INT), formula)
     return formula

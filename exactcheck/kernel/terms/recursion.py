@@ -14,7 +14,7 @@ class Recursion:
 
     name: str
     ranks: tuple[int, ...]  # of the arguments in the text
-    parameters: Sequence[Term]  # variables; the sizes of an array are variables too
+    parameters: Sequence[Term]  # variables; each size of an array is max(n, 0) for a variable n
     sizes: Sequence[Term]  # of its values
     fits: Term = TRUE  # that the body has those sizes
     depth: int = field(init=False)  # the place of the parameter that each call makes smaller
@@ -36,7 +36,7 @@ class Recursion:
     def at(self, term: Term, args: Sequence[Term]) -> Term:
         values: dict[str, Term] = {}
         for x, arg in zip(self.parameters, args, strict=False):
-            values |= {x.name: arg} | {size.name: each for size, each in zip(x.args, dimensions(arg), strict=True)}
+            values |= {x.name: arg} | {n.args[0].name: each for n, each in zip(x.args, dimensions(arg), strict=True)}
         return substitute(term, values)
 
     def definition(self, args: Sequence[Term]) -> Term:

@@ -40,7 +40,11 @@ _MOST_INSTANCES = 8
 
 
 def along_recursion(context: Context, goal: Goal) -> Json | None:
-    if not has_call(*goal.facts) or context.path.count(name_of(along_recursion)) > 3:
+    if (
+        not has_call(*goal.facts)
+        or name_of(as_unknowns) in context.path
+        or context.path.count(name_of(along_recursion)) > 3
+    ):
         return None
     context = context.testing(None)
     if some := next((x for x in outermost(goal.facts, "any") if not any(p.op == "call" for p in subterms(x))), None):

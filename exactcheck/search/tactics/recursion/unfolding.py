@@ -1,11 +1,12 @@
 """Unfolding calls, and then treating those that are left as unknowns."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial, reduce
 
 from ....derived import canonical
 from ....kernel import BINDERS, FALSE, Goal, Json, Sort, Term, body_at, bundle, compare, over, subterms
-from ...core.context import Context, GaveUp
+from ...core.context import Context, GaveUp, name_of
 from ...core.evidence import above, unused_name, written
 from .calls import calls_in, depth_of, has_call, offset, outermost, outside_binders
 
@@ -90,6 +91,7 @@ def as_unknowns(context: Context, goal: Goal) -> Json:
         return _with_unknown_power(context, goal, *powers)
     facts = [fact for fact in goal.facts if not any(part.op == "ends" for part in subterms(fact))]
     denial = [fact for fact in facts if fact.op == "or"][-1:]  # the table takes the last fact for what is denied
+    context = replace(context, path=(*context.path, name_of(as_unknowns)))
     return context.testing(None).whole().prove_from(goal, [*(x for x in facts if x not in denial), *denial])
 
 
