@@ -4,12 +4,14 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
+from warnings import warn
 
 from ...derived import Driver, show
 from ...kernel import Claim, Goal, InputError, Json, LimitExceeded, Point, Rejected, Statement, Term, limits
 from . import budget
 from .evidence import above, definitions_in, written
 
+_FAULTS = (ArithmeticError, AssertionError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
 _WORTH_TRACING = 1000  # steps
 T = TypeVar("T")
 Tactic = Callable[["Context", Goal], Json | None]
@@ -22,6 +24,10 @@ class GaveUp(Exception):
     def __init__(self, reason: str = "", final: bool = False) -> None:
         super().__init__(reason)
         self.final = final
+
+
+class TacticFault(RuntimeWarning):
+    """A tactic raised an error that it should not. The tests treat this as an error."""
 
 
 class Counterexample(Exception):
@@ -119,6 +125,8 @@ class Context:
                 reason = _better(reason, str(limit) if budget.left() else _Vague(limit))
             except (Rejected, InputError) as error:
                 reason = f"the kernel rejected the evidence that search found: {error}"
+            except _FAULTS as fault:  # a fault in one tactic costs the user no more than that tactic
+                warn(f"the tactic {name_of(tactic)} failed, and was skipped: {fault!r}", TacticFault, stacklevel=1)
             except Counterexample:
                 del memo[key]
                 raise

@@ -4,12 +4,24 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from ....derived import atoms, bounds_form, canonical, show
-from ....kernel import BINDERS, Point, Sort, Statement, Term, conjoin, rebuild, substitute, subterms, variable
+from ....kernel import (
+    BINDERS,
+    OF_TABLES,
+    Point,
+    Sort,
+    Statement,
+    Term,
+    conjoin,
+    rebuild,
+    substitute,
+    subterms,
+    variable,
+)
 from ...core.context import Context, GaveUp
 from ...shared.matching import instance_of
 from .moves import Branch, Move
 
-LEAVES = ("var", "at", *BINDERS)  # the terms for which a lemma about numbers has variables
+LEAVES = (*OF_TABLES, "var", "at", *BINDERS)  # the terms for which a lemma about numbers has variables
 _KINKS = ("max", "min", "abs")
 _ALGEBRAIC = frozenset({"number", "var", "add", "mul", "floor", "mod", "if", "at", "and", "or", *_KINKS})
 
