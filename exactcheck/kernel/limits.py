@@ -44,7 +44,6 @@ _STACK_FRAMES = 12 * TERM_DEPTH.most
 LOCK = threading.RLock()  # guards what is process-wide: FLINT's precision, the term table, the budget
 _remaining: int | None = None
 _memory: dict[Any, Any] = {}
-_UNKNOWN: Any = object()
 
 
 def spend(units: int) -> None:
@@ -101,9 +100,9 @@ def remembered(function: Callable[..., T]) -> Callable[..., T]:
 
     @wraps(function)
     def recall(*args: Any) -> T:
-        if (result := _memory.get(key := (function, args), _UNKNOWN)) is _UNKNOWN:
-            result = _memory[key] = function(*args)
-        return result
+        if (key := (function, *args)) not in _memory:
+            _memory[key] = function(*args)
+        return _memory[key]
 
     return recall
 

@@ -62,8 +62,17 @@ def _all_false(formula: Term, variables: tuple[Term, ...], domains: tuple[Term, 
     try:
         return listed.cases, enumeration(formula, variables, domains, (), Zeros())
     except OpenCase as error:
-        point = (f"{name} = {show(substitute(term, listed.setting(error.case)))}" for name, term in generic.items())
+        point = (f"{name} = {show(substitute(term, setting(listed, error.case)))}" for name, term in generic.items())
         raise Rejected(f"the facts are not found false at {', '.join(point)}") from None
+
+
+def setting(listed: Any, case: int) -> dict[str, Term]:
+    """Every counter's value in the case with this number."""
+    values = {counter.name: number(span.start) for counter, span in listed.listing.counters.items()}
+    for counter, span in reversed(listed.counters.items()):
+        case, offset = divmod(case, span.stop - span.start)
+        values[counter.name] = number(span.start + offset)
+    return values
 
 
 class Cases:
@@ -102,7 +111,7 @@ class Cases:
             if left is not FALSE and goal not in goals:
                 goals.add(goal)
                 yield replace(
-                    goal, origin=tuple((name, substitute(x, cases.setting(case))) for name, x in generic.items())
+                    goal, origin=tuple((name, substitute(x, setting(cases, case))) for name, x in generic.items())
                 )
 
     def joined(self, closed: Mapping[Goal, Theorem]) -> Theorem:

@@ -53,37 +53,27 @@ def continuous(term: Term, x: Term) -> Term:
 
 @limits.remembered
 def _first_derivative(term: Term, x: Term) -> tuple[Term, Term]:
-    done: dict[Term, tuple[Term, Term]] = {x: (ONE, TRUE)}
-
-    def visit(term: Term) -> tuple[Term, Term]:
-        if x.name not in term.free:
-            return ZERO, TRUE
-        if term not in done:
-            limits.spend(20 + len(term.args) ** 2 * (term.op == "mul"))
-            done[term] = step(term)
-        return done[term]
-
-    def step(term: Term) -> tuple[Term, Term]:
-        op, args = term.op, term.args
-        fixed = {"if": args[:1], "sum": args[1:2], "He": args[:1], "at": args[1:]}.get(op, ())
-        if any(x.name in arg.free for arg in fixed):
-            raise NotSmooth
-        if op == "if":
-            (then, smooth_then), (otherwise, smooth_otherwise) = visit(args[1]), visit(args[2])
-            smooth = conjoin(implies(args[0], smooth_then), implies(negate(args[0]), smooth_otherwise))
-            return choose(args[0], then, otherwise), smooth
-        if op == "sum":
-            slope, smooth = visit(args[2])
-            return bind("sum", *args[:2], slope), bind("all", *args[:2], smooth)
-        if op not in (*_TABLE, "add", "mul", "pow", "He", "at", "list"):
-            raise NotSmooth
-        slopes, conditions = zip(*[visit(arg) for arg in args], strict=True)
-        slope, smooth = _chain_rule(term, slopes, x)
-        return slope, conjoin(*conditions, smooth)
-
     if x.sort != Sort.REAL:  # terms in an integer variable have been simplified as such
         raise NotSmooth
-    return visit(term)
+    if term is x or x.name not in term.free:
+        return ONE if term is x else ZERO, TRUE
+    op, args = term.op, term.args
+    limits.spend(20 + len(args) ** 2 * (op == "mul"))
+    fixed = {"if": args[:1], "sum": args[1:2], "He": args[:1], "at": args[1:]}.get(op, ())
+    if any(x.name in arg.free for arg in fixed):
+        raise NotSmooth
+    if op == "if":
+        (then, smooth_then), (otherwise, smooth_otherwise) = [_first_derivative(arg, x) for arg in args[1:]]
+        smooth = conjoin(implies(args[0], smooth_then), implies(negate(args[0]), smooth_otherwise))
+        return choose(args[0], then, otherwise), smooth
+    if op == "sum":
+        slope, smooth = _first_derivative(args[2], x)
+        return bind("sum", *args[:2], slope), bind("all", *args[:2], smooth)
+    if op not in (*_TABLE, "add", "mul", "pow", "He", "at", "list"):
+        raise NotSmooth
+    slopes, conditions = zip(*[_first_derivative(arg, x) for arg in args], strict=True)
+    slope, smooth = _chain_rule(term, slopes, x)
+    return slope, conjoin(*conditions, smooth)
 
 
 def _chain_rule(term: Term, slopes: tuple[Term, ...], x: Term) -> tuple[Term, Term]:

@@ -39,8 +39,7 @@ def order(monomial: Monomial) -> tuple[bool, list[tuple[int, Exponent]]]:
 
 
 def to_term(polynomial: Polynomial) -> Term:
-    parts = sorted(polynomial.items(), key=lambda part: order(part[0]))
-    return add(*[mul(number(coefficient), *_factors(monomial)) for monomial, coefficient in parts])
+    return add(*[mul(number(polynomial[each]), *_factors(each)) for each in sorted(polynomial, key=order)])
 
 
 @limits.remembered

@@ -31,7 +31,6 @@ _KINDS = {
     "any": "DF",  # after the variable
 }
 _LETTERS = {Sort.INT: "NI", Sort.REAL: "N", Sort.BOOL: "F", Sort.DOMAIN: "D", Sort.DISTRIBUTION: ""}
-_NONE = frozenset[Term]()
 
 
 def kinds(term: Term) -> str:
@@ -44,9 +43,9 @@ def variables(term: Term) -> frozenset[Term]:
         parts = term.args
         if term.op in ("range", "interval"):  # infinity stands nowhere else
             parts = tuple(end for end, far in zip(parts, (MINUS_INFINITY, INFINITY), strict=True) if end is not far)
-        free = frozenset([term]) if term.op == "var" else _NONE
+        free = frozenset([term] if term.op == "var" else ())
         for part in parts:
-            if not (more := part.variables or variables(part)) <= free:
+            if not (more := variables(part)) <= free:
                 free = free | more if free else more
         if not _fits(term):
             raise Rejected(f"a term is ill-formed: {term}")

@@ -9,6 +9,7 @@ import pytest
 from random_terms import Texts, entry
 
 from exactcheck.derived.normal.canonical import unroll
+from exactcheck.derived.rules.enumerate import setting
 from exactcheck.kernel import limits
 from exactcheck.kernel.errors import OutOfWork
 from exactcheck.kernel.evaluation.arrays import programs
@@ -178,7 +179,7 @@ def test_rows_and_columns_of_a_chunk_are_in_the_order_of_the_cases(chunk, monkey
 
 def test_a_case_is_found_from_its_number():
     cases = cases_of("a", range(5, 8))
-    found = [[int(value.data.p) for value in cases.setting(case).values()] for _, case, _ in cases.rows()]
+    found = [[int(value.data.p) for value in setting(cases, case).values()] for _, case, _ in cases.rows()]
     assert found == [list(case) for case in product(range(5, 8), range(2, 5))]
 
 

@@ -87,14 +87,6 @@ class Enumeration:
     def filled(self, row: Row) -> tuple[Term, ...]:
         return substitute(self.skeleton, {hole.name: number(at) for hole, at in self.values(row).items()}).args
 
-    def setting(self, case: int) -> dict[str, Term]:
-        """Every counter's value in the case with this number."""
-        values = {counter.name: number(span.start) for counter, span in self.listing.counters.items()}
-        for counter, span in reversed(self.counters.items()):
-            case, offset = divmod(case, span.stop - span.start)
-            values[counter.name] = number(span.start + offset)
-        return values
-
 
 def tallied(binder: Term, domain: Term, point: Mapping[str, Term], written_out: Callable[[Term], Term]) -> Term | None:
     """A binder over a large domain of known size, at this point, written out with equal members taken together.

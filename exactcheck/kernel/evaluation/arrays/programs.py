@@ -30,7 +30,7 @@ class Program:
     def run(self, work: "Callable[[Job], T]") -> Iterable[T]:
         """The result of each job, in order. All the work is charged first, so that too much is refused at once."""
         cases = prod(counter.span for counter in self.counters)
-        steps = _steps([self.mask, *self.outputs, *self.counters])
+        steps = _steps([self.mask, *self.outputs, *self.counters], {})
         case_bytes = sum(_bytes(step) for step in steps)
         limits.spend(cases * sum(_bytes(step) * max(len(step.args), 1) for step in steps) // 25_000)
         chunk = self._chunk(max(1, min(_CHUNK_CASES, _CHUNK_BYTES // case_bytes)))
@@ -58,18 +58,12 @@ def _bytes(column: Column) -> int:
     return 200 + column.reach.bit_length() // 4 if column.dtype is object else np.dtype(column.dtype).itemsize
 
 
-def _steps(roots: Iterable[Column]) -> dict[Column, None]:
-    """Every column that the roots need, each after its arguments."""
-    found: dict[Column, None] = {}
-
-    def visit(column: Column) -> None:
+def _steps(roots: Iterable[Column], found: dict[Column, None]) -> dict[Column, None]:
+    """Adds every column that the roots need, each after its arguments."""
+    for column in roots:
         if column not in found:
-            for arg in column.args:
-                visit(arg)
+            _steps(column.args, found)
             found[column] = None
-
-    for root in roots:
-        visit(root)
     return found
 
 
@@ -86,12 +80,11 @@ class _Chunks:
             period *= counter.span
         self.width = max((each for each in self.periods.values() if each in _WIDTHS and length % each == 0), default=1)
         self.repeats = {}
-        for step in _steps([program.mask, *program.outputs]):
+        for step in _steps([program.mask, *program.outputs], {}):
             if step.op == "counter":
                 self.repeats[step] = length % (self.periods[step] * step.span) == 0
             else:
                 self.repeats[step] = all(self.repeats[arg] for arg in step.args)
-        self.start = 0
         self.values: dict[Column, Array] = {}
 
     def move_to(self, start: int) -> None:
