@@ -89,6 +89,7 @@ CLASSICAL = (
     within(0.3, classical.holder),
     within(0.4, convexity.evenly),
     within(0.5, convexity.by_tangents),
+    within(0.4, once(convexity.in_normal_form)),
     within(0.7, convexity.out_of_logs),
 )
 
@@ -139,6 +140,7 @@ TABLE: tuple[Tactic, ...] = (
     within(0.8, equations.solved),
     within(0.5, generalize.eliminate_defined),
     within(0.02, generalize.to_scalars),  # briefly, and again below
+    within(0.7, section(schedule.over_functions, *VECTORS)),
     within(0.6, gram.by_norms),
     within(0.9, section(schedule.over_vectors, *VECTORS)),
     within(0.9, section(schedule.over_recursions, *RECURSIONS)),

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import permutations
 
-from ....derived import PLAIN, box, canonical, middle, normaliser_at
+from ....derived import PLAIN, box, canonical, distributed, middle, normaliser_at
 from ....kernel import (
     ONE,
     REALS,
@@ -25,6 +25,7 @@ from ....kernel import (
     bind,
     call,
     compare,
+    conjoin,
     conjuncts,
     differentiate,
     fmpq,
@@ -47,7 +48,8 @@ from .candidates import replaced
 from .closed import simplified
 from .families import Family, families
 from .lemmas import is_transcendental, put, unknowns
-from .numbers import attempted, by_logic, by_numbers, cited, concluding, denial_of, from_premises
+from .numbers import attempted, by_logic, by_numbers, cited, concluding, denial_of, first_of, from_premises
+from .occurrences import is_polynomial
 
 _T, _A = variable("_t", Sort.REAL), variable("_a", Sort.REAL)
 _MOST_READINGS = 4
@@ -72,13 +74,41 @@ def evenly(context: Context, goal: Goal) -> Json | None:
     return attempted(attempts(), 3)
 
 
+def in_normal_form(context: Context, goal: Goal) -> Json | None:
+    """Terms that are simpler where the entries lie, as q*(p/q) is, give way to that form, and are added up apart."""
+    argument, forms = Argument(context, goal), {}
+    if not (denial := denial_of(context, goal)).args:
+        return None
+    for family in families(context, goal, denial):
+        for total in (each for each in family.among(denial) if not is_polynomial(family.summands[each], family.index)):
+            term = family.numbers.abstracted(family.summands[total])
+            with precision(128):
+                simpler = normaliser_at(128, family.numbers.box).term(term)
+            if is_polynomial(simpler := family.numbers.restored(simpler), family.index):
+                form = distributed(bind("sum", family.index, family.indices, simpler))[1]
+                same = compare("==", family.summands[total], simpler)
+                argument = argument.then("rewrite", {"terms": {total: form}}, partial(_added_up, family, same))
+                forms[canonical(total)] = form
+        fixed = {canonical(total): value for total, value in family.fixed.items()}
+    if not forms:
+        return None
+    denial = put(denial, forms)
+    finish = concluding(denial, conjoin(*(compare("==", *pair) for pair in fixed.items())), put(denial, fixed))
+    return attempted([partial(argument.closed_by, first_of(finish, Context.prove))], 1)
+
+
+def _added_up(family: Family, comparison: Term, context: Context, goal: Goal) -> Json:
+    return family.added_up(Argument(context, goal), comparison)
+
+
 def out_of_logs(context: Context, goal: Goal) -> Json | None:
     """The denial is solved for a sum whose logarithm it holds, as in log-sum-exp. Or log gives way to a tangent."""
     if (denial := denial_of(context, goal)).op not in ("<", "<="):
         return None
 
     def restated(formula: Term) -> Json:
-        argument = Argument(replace(context, idle=context.idle | {denial}), goal).show(formula, by_numbers)
+        argument = Argument(replace(context, idle=context.idle | {denial}), goal)
+        argument = argument.show(formula, concluding(negate(formula), denial))
         return argument.closed_by(Context.prove)
 
     for log in (part for part in subterms(denial, lambda part: part.op != "sum") if part.op == "log" and part.height):

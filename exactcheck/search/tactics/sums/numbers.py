@@ -93,7 +93,9 @@ def _evident_sign(goal: Goal, term: Term) -> Term | None:
 
 def _given_universals(context: Context, goal: Goal, aside: Iterable[Term]) -> Goal:
     facts = (fact for fact in support(context, goal).facts if fact not in aside)
-    return goal.with_facts(*(fact for fact in facts if fact.op == "all" or not (fact.height or is_transcendental(fact))))
+    return goal.with_facts(
+        *(fact for fact in facts if fact.op == "all" or not (fact.height or is_transcendental(fact)))
+    )
 
 
 # Provers. Each closes a goal by refuting its last fact, or raises GaveUp.

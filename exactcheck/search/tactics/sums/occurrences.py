@@ -89,3 +89,13 @@ def exponent_variables(goal: Goal) -> list[Term]:
 def _integers_in(goal: Goal, terms: Sequence[Term]) -> list[Term]:
     integers = (each for each, _ in goal.variables if each.sort == Sort.INT and not each.rank)
     return [each for each in integers if any(each.name in term.free for term in terms)]
+
+
+def is_polynomial(term: Term, index: Term) -> bool:
+    """Whether it is so in what depends on the index, with abs, max and the like allowed."""
+    parts = (part for part in subterms(term, lambda part: part.op != "at") if index.name in part.free)
+    return not any(
+        part.op in ("exp", "log", "log2")
+        or (part.op == "pow" and not (part.args[1].is_whole and part.args[1].data > 0))
+        for part in parts
+    )

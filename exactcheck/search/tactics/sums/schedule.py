@@ -7,7 +7,7 @@ from ...core import budget
 from ...core.context import Context, GaveUp
 from .direct import by_parts, by_skolemising
 from .numbers import by_numbers
-from .occurrences import exponent_variables, symbolic_domains
+from .occurrences import exponent_variables, is_polynomial, symbolic_domains
 
 _FOR_DEFINEDNESS = 1_000_000
 
@@ -15,6 +15,12 @@ _FOR_DEFINEDNESS = 1_000_000
 def over_vectors(context: Context, goal: Goal) -> Json | None:
     """For a goal with a comprehension of symbolic size, in which induction is an unlikely way."""
     return _settle(context, goal) if symbolic_domains(goal) and not _is_recursive(context, goal) else None
+
+
+def over_functions(context: Context, goal: Goal) -> Json | None:
+    """`over_vectors`, where some term of a sum is more than a polynomial."""
+    totals = (part for fact in goal.facts[-1:] for part in subterms(fact) if part.op == "sum")
+    return None if all(is_polynomial(total.args[2], total.args[0]) for total in totals) else over_vectors(context, goal)
 
 
 def over_recursions(context: Context, goal: Goal) -> Json | None:
