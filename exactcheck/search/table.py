@@ -41,6 +41,7 @@ ANALYSIS = (
     # Shapes that the rest cannot handle
     viewed(bumps.centred_cover),
     viewed(branches.at_denominator),
+    viewed(angles.by_quadrant),
     viewed(angles.as_fourier_sum),
     viewed(periods.by_one_turn),
     viewed(boxes.over_kinks),
@@ -65,10 +66,11 @@ ANALYSIS = (
     viewed(expansions.mean_value),
     viewed(expansions.of_compounding),
     # Slopes, on the whole region and then on parts
+    viewed(contacts.at_seam),
     viewed(slopes.by_one_derivative),
     viewed(ends.enclosed_end),
     viewed(approximations.more_boxes),
-    viewed(series.at_tight_end),
+    within(0.6, viewed(series.at_tight_end)),
     viewed(estimates.of_special_function),
     viewed(changes.to_quantile),
     viewed(slopes.monotone_when_scaled),
@@ -151,6 +153,7 @@ TABLE: tuple[Tactic, ...] = (
     within(0.08, once(monotonicity.of_atoms)),
     within(0.6, once(generalize.to_every_size)),
     within(0.8, generalize.to_scalars),
+    within(0.2, angles.on_circle),
     within(0.8, once(section(deepening.deepen, *ANALYSIS))),
     within(0.4, combine.with_opaque_atoms),
     within(0.7, section(schedule.over_exponents, *RECURSIONS)),

@@ -4,8 +4,8 @@ import pytest
 from support import certificate
 
 TWINS = [
-    ("4*atan(1/5) - atan(1/@) == pi/4", "239", "238", "zero of sin"),
-    ("forall x in (0, inf): atan(x) + atan(1/x) == pi/@", "2", "3", "zero of sin"),
+    ("4*atan(1/5) - atan(1/@) == pi/4", "239", "238", "sign of sin"),
+    ("forall x in (0, inf): atan(x) + atan(1/x) == pi/@", "2", "3", "sign of sin"),
     ("forall x in [-1, 1]: cos(asin(x)) == sqrt(1 - x^@)", "2", "4", "sin and cos of atan"),
     ("forall x in (-pi/2, pi/2): 1 + tan(x)^2 == 1/cos(x)^@", "2", "4", '"angles"'),
     ("forall x in reals, y in reals: 2*cos(x)*cos(y) <= @ + cos(x + y)", "1", "0.99", '"angles"'),

@@ -76,7 +76,7 @@ def _steps(normal: BasicNormaliser, monomial: Monomial) -> Iterator[tuple[list[T
         if len(kind := [wave for wave in waves if level in _by_kind(normal, wave)]) > 1:
             ops = kind[0].op, kind[1].op
             formula = schema(_formula(*ops), kind[0].args[0], kind[1].args[0], by=_PROOFS[ops])
-            yield kind[:2], (formula.value, lambda formula=formula: formula)
+            yield kind[:2], (formula.value, partial(chain, formula))
 
 
 def _by_kind(normal: BasicNormaliser, wave: Term) -> dict[int, Term]:

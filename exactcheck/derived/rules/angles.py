@@ -34,7 +34,7 @@ def _is_refuted(fact: Term, region: GoalRegion, step: Step) -> bool:
 
 
 def _as_fraction(region: GoalRegion, term: Term) -> tuple[Term, Term]:
-    numerator, divisors = region.polynomial(term), []
+    numerator, divisors = region.polynomial(term), list[Term]()
     while negative := [pair for monomial in numerator for pair in monomial if pair[1] < 0]:
         base, k = min(negative, key=lambda pair: (-pair[0].depth, pair[0].key, pair[1]))
         numerator, divisors = region.quotient(numerator, ((base, k),)), [*divisors, base**-k]

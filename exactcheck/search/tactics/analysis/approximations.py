@@ -41,7 +41,7 @@ def _covered(context: Context, view: View, x: Term, most: int) -> Json | None:
     if not sizes:
         return None
     factor, slack = min(sizes, key=sizes.__getitem__)
-    step = {"rule": "enclose", "shows": view.claim(slack, ZERO), "boxes": _TAYLOR_BOXES, "order": _ORDER}
+    step: Json = {"rule": "enclose", "shows": view.claim(slack, ZERO), "boxes": _TAYLOR_BOXES, "order": _ORDER}
     scaling = {"rule": "scale", "shows": view.tidy(view.polynomial), "by": view.text(factor)}
     with suppress(GaveUp):
         steps = [step] if factor is ONE else [scaling, step]

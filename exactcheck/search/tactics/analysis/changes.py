@@ -5,6 +5,7 @@ from itertools import permutations
 
 from ....derived import Normaliser, Region, common_factor
 from ....kernel import (
+    ONE,
     End,
     Goal,
     Interval,
@@ -14,6 +15,7 @@ from ....kernel import (
     call,
     fmpq,
     in_order,
+    interval,
     substitute,
     subterms,
     to_term,
@@ -23,7 +25,7 @@ from ...core.context import Context, committed
 from ...core.evidence import written
 from ...shared.numeric import rational, rounded
 from ...shared.polynomials import by_powers_of, solve_linear
-from .inequality import Space, variables_of
+from .inequality import TRANSCENDENTAL, Space, variables_of
 from .view import View, is_own, new_name
 
 _SHORT = 4  # levels in a fact that is solved for a variable
@@ -86,7 +88,7 @@ def _changes(context: Context, view: View) -> Iterator[tuple[Json, int]]:
     """Steps that put a new variable for an old one, each with the number of variables that then matter."""
     u = variable(new_name(context, view.whole, "u"), Sort.REAL)
     for value in dict.fromkeys(_candidates(view)):
-        span = view.region.sharp_bounds(value)
+        span = view.region.sharp_bounds(value) & (interval(ONE.data) - view.region.sharp_bounds(1 - value))
         for x in reversed(view.main):
             line = solve_linear(view.normal.polynomial(value), x)
             if line and view.region.bounds(line[0]).nonzero:
@@ -120,6 +122,9 @@ def roots(view: View, term: Term, x: Term) -> Iterator[Term]:
     parts = by_powers_of(polynomial, x)
     if len(parts) == 2:
         (first, a), (second, b) = parts.items()
+        f, g = (to_term({key: fmpq(1)}) for key in parts)
+        if f.op == g.op and f.op in TRANSCENDENTAL and view.normal.is_zero(to_term(a) + to_term(b)):
+            yield from roots(view, f.args[0] - g.args[0], x)
         ratio = view.normal.quotient({first: fmpq(1)}, second)
         value = -to_term(b) / to_term(a)
         if len(ratio) == 1 and len(monomial := next(iter(ratio))) == 1:

@@ -45,14 +45,19 @@ def cut_at_contact(context: Context, view: View, x: Term, near: fmpq) -> Json | 
     return None
 
 
-def at_ridge(context: Context, view: View) -> Json | None:
-    """With several variables: cut along a curve on which the slack, or its slope, vanishes."""
+def at_seam(context: Context, view: View) -> Json | None:
+    """With several variables: cut along a curve on which the slack vanishes."""
+    return at_ridge(context, view, is_tight=True)
+
+
+def at_ridge(context: Context, view: View, is_tight: bool = False) -> Json | None:
+    """The same where a slope does."""
     slopes_in = {
         x: slope for x in view.main if view.line is None and context.depth and (slope := slope_of(view.slack, x))
     }
     ridges = dict.fromkeys((x, at) for x, slope in slopes_in.items() for at in _ridges(view, x, slope))
     for x, at in sorted(ridges, key=lambda ridge: size_of(ridge[1])):
-        there = (substitute(term, {x.name: at}) for term in (view.slack, *slopes_in.values()))
+        there = (substitute(term, {x.name: at}) for term in ([view.slack] if is_tight else slopes_in.values()))
         crosses = sign_on(x - at, view.samples) is None and any(sign_on(f, view.samples[:9]) == 0 for f in there)
         if crosses and (proof := context.split(view.whole, compare("<=", x, at))):
             return proof

@@ -53,13 +53,16 @@ def _derivatives(view: View, term: Term, x: Term, end: End) -> Iterator[Term]:
 
 def _reach(view: View, term: Term, x: Term, end: End) -> End | None:
     """An end of an interval from this end, on which the term seems positive."""
-    if sign_on(term, view.samples) == 1:
-        return view.ends(x)[not end.upper]
+    other = view.ends(x)[not end.upper]
+    is_easy = view.region.sharp_bounds(term).nonnegative or not (other.infinite or other in view.hard_ends)
+    if is_easy and sign_on(term, view.samples) == 1:
+        return other
     if end.at.free or sign_on(substitute(term, {x.name: end.at}), view.samples) != 1:
         return None
     start = rational(value_at(end.at, {}, 0).lo.at)
     wrong = [sample[x] - start for sample in view.samples if sign_at(term, sample) <= 0]
-    step = min(wrong, key=abs, default=fmpq(0))
+    width = max((sample[x] - start for sample in view.samples), key=abs)
+    step = min([*wrong, width, fmpq(-2 if end.upper else 2)], key=abs)
     while step != 0 and any(sign_at(term, {**sample, x: start + step * 3 / 4}) <= 0 for sample in view.samples[:12]):
         step = step / 2 if abs(step) > fmpq(1, 10**6) else fmpq(0)
     at = roundest_between(*sorted((start + step / 2, start + step * 2 / 3)))

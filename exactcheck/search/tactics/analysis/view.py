@@ -13,6 +13,7 @@ from ....kernel import (
     Json,
     Sort,
     Term,
+    compare,
     fmpq,
     interval,
     precision,
@@ -22,7 +23,7 @@ from ....kernel import (
 from ...core.context import Context, Tactic
 from ...core.evidence import unused_name
 from ...shared.numeric import Sample, boundary, sign_at, sign_on, value_at
-from .inequality import End, Inequality, is_natural_power, is_scalar, slope_of, variables_of
+from .inequality import End, Inequality, is_bound, is_natural_power, is_scalar, slope_of, variables_of
 
 _CANCELLED = 10  # times the slack
 _FEW = 3  # variables, in which boxes may be unbounded
@@ -152,6 +153,7 @@ def likeliest_view(context: Context, goal: Goal) -> View | None:
     def choose() -> View | None:
         views = list(views_of(context, goal))
         is_plain = views and max(pruned(goal).facts, key=lambda fact: fact.depth).op not in ("or", "if")
+        views = [view for view in views if is_plain or not is_bound(compare("<", view.greater, view.smaller))]
         return next((v for v in views if (v.samples or (is_plain and v is views[0])) and v.plausible), None)
 
     return context.cached((View, goal, context.round, context.depth), choose)
