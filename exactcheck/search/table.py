@@ -38,6 +38,7 @@ ANALYSIS = (
     deepening.quickly,
     branches.beside_point,
     changes.elimination,
+    branches.beyond_facts,
     # Shapes that the rest cannot handle
     viewed(bumps.centred_cover),
     viewed(branches.at_denominator),
@@ -59,6 +60,7 @@ ANALYSIS = (
     viewed(contacts.at_contact),
     viewed(changes.to_fewer_variables),
     viewed(curvature.above_chord),
+    within(0.8, viewed(series.at_tight_point)),
     viewed(algebra.combined),
     viewed(algebra.squared_if_algebraic),
     viewed(slopes.in_logs),
@@ -71,6 +73,7 @@ ANALYSIS = (
     viewed(ends.enclosed_end),
     viewed(approximations.more_boxes),
     within(0.6, viewed(series.at_tight_end)),
+    viewed(series.by_higher_derivative),
     viewed(estimates.of_special_function),
     viewed(changes.to_quantile),
     viewed(slopes.monotone_when_scaled),

@@ -25,6 +25,11 @@ TWINS = [
     ),
     ("forall x in (1, 9), s in [0, inf) where s^2 == x: s*log(x) <= @*(x - 1)", "1", "0.9", "root of a square"),
     ("forall x in (0, inf), y in (-1, @): x^40*(y + 1)^40 <= x^40 + (y + 1)^40", "0", "1", '"substitute"'),
+    ("forall x in reals: cos(x) + cos(2*x) >= -@", "9/8", "1.12", "sin squared plus cos squared"),
+    ("forall x in [0, pi], y in [0, pi]: sin(x) + sin(y) <= @*sin((x + y)/2)", "2", "1.99", "sign of sin"),
+    ("forall x in [0, 1], y in [0, 1]: cos(x)*cos(y) <= 1 - (x^2 + y^2)/@", "3", "2", '"[-1, 1]"'),
+    ("forall x in (0, inf), y in (x, pi/2): x/y < sin(x)/sin(y) - @", "0", "0.01", '"monotone"'),
+    ("forall x in (0, inf) where x^2 < @: sin(x) > 0", "9.8", "10", '"cases"'),
     ("forall x in (0, @]: floor(sin(x)/x) == 0", "1", "4", '"substitute"'),
     ("forall x in reals, y in (3, inf) where x > log(y): exp(2*x) > @", "9", "10", '"monotone"'),
 ]

@@ -1,21 +1,25 @@
 """Case splits that leave smooth inequalities: on alternatives, on kinks, and between the facts that fail."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import combinations
 
-from ....derived import gives_sign, pruned
-from ....kernel import MINUS_ONE, ZERO, Goal, Json, Term, compare, negate, number, substitute, subterms
+from ....derived import gives_sign, pruned, region_of
+from ....kernel import MINUS_ONE, ZERO, Goal, Json, Term, compare, fmpq, negate, number, substitute, subterms
 from ...core import budget
 from ...core.context import Context, committed
 from ...core.evidence import above, written
 from ...shared.counterexamples import offer
-from ...shared.numeric import boundary, roundest_between, sign_at, sign_on, truth_at, value_at
+from ...shared.numeric import boundary, rounded, roundest_between, sign_at, sign_on, truth_at, value_at
+from ...shared.sampling import ladder
 from ..arithmetic.combine import refutation
-from .boxes import cover
+from .boxes import cover, enclosed
 from .constants import closed_forms
-from .inequality import Space, is_rational, is_scalar, variables_of
+from .inequality import Space, is_bound, is_rational, is_scalar, variables_of
 from .periods import by_residues
 from .view import View, is_own, likeliest_view, remainders_in, views_of
+
+_FAR = 10**5
 
 
 def of_logic(context: Context, goal: Goal) -> Json | None:
@@ -46,6 +50,28 @@ def beside_point(context: Context, goal: Goal) -> Json | None:
     sides = (compare("<=", size.args[0], 0) for size in sizes if size.op == "abs" and size.args[0].op == "var")
     formula = side_of_gap(goal.facts, simple=True) or next(sides, None)
     return None if formula is None else committed(context.split(goal, formula))
+
+
+def beyond_facts(context: Context, goal: Goal) -> Json | None:
+    """Give the box the bound that a fact such as x^2 < 6 sets on its one variable."""
+    for fact in (
+        each for each in goal.facts[:-1] if len(each.free) == 1 and each.op in ("<", "<=") and not is_bound(each)
+    ):
+        for x in (x for x in variables_of(goal) if x.name in fact.free):
+            span = region_of(goal).bounds(x)
+            for side in (side for side, end in ((1, span.hi), (-1, span.lo)) if not end.finite):
+                points = [at for at in ladder(span, False)[::side] if abs(at) < _FAR]
+                last = max((place for place, at in enumerate(points) if truth_at(fact, {x: at})), default=len(points))
+                if last + 1 < len(points):
+                    _, edge = boundary(partial(_holds, fact, x), points[last], points[last + 1], 20)
+                    beyond = compare(">" if side > 0 else "<", x, rounded(edge, 4, up=side > 0))
+                    if enclosed(context, Goal(goal.variables, (fact, beyond))):
+                        return committed(context.split(goal, beyond))
+    return None
+
+
+def _holds(fact: Term, x: Term, at: fmpq) -> bool:
+    return bool(truth_at(fact, {x: at}))
 
 
 def _with_sign(context: Context, goal: Goal, formula: Term) -> Term:

@@ -6,6 +6,7 @@ from ....kernel import ONE, ZERO, Json, Sort, Term, compare, fmpq, substitute
 from ...core.context import Context
 from ...shared.counterexamples import offer, offer_sample
 from ...shared.numeric import roundest_between, sign_at, sign_on, value_at
+from ...shared.polynomials import factorised
 from .changes import roots
 from .constants import closed_forms
 from .inequality import size_of, slope_of
@@ -69,3 +70,5 @@ def _ridges(view: View, x: Term, slope: Term) -> Iterator[Term]:
     yield from (ZERO, ONE)
     slope = view.normal.term(slope)
     yield from roots(view, slope, x)
+    factors = factorised(view.normal.numerator(view.normal.polynomial(slope)))
+    yield from (root for factor, _ in factors if len(factors) > 2 for root in roots(view, factor, x))

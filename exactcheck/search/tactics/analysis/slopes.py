@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ....kernel import Exponent, Goal, Json, Monomial, Polynomial, Term, call, combination, fmpq, mul, subterms, to_term
+from ...core import budget
 from ...core.context import Context
 from ...core.evidence import above
 from ...shared.numeric import sign_on
@@ -17,6 +18,7 @@ from .view import View, is_own, remainders_in
 
 _COSTLIEST = (130, 300, 1000)  # slope that is followed, in each round
 _SIMPLE = 70  # a costlier slope is not followed at first, if both ends are hard
+_SHARE = 0.7  # for a slope in one of several variables, so that another gets its turn
 _LARGEST = 150  # monomials
 _WEIGHTS = {"log": 12, "Phi": 30, "atan": 12, "Phi_inv": 12, "exp": 6, "sin": 3, "cos": 3}
 
@@ -64,8 +66,9 @@ def monotone_when_scaled(context: Context, view: View) -> Json | None:
     signed = ((form, x, sign) for form, x, sign in signs if sign is not None)
     for form, x, sign in islice(signed, context.round + len(view.main)):
         for rising in (sign > 0,) if sign else (True, False):
-            if proof := in_form(context, view, form, x, rising):
-                return proof
+            with budget.share(budget.left() * (1 if len(view.main) < 2 else _SHARE)):
+                if proof := in_form(context, view, form, x, rising):
+                    return proof
     return None
 
 
