@@ -17,7 +17,13 @@ TRIALS = (
     {"sabotage": 10_000, "forgeries.mutated": 100_000, "forgeries.written": 20_000, "forgeries.expanded": 20_000}
     | {"forgeries.sequents": 5_000, "fuzz": 20_000}
     | dict.fromkeys(FAMILIES, 2_000)
-    | {"verdicts.finite": 8_000, "verdicts.closed": 6_000, "verdicts.sizes": 500, "verdicts.quantifiers": 1_000}
+    | {
+        "verdicts.finite": 8_000,
+        "verdicts.closed": 6_000,
+        "verdicts.sizes": 500,
+        "verdicts.matrices": 300,
+        "verdicts.quantifiers": 1_000,
+    }
 )
 
 

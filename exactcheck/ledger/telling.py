@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ..derived import Witnesses
 from ..kernel import Certificate, Json
 from .model import Outcome
-from .undefined import heading, holds_where_defined, undefined_term
+from .undefined import heading, holds_where_defined, undefined_cause, undefined_term
 
 _LONG_NUMBER = re.compile(r"[0-9]{61,}")
 
@@ -62,7 +62,7 @@ def details(certificate: Certificate) -> Iterator[str]:
         yield f"  left:  {side['left']}"
         yield f"  right: {side['right']}"
     if term := undefined_term(certificate):
-        yield f"{term} is undefined"
+        yield f"{term} is undefined" + (f": {cause}" if (cause := undefined_cause(certificate)) else "")
         if holds_where_defined(certificate):
             yield "it holds wherever it is defined"
 

@@ -39,13 +39,18 @@ def undefined_term(certificate: Certificate) -> str | None:
     return _recurring(*claim, fails_at["term"], fails_at["from"])
 
 
-def _at_counterexample(certificate: Certificate) -> str | None:
-    """An expanded proof does not describe its failure."""
+def undefined_cause(certificate: Certificate) -> str | None:
+    """Why that subterm is undefined, where its text may not show it: "the sizes 1 and 2 do not fit"."""
+    return None if certificate.fails_at else _at_counterexample(certificate, "cause")
+
+
+def _at_counterexample(certificate: Certificate, field: str = "undefined") -> str | None:
+    """An expanded proof does not describe its failure, and no certificate gives the cause."""
     if certificate.verdict == "refuted":
         with suppress(ExactcheckError), limits.budget():
             statement = Claim(certificate.statement, certificate.definitions, certificate.sweep).parsed
             point, _ = statement.read_point(certificate.counterexample or {}, {})
-            return describe_failure(statement, point).get("undefined")
+            return describe_failure(statement, point).get(field)
     return None
 
 

@@ -14,6 +14,7 @@ class Math:
 
     text: str
     kind: Kind = "statement"
+    defined: frozenset[str] | None = None  # the names that the claim defines, where they are known
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ Kind = Literal["statement", "definition"]  # a term is read as a statement
 
 BREAK = r"\allowbreak "  # where a line may end; never inside braces
 CLAUSE = r"\penalty-50 "  # where it had better end
+_DOT = rf" \cdot {BREAK}"
 _LONGEST_WHOLE = 90  # characters of LaTeX within brackets that are kept on one line
 _LONGEST_CASES = 60  # characters of a conditional that is set with a brace
 _MOST_ITEMS = 24  # of a list
@@ -34,24 +35,38 @@ _NAMES = {
     "log2": r"\log_{2}",
     "Phi_inv": r"\Phi^{-1}",
     "chi2": r"\chi^{2}",
-    "atan": r"\arctan ",
-} | {name: rf"\{name} " for name in ("exp", "log", "sin", "cos", "min", "max")}
+    **{f"a{name}": rf"\arc{name} " for name in ("sin", "cos", "tan")},
+} | {name: rf"\{name} " for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max", "det")}
 _RELATIONS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "<": "<", ">": ">"}
 _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r"\rfloor "), "ceil": (r"\lceil ", r"\rceil ")}
 _BRACKETS = {"list": "[]", "open": "()", "left_open": "(]", "right_open": "[)", "set": (r"\{", r"\}")}
 _OPERATORS = {"sum": r"\sum", "prod": r"\prod", "min": r"\min", "max": r"\max"}
 _QUANTIFIERS = {"all": r"\forall ", "any": r"\exists "}
+_SIGNED = frozenset("norm frobenius opnorm dot outer transpose inv eye".split())  # noqa: SIM905
 _TALL = re.compile(r"\\(frac|sum|prod|binom|begin)")
 
 
-def typeset(text: str, kind: Kind = "statement") -> str:
-    """LaTeX mathematics, without its dollar signs, for a statement, a term or a definition."""
-    return _whole(breakable(text, kind))
+def typeset(text: str, kind: Kind = "statement", defined: frozenset[str] | None = None) -> str:
+    """LaTeX mathematics, without its dollar signs, for a statement, a term or a definition.
+
+    A claim may give `norm` or `dot` its own meaning. So they get their signs only if its `defined` names are known.
+    """
+    return _whole(breakable(text, kind, defined))
 
 
-def breakable(text: str, kind: Kind = "statement") -> str:
+def breakable(text: str, kind: Kind = "statement", defined: frozenset[str] | None = None) -> str:
     with limits.budget():  # for its deep stack
-        return _body(parse(text, kind)).strip()
+        tree = parse(text, kind)
+        if defined is not None:
+            bound = {str(node.children[0]) for node in tree.iter_subtrees() if node.data in ("binder", "ray")}
+            tree = _with_signs(tree, _SIGNED - defined - bound)
+        return _body(tree).strip()
+
+
+def _with_signs(node: Node, names: frozenset[str]) -> Node:
+    """A copy in which each call of one of these functions has a name that no text can have."""
+    parts = [part if isinstance(part, str) else _with_signs(part, names) for part in node.children]
+    return Node(node.data, [f"#{parts[0]}", parts[1]] if node.data == "call" and parts[0] in names else parts)
 
 
 def _body(node: Node) -> str:
@@ -199,7 +214,7 @@ def _product(parts: Sequence[Node]) -> str:
             tex = rf"{_round(tex) if previous else tex}\ \mathrm{{mod}}\ {_closed(factor)}"
         else:
             right = _tex(factor) if position == len(rest) and factor.data == "call" else _closed(factor)
-            tex = f"{_round(tex) if previous == '%' else tex}{_times(tex, right)}{right}"
+            tex = f"{_round(tex) if previous == '%' else tex}{_DOT if op == '@' else _times(tex, right)}{right}"
         previous = op
     return f"{{{sign}{_whole(tex)}}}" if sign else tex
 
@@ -207,7 +222,7 @@ def _product(parts: Sequence[Node]) -> str:
 def _times(left: str, right: str) -> str:
     """A dot wherever factors side by side could be read as one number, one name or a call."""
     plain = not re.match(r"\{*([0-9]|\\mathrm\{\w\w)", right) and not re.search(r"\\mathrm\{[\w\\]{2,}\}$", left)
-    return r"\," if plain else rf" \cdot {BREAK}"
+    return r"\," if plain else _DOT
 
 
 def _exponent(node: Node) -> str:
@@ -245,12 +260,32 @@ def _call(name: str, inside: Node) -> str:
             return rf"\binom{{{_bare(n)}}}{{{_bare(k)}}}"
         case "He", [m, t]:
             return rf"\mathrm{{He}}_{{{_bare(m)}}}{_round(_tex(t))}"
+        case "#norm", [x, *p]:
+            return _norm(x) + "".join(f"_{{{_bare(each)}}}" for each in p)
+        case "#frobenius" | "#opnorm", [x]:
+            return _norm(x) + (r"_{\mathrm{F}}" if name == "#frobenius" else r"_{\mathrm{op}}")
+        case "#dot", [_, _]:
+            return _fence(r"\langle ", _commas(inside.children), r"\rangle ")
+        case "#outer", [u, v]:
+            return _round(rf"{_atom(u)}\,{{{_whole(_atom(v))}}}^{{\top}}")
+        case "#transpose" | "#inv", [x]:
+            return f"{{{_whole(_atom(x))}}}" + (r"^{\top}" if name == "#transpose" else "^{-1}")
+        case "#eye", [d]:
+            return f"I_{{{_bare(d)}}}"
         case "sum", [x]:
             return rf"\sum {_bracketed_if(x, 'sum', 'conditional')}"
         case "diff", [term, t, *order]:
             power = f"^{{{_bare(order[0])}}}" if order and _bare(order[0]) != "1" else ""
             return rf"\frac{{\partial {power}}}{{\partial {{{_bare(t)}}}{power}}}{_round(_tex(term))}"
-    return _name(name) + _round(_commas(inside.children))
+    return _name(name.lstrip("#")) + _round(_commas(inside.children))
+
+
+def _norm(node: Node) -> str:
+    return _fence(r"\|", _tex(node), r"\|")
+
+
+def _atom(node: Node) -> str:
+    return _tex(node) if node.data in ("name", "group", "list") else _round(_tex(node))
 
 
 def _comprehension(name: str, body: Node, *clauses: Node) -> str:

@@ -25,7 +25,7 @@ def display(statement: str, definitions: Sequence[str], certificate: Certificate
     details: list[Inline] = [["for ", facts.point(certificate.sweep)]] if certificate and certificate.sweep else []
     details += (["let ", facts.term(definition, "definition")] for definition in definitions)
     details += facts.sentences(certificate) if certificate else wrap(shorten(str(reason)).replace("`", "'"), _WIDTH)
-    lines = [rf"\textbf{{{heading(certificate)}:}}\quad {_inline(facts.term(statement))}"]
+    lines = [rf"\textbf{{{heading(certificate)}:}}\quad {_inline(facts.with_notation(statement, definitions))}"]
     lines += (rf"\quad {_inline(detail)}" for detail in details)
     return r"$\begin{array}{l}" + r" \\ ".join(rf"\displaystyle {line}" for line in lines) + r"\end{array}$"
 
@@ -34,8 +34,8 @@ def _inline(text: Inline) -> str:
     match text:
         case str():  # renderers differ on escapes within \text, so TeX's own signs stand outside it
             return "".join(_SIGNS.get(part) or rf"\text{{{part}}}" for part in _SIGN.split(text) if part)
-        case Math(source, kind):
-            return typeset(source, kind)
+        case Math(source, kind, defined):
+            return typeset(source, kind, defined)
         case Number():
             return tex.number(text)
         case Span(_, content):

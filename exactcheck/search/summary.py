@@ -76,7 +76,7 @@ def summarise(text: str, definitions: Sequence[str] = (), digits: int = 30) -> S
     with limits.budget():
         if not (truth := decide(defined)):
             reason = "its parameters could not be checked"
-            return Summary(truth, reason if truth is None else f"`{undefined_in(text, scope)}` is undefined")
+            return Summary(truth, reason if truth is None else undefined_in(text, scope))
         if not (truth := decide(mixtures.has_no_negative_weight(mixture))):
             return Summary(truth, "the sign of a weight is undecided" if truth is None else "a weight is negative")
         if not (truth := decide(compare("==", mixtures.total_weight(mixture), ONE))):

@@ -138,6 +138,7 @@ TABLE: tuple[Tactic, ...] = (
     within(0.5, residues.of_polynomials),
     within(0.4, powers.named_bases),
     within(0.5, boxes.enclosed_if_small),
+    within(0.4, once(generalize.of_norms)),
     within(0.7, logic.split_conjunction),
     within(0.5, logic.simplify),
     within(0.4, branches.by_floor),

@@ -7,6 +7,8 @@ from difflib import get_close_matches
 
 from lark import UnexpectedInput
 
+from ...kernel import MATRIX_FUNCTIONS, prelude
+
 _ADVICE = [  # for the text that ends at an unexpected character
     (r"\bforall\s+\w+\s*[<>,]$", "give each variable a domain of its own, as in `forall x in (0, inf), y in reals`"),
     (r"(\.\.\.|,\s*[.…])$", "write the integers from a to b as a..b"),
@@ -24,22 +26,30 @@ _ADVICE = [  # for the text that ends at an unexpected character
     (r"(->|[→⟹])$", "write `implies`"),
     (r"(<>|~|\u0338)$", "write != for inequality"),
     (r"[|∣]$", "write abs(...), or `or` for a disjunction"),
+    (r"[‖∥]$", "write norm(...), or for a matrix frobenius(...) or opnorm(...)"),
+    (r"[⟨〈]$", "write dot(u, v)"),
+    (r"['ᵀ⊤]$", "write transpose(A) for a transpose, and diff(...) for a derivative"),
     (r"&$", "write `and`"),
     (r"[\\$]$", "the language is plain infix, not LaTeX"),
 ]
 _QUANTIFIER_IN_WORDS = r"\b(there\s+(is|exist)|for\s+(all|every|suff|some)|Forall|Exists|exists\s+\w+\s*([:,]|such))"
-_RECIPES = {  # for names to which the most similar built-in one is another function
-    "tan": "sin(x)/cos(x)",
-    "sinh": "(exp(x) - exp(-x))/2",
-    "cosh": "(exp(x) + exp(-x))/2",
-    "tanh": "1 - 2/(exp(2*x) + 1)",
-    "log10": "log(x)/log(10)",
-    "erf": "2*Phi(sqrt(2)*x) - 1",
-    "sigmoid": "1/(1 + exp(-x))",
-    "sign": "(1 if x > 0 else -1 if x < 0 else 0)",
-}
+_RECIPES = {"log10": "log(x)/log(10)"}  # for names to which the most similar built-in one is another function
 _WORDS = {"mod": "a % b", "iff": "(A) == (B)", "AND": "`and`", "OR": "`or`", "then": "`A implies B`"}
-_SPELT = {"Φ": "Phi", "φ": "phi", "ReLU": "relu", "oo": "inf", "infinity": "inf"}
+_SPELT = {
+    "Φ": "Phi",
+    "φ": "phi",
+    "ReLU": "relu",
+    "oo": "inf",
+    "infinity": "inf",
+    "sgn": "sign",
+    "logistic": "sigmoid",
+    "tr": "trace",
+    "Tr": "trace",
+    "inner": "dot",
+    "identity": "eye",
+    "inverse": "inv",
+    "determinant": "det",
+}
 _PLACES = {
     "inf": "at the end of a domain",
     **dict.fromkeys(("pi", "e"), "without arguments"),
@@ -75,6 +85,7 @@ def on_syntax(text: str, kind: str, error: UnexpectedInput) -> str:
 
 
 def on_name(name: str, in_scope: Iterable[str], reserved: Collection[str]) -> str:
+    reserved = {*reserved, *MATRIX_FUNCTIONS, *prelude()}
     if name in reserved:
         return f"`{name}` can only stand {_PLACES.get(name, 'with arguments')}"
     if name in _RECIPES:

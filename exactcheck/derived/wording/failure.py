@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ...kernel import (
+    MATRIX_FUNCTIONS,
     OPPOSITES,
     Definition,
     Elaborator,
@@ -35,6 +36,7 @@ from ...kernel import (
     text_of,
 )
 from ..normal.canonical import canonical, decide
+from .arrays import misfit
 from .digits import certified
 from .printer import show
 
@@ -53,7 +55,7 @@ def describe_failure(statement: Statement, point: Point) -> Json:
         if not decide(substitute(conjoin(statement.where.defined, statement.body.defined), point)):
             for place in (body.to(tree) for tree in (statement.where_tree, body.node) if tree is not None):
                 if place.is_undefined:
-                    return {"undefined": place.undefined()}
+                    return {"undefined": (culprit := place.culprit()).text, "cause": culprit.cause}
             if body.truth is not False:  # it may fail only by being undefined
                 return {}
         return {"sides": list(islice(body.sides(False), _MOST_SIDES)) or None}
@@ -61,9 +63,11 @@ def describe_failure(statement: Statement, point: Point) -> Json:
 
 
 def undefined_in(text: str, scope: Scope) -> str:
+    """That the text is undefined, as a sentence about the subterm to blame."""
     with suppress(NotListable):
-        return _Place(Elaborator(), parse(text, "term"), scope).undefined()
-    return text
+        culprit = _Place(Elaborator(), parse(text, "term"), scope).culprit()
+        return f"`{culprit.text}` is undefined" + (f": {culprit.cause}" if culprit.cause else "")
+    return f"`{text}` is undefined"
 
 
 @dataclass
@@ -104,10 +108,23 @@ class _Place:
         """The first so many links of a chain of comparisons."""
         return self.to(Node("comparison", self.node.children[: 2 * count + 1]))
 
-    def undefined(self) -> str:
+    def culprit(self) -> "_Place":
         """The innermost subterm that is undefined."""
         inner = next((part for part in self.evaluated() if part.is_undefined), None)
-        return inner.undefined() if inner else text_of(self.node) + (self.at and f" at {self.at}")
+        return inner.culprit() if inner else self
+
+    @property
+    def text(self) -> str:
+        return text_of(self.node) + (self.at and f" at {self.at}")
+
+    @property
+    def cause(self) -> str | None:
+        """Why this operation on arrays is undefined, though its operands are defined."""
+        is_built_in = self.node.data == "call" and self.head in MATRIX_FUNCTIONS and self.head not in self.scope
+        if not is_built_in and self.node.data not in ("sum", "product"):
+            return None
+        operands = [part.term for part in self.evaluated()]
+        return misfit(self.head, [each for each in operands if each.rank], [x for x in operands if not x.rank])
 
     def sides(self, truth: bool) -> Iterator[dict[str, str]]:
         """The comparisons that give the formula its truth value, each turned so that it is false."""

@@ -18,7 +18,7 @@ def explanation(certificate: Certificate) -> list[Block]:
     definitions = listed((facts.term(text, "definition") for text in certificate.definitions), most=30)
     blocks: list[Block] = [
         Paragraph([_OPENINGS[heading(certificate)], sweep, ":"]),
-        facts.display(certificate.statement),
+        facts.display(certificate.statement, certificate.definitions),
     ]
     if definitions:
         blocks.append(Paragraph(["Here ", definitions, "."]))

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 
 from ...derived import Witnesses, library
 from ...kernel import FACTS, Certificate, InputError, parse
 from ...ledger.telling import clipped
-from ...ledger.undefined import holds_where_defined, undefined_term
+from ...ledger.undefined import holds_where_defined, undefined_cause, undefined_term
 from ..document import Block, Display, Inline, Math, Number, Paragraph, Span, joined
 from ..latex import Kind
 from ..numbers import LONGEST, rounded
@@ -27,8 +28,14 @@ def term(text: str, kind: Kind = "statement") -> Inline:
     return Math(text, kind)
 
 
-def display(statement: str) -> Block:
-    shown = term(statement)
+def with_notation(statement: str, definitions: Iterable[str]) -> Inline:
+    """With the usual signs for norms and the like, but for the names that these definitions give another meaning."""
+    names = frozenset(re.split(r"[(=]", text)[0].strip() for text in definitions)
+    return replace(shown, defined=names) if isinstance(shown := term(statement), Math) else shown
+
+
+def display(statement: str, definitions: Iterable[str]) -> Block:
+    shown = with_notation(statement, definitions)
     return Display(shown) if isinstance(shown, Math) else Paragraph(shown)
 
 
@@ -99,9 +106,15 @@ def sentences(certificate: Certificate) -> Iterator[Inline]:
 def citations(certificates: Iterable[Certificate]) -> Iterator[Inline]:
     for name in sorted({name for certificate in certificates for name in library.cited_by(certificate)}):
         if name in FACTS:
-            yield ["It uses the classical fact ", Span("code", name), " without proof: ", Math(FACTS[name]), "."]
+            yield [
+                "It uses the classical fact ",
+                Span("code", name),
+                " without proof: ",
+                with_notation(FACTS[name], ()),
+                ".",
+            ]
         else:
-            statement = Math(library.certificate(name).statement)
+            statement = with_notation(library.certificate(name).statement, ())
             yield ["It uses the library's lemma ", Span("code", name), ", whose proof is checked too: ", statement, "."]
 
 
@@ -109,7 +122,8 @@ def _failure(certificate: Certificate) -> Inline:
     if undefined := undefined_term(certificate):
         subterm, _, at = undefined.partition(" at ")
         elsewhere = "; the statement holds wherever it is defined" * holds_where_defined(certificate)
-        return [term(subterm), " is undefined", at and [" at ", _indices(at)], elsewhere]
+        because = f" ({cause})" if (cause := undefined_cause(certificate)) else ""
+        return [term(subterm), " is undefined", at and [" at ", _indices(at)], because, elsewhere]
     return joined(
         (_compared(list(group)) for _, group in groupby(certificate.sides or (), itemgetter("comparison"))), "; "
     )

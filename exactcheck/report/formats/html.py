@@ -108,7 +108,7 @@ def _inline(text: d.Inline) -> str:
 def _math(math: d.Math, display: bool = False) -> str:
     """Browsers do not break a formula over lines, so it is set as several: clauses, and pieces within them."""
     with limits.budget():  # for its deep stack
-        clauses = [_clause(clause, display) for clause in breakable(math.text, math.kind).split(CLAUSE)]
+        clauses = [_clause(clause, display) for clause in breakable(math.text, math.kind, math.defined).split(CLAUSE)]
     return "".join(f'<span class="clause">{clause}</span>' for clause in clauses) if clauses[1:] else clauses[0]
 
 

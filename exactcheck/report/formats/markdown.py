@@ -50,7 +50,7 @@ def _block(block: d.Block) -> str:
         case d.Paragraph(text, _):
             return _line(text)
         case d.Display(math):
-            return f"```math\n{typeset(math.text, math.kind)}\n```"
+            return f"```math\n{typeset(math.text, math.kind, math.defined)}\n```"
         case d.Listing(items, numbered):
             return "\n".join(_list(items, numbered))
         case d.Table(head, rows, _):

@@ -63,7 +63,9 @@ def number(shown: d.Number) -> str:
 
 def _math(math: d.Math) -> str:
     """TeX finds the places for a line break by itself, except those between clauses and after commas."""
-    return re.sub(r"(?<!\\, )" + re.escape(BREAK), "", breakable(math.text, math.kind)).replace(CLAUSE, BREAK)
+    return re.sub(r"(?<!\\, )" + re.escape(BREAK), "", breakable(math.text, math.kind, math.defined)).replace(
+        CLAUSE, BREAK
+    )
 
 
 def _character(character: str) -> str:

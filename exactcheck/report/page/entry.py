@@ -36,7 +36,7 @@ def statement(context: Context, outcome: Outcome) -> list[Block]:
     names = free_names(parse(outcome.statement, "statement")).union(*(free_names(parse(x, "definition")) for x in own))
     links = [Link(name, f"#{anchor}") for name, anchor in context.shared_anchors.items() if name in names]
     tables = {text: _table(text) for text in own}
-    blocks = [facts.display(outcome.statement)]
+    blocks = [facts.display(outcome.statement, outcome.task.definitions)]
     if formulas := [Item(facts.term(text, "definition")) for text in own if not tables[text]]:
         blocks.append(Group("where definitions", [Paragraph("where"), Listing(formulas)]))
     if links:

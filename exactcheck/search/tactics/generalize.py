@@ -16,6 +16,7 @@ from ...kernel import (
     Term,
     domains,
     entries_of,
+    free_names,
     precision,
     reals,
     subterms,
@@ -97,28 +98,39 @@ def _range_of(term: Term, goal: Goal) -> str:
 
 
 def to_every_size(context: Context, goal: Goal) -> Json | None:
-    """Prove a statement about vectors of one fixed size as a lemma for every size, which is often easier.
+    """Prove a statement about vectors of one fixed size as a lemma for every size, which is often easier."""
+    return _for_every_size(context, goal, 1)
 
-    The numeral gives way to a variable in the sizes and the ranges, or else wherever it is no exponent.
-    """
+
+def of_norms(context: Context, goal: Goal) -> Json | None:
+    """The same at once, and for each size, where there are norms: written out, they are roots in many variables."""
+    names = free_names(context.target.tree) - context.search.claim.scope.keys() if context.target else set()
+    return _for_every_size(context, goal, 4) if names & {"norm", "frobenius", "opnorm"} else None
+
+
+def _for_every_size(context: Context, goal: Goal, most: int) -> Json | None:
+    """Each numeral gives way to a variable in the sizes and the ranges, or else wherever it is no exponent."""
     if (statement := context.target) is None or len(context.path) > 1 or goal != statement.goal():
         return None
-    sizes = [size for binder in statement.binders for size in domains.shape(binder.domain.term)[1]]
-    if not sizes or not (size := sizes[0]).is_whole or size.data < 2:
+    sizes = dict.fromkeys(size for binder in statement.binders for size in domains.shape(binder.domain.term)[1])
+    point: dict[str, Term] = {}
+    for size in (size for size in list(sizes)[:most] if size.is_whole and size.data >= 2):
+        point[unused_name("n", {*re.findall(r"\w+", statement.text), *statement.definitions, *point})] = size
+    if not point:
         return None
-    n, numeral = (
-        unused_name("n", {*re.findall(r"\w+", statement.text), *statement.definitions}),
-        rf"{size.data}(?![\w.])",
-    )
     binders = text_of(statement.tree.children[0])
-    rest = statement.text.removeprefix(f"forall {binders}")
-    binders = re.sub(rf"(\^|\.\.){numeral}", rf"\g<1>{n}", binders)
-    rest = re.sub(rf"\.\.{numeral}", f"..{n}", rest)
-    for text in dict.fromkeys([rest, re.sub(rf"(?<![\w.^]){numeral}", n, rest)]):
+    rest = everywhere = statement.text.removeprefix(f"forall {binders}")
+    for n, size in point.items():
+        numeral = rf"{size.data}(?![\w.])"
+        binders = re.sub(rf"(\^|\.\.|\^\(|\^\(\w+, ){numeral}", rf"\g<1>{n}", binders)
+        binders = re.sub(rf"(\^\(\w+, ){numeral}", rf"\g<1>{n}", binders)
+        rest = re.sub(rf"(\.\.|\beye\(){numeral}", rf"\g<1>{n}", rest)
+        everywhere = re.sub(rf"(?<![\w^])(?<![^.]\.){numeral}", n, everywhere)
+    for text in dict.fromkeys([rest, everywhere]):
         with suppress(GaveUp, InputError):
             context.add_lemma(
                 name := unused_name("every size", context.search.driver.lemmas),
-                f"forall {n} in 1..inf, {binders}{text}",
+                f"forall {''.join(f'{n} in 1..inf, ' for n in point)}{binders}{text}",
             )
-            return as_instance(context, goal, [name], {n: size})
+            return as_instance(context, goal, [name], point)
     return None

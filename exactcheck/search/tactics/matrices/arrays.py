@@ -162,6 +162,8 @@ class Space:
             return
         elif len(factors) == 1 and factors[0].op == "pow" and factors[0].args[1] is ONE + 1:
             yield "2", self.over(indices, factors[0].args[0])
+        elif body.op == "at" == body.args[0].op and body.args[1] is body.args[0].args[1] is index:  # a trace
+            yield from (("dot", x) for x in (self.of(body.args[0].args[0]), self.identity(size)) if x)
         elif len(factors) in (1, 2):
             yield from (("dot", self.over(indices, factor)) for factor in [*factors, ONE][:2])
 

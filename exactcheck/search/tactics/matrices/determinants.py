@@ -31,7 +31,10 @@ def about(space: Space, m: Array, equal: Sequence[tuple[Array, Array]]) -> Itera
         yield cite("determinant of a triangle", d, m)
     if c is ONE and (update := _low_rank(rest)):
         yield cite("sylvester", d, *update, m)
-    elif c not in (ZERO, ONE) and space.contracted.is_known(compare("!=", c, 0)):
+    elif c is ONE:
+        for u, v in space.peeled(rest):
+            yield from [cite("sylvester", *u.sizes, u, v, m)] * (space.product(u, v) == rest)
+    elif c is not ZERO and space.contracted.is_known(compare("!=", c, 0)):
         yield cite("determinant of a multiple", d, c, space.combination((ONE, space.identity(d)), (1 / c, rest)), m)
     elif len(m.parts) == 1 and (c := next(iter(m.parts.values()))) is not ONE:
         yield cite("determinant of a multiple", d, c, space.over(m.indices, as_term(next(iter(m.parts)))), m)

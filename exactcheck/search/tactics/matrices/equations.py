@@ -24,6 +24,7 @@ class Equations:
     def __init__(self, space: Space, goal: Goal) -> None:
         self.space, self.contracted = space, space.contracted
         self.sides = [pair for fact in goal.facts for pair in sides_of(space, fact)]
+        self.denial = goal.facts[-1]
         self.places = [x for x, _ in goal.variables if x.sort == Sort.INT and not x.rank]
         self.patterns = [(pair, each) for pair in self.sides for each in self._patterns(*pair)]
 
@@ -40,6 +41,19 @@ class Equations:
 
     def weighted(self, pair: tuple[Array, Array], weights: Array) -> Instance:
         return cite("equal vectors" if len(weights.sizes) == 1 else "equal matrices", *weights.sizes, *pair, weights)
+
+    def for_entry(self) -> Iterator[Instance]:
+        """An entry of an inverse is checked by its product: X @ M == I gives X @ (M @ R) == R."""
+        if (
+            self.denial.op == "!="
+            and len(places := self.places[-2:]) == 2
+            and all(p.name in self.denial.free for p in places)
+        ):
+            p = places[0]
+            for side in (side for side in self.denial.args if side.op != "at"):
+                for pair in (pair for pair in self.sides if pair[1].entry.op == "if" and len(pair[1].sizes) == 2):
+                    i, j = pair[1].indices
+                    yield self.weighted(pair, self.space.over([i, j], delta(i, p) * substitute(side, {p.name: j})))
 
     def about(self, network: Term) -> Iterator[Instance]:
         for pair, monomial in self.patterns:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 
 from ....derived import abstracted, canonical, contraction_in
 from ....kernel import (
     FALSE,
+    HALF,
     Goal,
     Json,
     Sort,
@@ -19,10 +21,10 @@ from ....kernel import (
 )
 from ...core import budget
 from ...core.context import Context, GaveUp
-from ...core.evidence import written
+from ...core.evidence import unused_name, written
 from ..arithmetic.combine import is_algebraic
 from ..logic import by_alternatives
-from . import determinants
+from . import determinants, hypotheses
 from .arrays import Instance, Space, cite, unknowns_in
 from .equations import Equations
 from .examples import special_arrays
@@ -31,7 +33,7 @@ from .norms import Norms, square
 from .script import Script
 from .selection import Selection
 
-_DEEPEST, _MOST_EQUATIONS, _AT_ONCE = 5, 60, 6
+_DEEPEST, _MOST_FORMULAS, _AT_ONCE, _BLIND_ROUNDS = 5, 240, 6, 2
 
 
 def by_norms(context: Context, goal: Goal) -> Json | None:
@@ -67,9 +69,11 @@ def _prepared(context: Context, goal: Goal) -> Json | None:
     last = goal.facts[-1]
     if last.op == "or":
         return by_alternatives(context, goal, last, flattened("or", last))
-    if table := innermost_inverted(goal):
-        return by_any_inverse(context, goal, table)
+    if innermost_inverted(goal):
+        return by_any_inverse(context, goal)
     script, space = Script(context, goal), Space(contraction_in(goal))
+    if norm := _inner_norm(last):
+        return _with_name_for(script, space, norm)
     denial = script.witnesses(last)
     large = denial.args[1:] if denial.op in ("<", "<=") else denial.args
     for a in filter(None, (space.of(x.args[0]) for side in large for x in unknowns_in(side) if x.op == "opnorm")):
@@ -79,6 +83,23 @@ def _prepared(context: Context, goal: Goal) -> Json | None:
     return Problem(script).solved()
 
 
+def _inner_norm(formula: Term) -> Term | None:
+    """One that stands inside a sum, as in the unit vector v/norm(v)."""
+    inside = (part for total in unknowns_in(formula) if total.op == "sum" for part in subterms(total))
+    roots = (part for part in inside if part.op == "pow" and part.args[1] is HALF and part.args[0].op == "sum")
+    return next((root for root in roots if root.free <= formula.free), None)
+
+
+def _with_name_for(script: Script, space: Space, norm: Term) -> Json | None:
+    """It becomes a variable, whose square is known."""
+    for _, x in space.measured_in(norm):
+        script.cite(square(x))
+    name, text = unused_name("r", script.goal.scope), written(norm, script.goal)
+    script.take({"rule": "substitute", "new": name, "is": text, "in": "[0, inf)", "term": text, "as": name})
+    facts, given = script.goal.facts, len(script.given)
+    return script.above(script.context.prove_from(script.goal, [*facts[given + 1 :], *facts[: given + 1]]))
+
+
 class Problem:
     def __init__(self, script: Script) -> None:
         self.script, self.goal = script, script.goal
@@ -86,6 +107,7 @@ class Problem:
         self.facts = [self.space.contracted(fact) for fact in self.goal.facts if _is_plain(fact)]
         self.equations = Equations(self.space, self.goal)
         self.sources: dict[Term, Instance] = {}  # the formulas on offer
+        self.selection, self.chosen = Selection(), list(self.facts)
         self._seen: set[Instance | Term] = set()
 
     def solved(self) -> Json | None:
@@ -94,24 +116,37 @@ class Problem:
             about = {"about": [written(negate(absurd), self.goal)]} if absurd.op in ("<", "<=") else {}
             proof = self.script.context.by(self.script.goal, {"rule": "combine", **about})
             return proof and self.script.above(proof)
-        selection, chosen = Selection(), list(self.facts)
-        for instances in Norms(self.space, self.goal).rounds():
-            self._offer(instances)
-            while (is_refuted := selection.is_refuted(chosen)) is False:
-                for unknown in unknowns_in(conjoin(*chosen)):
-                    self._offer(self._about(unknown))
-                violated = [each for each in self.sources if each not in chosen and selection.is_violated(each)]
-                if not violated:
-                    break
-                chosen += violated[:_AT_ONCE]
-            if is_refuted:
-                return self._proof(selection.core(chosen))
-            if is_refuted is None:
+        norms = Norms(self.space, self.goal, lambda: unknowns_in(conjoin(*self.chosen)))
+        self.chosen += self._offer(self.equations.for_entry())
+        for instances in norms.rounds():
+            self._offer(
+                chain(hypotheses.instances(self.script.context, self.goal, self.space, norms.arrays), instances)
+            )
+            if (is_refuted := self._refine()) is not False:
                 break
-        if is_refuted is None or not is_algebraic(Goal().given(abstracted(conjoin(*chosen), selection.letters))):
+        if is_refuted:
+            return self._proof(self.selection.core(self.chosen))
+        if is_refuted is None or not is_algebraic(
+            Goal().given(abstracted(conjoin(*self.chosen), self.selection.letters))
+        ):
             with budget.share(budget.left() // 3):
-                return self._proof(chosen)
+                return self._proof(self.chosen)
         return None
+
+    def _refine(self) -> bool | None:
+        """Choose formulas until there is no model, or one that breaks none on offer. None if z3 cannot tell."""
+        blind, equations = _BLIND_ROUNDS, list[Term]()
+        while (is_refuted := self.selection.is_refuted(self.chosen)) is False:
+            equations += self._offer(chain(*map(self._about, unknowns_in(conjoin(*self.chosen)))))
+            more = [each for each in self.sources if each not in self.chosen and self.selection.is_violated(each)]
+            if not more and (blind := blind - 1) >= 0:  # an equation may hold only since nothing is known of its terms
+                squares = (each for each, source in self.sources.items() if source.name.startswith("square"))
+                equations += self._offer(chain(*map(self._about, unknowns_in(conjoin(*squares)))))
+                more = [each for each in equations if each not in self.chosen]
+            if not more:
+                break
+            self.chosen += [each for place, each in enumerate(more) if place < _AT_ONCE or each in equations]
+        return is_refuted
 
     def _proof(self, formulas: list[Term]) -> Json:
         for instance in dict.fromkeys(self.sources[each] for each in formulas if each not in self.facts):
@@ -120,20 +155,23 @@ class Problem:
         return self.script.finished([*scalars, *reversed(formulas)])
 
     def _about(self, unknown: Term) -> Iterator[Instance]:
-        if unknown not in self._seen and len(self.sources) < 4 * _MOST_EQUATIONS:
+        if unknown not in self._seen and len(self.sources) < _MOST_FORMULAS:
             self._seen.add(unknown)
             yield from self.equations.about(unknown)
             yield from (square(x) for kind, x in self.space.measured_in(unknown) if kind == "2")
             if unknown.op == "det" and (m := self.space.of(unknown.args[0])):
                 yield from determinants.about(self.space, m, self.equations.sides)
 
-    def _offer(self, instances: Iterable[Instance]) -> None:
+    def _offer(self, instances: Iterable[Instance]) -> list[Term]:
+        """It gives the formulas that are new."""
+        before = len(self.sources)
         for instance in instances:
             if instance not in self._seen and (lemma := self.script.context.search.driver.citable_lemma(instance.name)):
                 self._seen.add(instance)
                 body = substitute(lemma.body.term, dict(zip(lemma.names, instance.values, strict=True)))
                 for part in conjuncts(self.space.contracted(body)):
                     self.sources.setdefault(part, instance)
+        return list(self.sources)[before:]
 
 
 def _is_plain(fact: Term) -> bool:

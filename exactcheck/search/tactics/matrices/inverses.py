@@ -9,11 +9,9 @@ from ....kernel import (
     Goal,
     Json,
     Sort,
-    Statement,
     Term,
     at,
     compare,
-    conjoin,
     domains,
     length,
     mul,
@@ -23,10 +21,9 @@ from ....kernel import (
     subterms,
     variable,
 )
-from ...core.context import Context, Counterexample, GaveUp, committed
-from ...core.evidence import unused_name, written
-from ..falsify import by_sampling
-from .script import Script
+from ...core.context import Context, committed
+from ...core.evidence import unused_name
+from .script import Script, general_lemma
 
 
 def innermost_inverted(goal: Goal) -> Term | None:
@@ -46,28 +43,24 @@ def _quotients(product: Term) -> Iterator[tuple[Term, Term, tuple[Term, Term]]]:
                 yield below.args[0].args[0], rest, (changed.args[0].args[1], changed.args[1].args[0].args[1])
 
 
-def by_any_inverse(context: Context, goal: Goal, table: Term) -> Json:
-    """Prove a lemma for every two-sided inverse of the matrix, and cite it for the one that there is."""
-    script, d = Script(context, goal), length(table)
-    script.cite_at("inverse", [written(d, goal), written(table, goal)])
-    x = variable(unused_name("X", {*goal.scope, *context.search.claim.scope}), Sort.REAL, [d, d])
-
-    def named(term: Term) -> Term:
-        return next((rest * at(at(x, i), j) for matrix, rest, (i, j) in _quotients(term) if matrix is table), term)
-
-    *facts, denial = (rewrite(fact, named) for fact in goal.facts)
-    variables = [*goal.variables, (x, domains.vectors(domains.vectors(domains.reals(), d), d))]
-    binders = ", ".join(f"{term.name} in {show(domain)}" for term, domain in variables)
-    where = conjoin(*facts, _is_identity(x, table), _is_identity(table, x))
-    lemma = Statement(f"forall {binders} where {show(where)}: {show(negate(denial))}", context.search.claim.scope)
-    context.cached((by_sampling, lemma), lambda: True)  # the claim itself has been sampled
-    try:
-        evidence = context.establish(lemma)
-    except Counterexample:
-        raise GaveUp from None
-    context.record_lemma(name := unused_name("any inverse", context.search.driver.lemmas), lemma, evidence)
-    script.cite_at(name, [*(term.name for term, _ in goal.variables), f"inv({written(table, goal)})"])
+def by_any_inverse(context: Context, goal: Goal) -> Json:
+    """Prove a lemma for all two-sided inverses of the matrices, and cite it for those that there are."""
+    script, general, inverses = Script(context, goal), goal, list[Term]()
+    while table := innermost_inverted(general):
+        name, d = unused_name("X", {*general.scope, *context.search.claim.scope}), length(table)
+        script.cite_at("inverse", [show(d), show(table)], let=[f"{name} = inv({show(table)})"])
+        x = variable(name, Sort.REAL, [d, d])
+        general = general.with_facts(*(rewrite(fact, partial(_named, table, x)) for fact in general.facts))
+        general = general.declare(x, domains.vectors(domains.vectors(domains.reals(), d), d))
+        inverses += [_is_identity(x, table), _is_identity(table, x)]
+    *facts, denial = general.facts
+    lemma = general_lemma(context, "any inverse", general.variables, [*facts, *inverses], negate(denial))
+    script.cite_at(lemma, [term.name for term, _ in general.variables])
     return script.above(committed(context.by(script.goal, {"rule": "combine"})))
+
+
+def _named(table: Term, x: Term, term: Term) -> Term:
+    return next((rest * at(at(x, i), j) for matrix, rest, (i, j) in _quotients(term) if matrix is table), term)
 
 
 def _is_identity(a: Term, b: Term) -> Term:

@@ -1,6 +1,6 @@
 """The instances of lemmas about norms and inner products that may bear on a goal, the likeliest first."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations, permutations
 
 from ....derived import canonical
@@ -14,12 +14,15 @@ _NORMS = {"1": "1 norm", "2": "2 norm", "inf": "max norm"}
 
 
 class Norms:
-    def __init__(self, space: Space, goal: Goal) -> None:
-        self.space, self.goal = space, goal
+    def __init__(self, space: Space, goal: Goal, in_use: Callable[[], list[Term]]) -> None:
+        """`in_use` gives the networks of which the problem speaks so far."""
+        self.space, self.goal, self.in_use = space, goal, in_use
         measured = [pair for fact in reversed(goal.facts) for pair in space.measured_in(fact)]
         self.kinds = sorted({kind for kind, _ in measured} - {"dot"} | {"2"})
         tables = (each.args[0] for each in unknowns_in(goal.formula) if each.op == "opnorm")
         self.operators = list(dict.fromkeys(filter(None, map(space.of, tables))))
+        self.has_frobenius = any(len(array.sizes) == 2 for kind, array in measured if kind == "2")
+        self.bounded = [(x, b) for x, domain in goal.variables if x.rank for b in self._bounds_on(x, domain)]
         self.arrays: list[Array] = []
         self.add(*(array for _, array in sorted(measured, key=lambda pair: pair[0] == "dot")))
 
@@ -35,8 +38,12 @@ class Norms:
     def rounds(self) -> Iterator[Iterator[Instance]]:
         """Each round but the first looks at more arrays."""
         yield self._definitions()
+        if not self.arrays and not self.operators:
+            return
         yield self._all(self._maps())
-        self.add(*(side for fact in self.goal.facts for pair in sides_of(self.space, fact) for side in pair))
+        yield self._all()
+        sides = (side for fact in self.goal.facts for pair in sides_of(self.space, fact) for side in pair)
+        self.add(*(side for side in sides if len(side.sizes) == 1 or self.has_frobenius))
         yield self._all(self._maps(), self._triangles(widen=True))
         self.add(*filter(None, (self.space.of(x) for x, _ in self.goal.variables if x.rank == 1)))
         yield self._all(self._maps(widen=True))
@@ -53,7 +60,7 @@ class Norms:
 
     def _cauchy_schwarz(self) -> Iterator[Instance]:
         squares = (self.space.inner(x, x) for x in self.arrays)
-        known = {x for term in (self.space.contracted(self.goal.formula), *squares) for x in unknowns_in(term)}
+        known = {*self.in_use(), *(x for term in squares for x in unknowns_in(term))}
         for x, y in combinations(self.arrays, 2):
             if x.sizes == y.sizes and not known.isdisjoint(unknowns_in(self.space.inner(x, y))):
                 yield cite(
@@ -68,6 +75,7 @@ class Norms:
                 yield cite(f"{_NORMS[first]} and {_NORMS[second]}", *x.sizes, x)
         for a in self.operators if any(len(x.sizes) == 2 for x in self.arrays) else ():
             yield cite("operator norm and frobenius norm", *a.sizes, a)
+            yield from self._image(a, self.space.identity(a.sizes[1]))
         for a, b in permutations(self.operators, 2):
             if self.space.transpose(a) == b:
                 yield cite("operator norm of a transpose", *a.sizes, a)
@@ -126,20 +134,19 @@ class Norms:
             yield cite("operator norm of a transpose", *turned.sizes, self.operators[self.operators.index(turned)])
         if a in self.operators or turned in self.operators:
             yield cite("operator norm" if len(x.sizes) == 1 else "operator norm in a product", *sizes, operator, x)
-        else:
+        elif self.has_frobenius or any(variable.rank == 2 for variable, _ in self.bounded):
             yield cite("frobenius norm" if len(x.sizes) == 1 else "frobenius norm of a product", *sizes, a, x)
             yield square(a)
 
     def _bounds(self) -> Iterator[Instance]:
         """Of a variable whose entries have a bound, in its domain or in a fact."""
-        for variable, domain in self.goal.variables:
-            if variable.rank and variable.name in self.goal.formula.free and (x := self.space.of(variable)):
-                for bound in self._bounds_on(variable, domain):
-                    norms = [_NORMS[kind] for kind in self.kinds] if variable.rank == 1 else [_norm(x)]
-                    yield from (cite(f"{norm} of bounded entries", *x.sizes, bound, x) for norm in norms)
-                    yield square(x)
-                    if x in self.operators:
-                        yield cite("operator norm and frobenius norm", *x.sizes, x)
+        for variable, bound in self.bounded:
+            if variable.name in self.goal.formula.free and (x := self.space.of(variable)):
+                norms = [_NORMS[kind] for kind in self.kinds] if variable.rank == 1 else [_norm(x)]
+                yield from (cite(f"{norm} of bounded entries", *x.sizes, bound, x) for norm in norms)
+                yield square(x)
+                if x in self.operators:
+                    yield cite("operator norm and frobenius norm", *x.sizes, x)
 
     def _bounds_on(self, variable: Term, domain: Term) -> Iterator[Term]:
         while inner := entries_of(domain):

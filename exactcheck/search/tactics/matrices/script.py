@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from ....derived import abstracted, contraction_in
-from ....kernel import Goal, Json, Term, conjoin
-from ...core.context import Context, GaveUp
+from ....derived import abstracted, contraction_in, show
+from ....kernel import Goal, Json, Statement, Term, Variable, conjoin
+from ...core.context import Context, Counterexample, GaveUp, Tactic
 from ...core.evidence import above, unused_name, written
+from ..falsify import by_sampling
 from .arrays import Instance, is_root, unknowns_in
 
 
@@ -35,11 +36,11 @@ class Script:
         texts = [written(value, self.goal) for value in instance.values]
         self.cite_at(instance.name, texts, by_entries=instance.name.endswith("is monotone"))
 
-    def cite_at(self, name: str, texts: Sequence[str], by_entries: bool = False) -> None:
+    def cite_at(self, name: str, texts: Sequence[str], by_entries: bool = False, **more: object) -> None:
         if (lemma := self.context.search.driver.citable_lemma(name)) is None:
             raise GaveUp
         point = dict(zip(lemma.names, texts, strict=True))
-        self.take({"rule": "lemma", "name": name, "at": point, "fitted": True}, by_entries)
+        self.take({"rule": "lemma", "name": name, "at": point, "fitted": True, **more}, by_entries)
 
     def witnesses(self, fact: Term, over_vectors: bool = False) -> Term:
         """What is left of a fact, once the members of which it speaks have names."""
@@ -64,3 +65,23 @@ class Script:
         for step, sides in reversed(self.steps):
             proof = above(step, [*sides, proof])
         return proof
+
+
+def general_lemma(
+    context: Context,
+    stem: str,
+    variables: Sequence[Variable],
+    where: Sequence[Term],
+    body: Term,
+    tactic: Tactic | None = None,
+) -> str:
+    """Prove a lemma, and give its name. Raises GaveUp."""
+    binders = ", ".join(f"{term.name} in {show(domain)}" for term, domain in variables)
+    lemma = Statement(f"forall {binders} where {show(conjoin(*where))}: {show(body)}", context.search.claim.scope)
+    context.cached((by_sampling, lemma), lambda: True)  # the claim itself has been sampled
+    try:
+        evidence = context.establish(lemma, tactic)
+    except Counterexample:
+        raise GaveUp from None
+    context.record_lemma(name := unused_name(stem, context.search.driver.lemmas), lemma, evidence)
+    return name

@@ -31,7 +31,7 @@ def _children(term: Term, sign: int) -> Iterator[Signed]:
     elif op == "if":
         yield from ((args[0], 1), (args[0], -1), (args[1], sign), (args[2], sign))
     elif op != "var":
-        inner = _closed_parts(term) if op in BINDERS else args
+        inner = _closed_parts(term) if op in (*BINDERS, "det", "opnorm") else args
         yield from ((arg, either) for arg in inner for either in (1, -1))
 
 

@@ -200,6 +200,6 @@ def _atoms(term: Term) -> list[Term]:
 def _application(atom: Term) -> tuple[object, list[Term]]:
     """The function of which the atom is a value, and its arguments."""
     if atom.op != "at":
-        return (atom, []) if atom.op in _BY_MEANING else (atom.op, list(atom.args))
+        return (atom, []) if atom.op in (*_BY_MEANING, "det", "opnorm") else (atom.op, list(atom.args))
     array, indices = _application(atom.args[0]) if atom.args[0].op == "at" else (atom.args[0], [])
     return array, [*indices, atom.args[1]]
