@@ -32,7 +32,17 @@ from .tactics.matrices import gram
 from .tactics.quantifiers import schedule as quantifiers
 from .tactics.recursion import induction as along
 from .tactics.recursion import unfolding
-from .tactics.sums import binomials, classical, convexity, direct, induction, schedule, small, strengthening
+from .tactics.sums import (
+    binomials,
+    classical,
+    coefficients,
+    convexity,
+    direct,
+    induction,
+    schedule,
+    small,
+    strengthening,
+)
 
 ANALYSIS = (
     deepening.quickly,
@@ -101,6 +111,8 @@ CLASSICAL = (
 VECTORS = (
     within(0.04, direct.directly),
     *CLASSICAL,
+    within(0.1, coefficients.as_numbers),
+    within(0.6, once(coefficients.separately)),
     within(0.3, induction.on_nested_sums),
     within(0.6, direct.directly),
     within(0.15, small.where_stuck),
@@ -113,7 +125,7 @@ VECTORS = (
 RECURSIONS = (
     within(0.04, direct.directly),
     *CLASSICAL,
-    within(0.06, induction.on_sizes),
+    within(0.12, induction.on_sizes),
     within(0.5, strengthening.on_partial_sums),
     within(0.5, once(strengthening.of_recurrences)),
     within(0.15, direct.directly),
@@ -141,6 +153,7 @@ TABLE: tuple[Tactic, ...] = (
     within(0.4, once(generalize.of_norms)),
     within(0.7, logic.split_conjunction),
     within(0.5, logic.simplify),
+    within(0.5, logic.merge_mirrored),
     within(0.4, branches.by_floor),
     within(0.5, angles.identity),
     within(0.8, equations.solved),

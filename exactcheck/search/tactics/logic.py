@@ -5,7 +5,7 @@ from itertools import combinations
 from math import prod
 
 from ...derived import PLAIN, canonical, possible_values, unroll
-from ...kernel import BINDERS, COMPARISONS, FALSE, Goal, Json, Sort, Term, compare, negate, read_term, subterms
+from ...kernel import BINDERS, COMPARISONS, FALSE, Goal, Json, Sort, Term, compare, conjoin, negate, read_term, subterms
 from ..core.context import Context, GaveUp
 from ..core.evidence import above, written
 from .arithmetic.combine import is_algebraic, refutation
@@ -49,6 +49,16 @@ def simplify(context: Context, goal: Goal) -> Json | None:
         if gap.free < fact.free or gap.height < unroll(fact).height:
             return by_alternatives(context, goal, fact, [balanced(compare(fact.op, gap, 0))])
     return None
+
+
+def merge_mirrored(context: Context, goal: Goal) -> Json | None:
+    """abs(-u) gives way to abs(u), where both occur. The normal form keeps them apart."""
+    parts = subterms(conjoin(*goal.facts[-1:]), lambda part: part.op not in BINDERS)
+    sizes = {canonical(part.args[0]): part for part in parts if part.op == "abs" and part.free}
+    pairs = [(a, b) for u, a in sizes.items() if (b := sizes.get(canonical(-u))) and a.key < b.key]
+    if not pairs or is_algebraic(goal):
+        return None
+    return context.by(goal, {"rule": "rewrite", "terms": {written(a, goal): written(b, goal) for a, b in pairs}})
 
 
 def by_alternatives(context: Context, goal: Goal, fact: Term, parts: Sequence[Term]) -> Json:

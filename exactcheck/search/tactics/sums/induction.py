@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
 from ....derived import PLAIN, box, canonical, span
 from ....kernel import (
@@ -46,13 +47,19 @@ _UNKNOWN = variable("_unknown", Sort.REAL)
 
 def on_sizes(context: Context, goal: Goal) -> Json | None:
     """The vectors keep their size n, and the goal is shown of their first m entries."""
-    for size in dict.fromkeys([*size_variables(goal), *exponent_variables(goal)]):
-        if (claim := _claim(support(context, goal), size)) is not None:
-            for each in (claim, *_two_at_a_time(claim, support(context, goal))):
-                with suppress(GaveUp):
-                    start = Argument(context, goal)
-                    return inducted(start, each).checked(since=start).closed_by(directly)
+    live, start = support(context, goal), Argument(context, goal)
+    sizes = dict.fromkeys([*size_variables(goal), *exponent_variables(goal)])
+    for claim in filter(None, chain(_of_each_index(live), (_claim(live, size) for size in sizes))):
+        for each in (claim, *_two_at_a_time(claim, live)):
+            with suppress(GaveUp):
+                return inducted(start, each).checked(since=start).closed_by(directly)
     return None
+
+
+def _of_each_index(goal: Goal) -> Iterator[Term]:
+    """The goal itself, where it is about each index of a range and a universal fact may carry it along."""
+    if any(fact.op == "all" for fact in goal.facts) and (denial := goal.facts[-1]).op == "any":
+        yield from [negate(denial)] * (denial.args[1].op == "range")
 
 
 def on_nested_sums(context: Context, goal: Goal) -> Json | None:

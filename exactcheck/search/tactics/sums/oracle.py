@@ -56,7 +56,7 @@ class Oracle(Translation):
         self._with_meanings, self._known = cache(self._explained), cache(self._knowledge)
         self._function = cache(self._new_function)
         self._solver = self.limited(z3.SimpleSolver(ctx=self.context), _RESOURCES)
-        self._solver.set("arith.nl.nra", False)  # its work on algebraic numbers is not counted, and may not end
+        self._solver.set("arith.solver", 2)  # the newer one does not count all its nonlinear work, and may not end
         self._held, self._used = list[Term](), 0
 
     def check(self, facts: Sequence[Term]) -> Model | bool:

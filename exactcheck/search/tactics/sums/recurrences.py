@@ -20,6 +20,7 @@ from ....kernel import (
     integers,
     substitute,
     to_term,
+    variables,
 )
 from ...shared.late import sympy
 from ...shared.polynomials import grouped
@@ -58,7 +59,7 @@ def invariants(goal: Goal, m: Term) -> Iterator[tuple[Term, Solution | None]]:
     for fact in (fact for fact in goal.facts if fact.op == "all" and fact.args[1].op == "range"):
         for comparison in conjuncts(body_at(fact, m)):
             if (rule := _recurrence(comparison, m, fact.args[1])) is None:
-                yield from ((claim, None) for claim in _telescoped(comparison, m, fact.args[1]))
+                yield from ((claim, None) for claim in _telescoped(comparison, m, fact.args[1], goal))
                 continue
             x, order = rule.array, len(rule.coefficients)
             if (value := _solved(rule, goal, m)) is not None:
@@ -70,7 +71,7 @@ def invariants(goal: Goal, m: Term) -> Iterator[tuple[Term, Solution | None]]:
                 yield bind("all", m, integers(rule.start + 1, rule.end), rising), None
 
 
-def _telescoped(comparison: Term, m: Term, indices: Term) -> Iterator[Term]:
+def _telescoped(comparison: Term, m: Term, indices: Term, goal: Goal) -> Iterator[Term]:
     """The sum up to m of a comparison that holds a potential at m less the same at m + 1."""
     if comparison.op not in ("<", "<=", "=="):
         return
@@ -84,7 +85,9 @@ def _telescoped(comparison: Term, m: Term, indices: Term) -> Iterator[Term]:
     if (potential := add(*(term for term in varying if canonical(-moved(term, m + 1)) in terms))) is not ZERO:
         (lo, hi), rest = indices.args, canonical(gap - potential + moved(potential, m + 1))
         total = moved(potential, lo) - moved(potential, m + 1) + bind("sum", m, integers(lo, m), rest)
-        yield bind("all", m, integers(lo - 1, hi), compare("==" if comparison.op == "==" else "<=", total, 0))
+        summed = add(*(leaf for leaf in unknowns(goal.formula) if leaf.op == "sum"))
+        if all(x in variables(summed) for x in variables(rest) if x.rank):
+            yield bind("all", m, integers(lo - 1, hi), compare("==" if comparison.op == "==" else "<=", total, 0))
 
 
 def _recurrence(comparison: Term, m: Term, indices: Term) -> _Recurrence | None:
