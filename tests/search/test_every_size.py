@@ -106,8 +106,9 @@ def test_an_offered_witness_is_used_and_a_wrong_one_proves_nothing():
 
 
 def test_an_offered_lemma_about_numbers_is_used_at_each_entry():
-    statement = N + "p in [0, 1]^n: prod(1 - p[i] for i in 1..n) <= exp(-sum(p))"
-    assert certificate(statement, lemmas=("forall t in reals: 1 - t <= exp(-t)",)).verdict == "proved"
+    statement = N + "p in [0, 1]^n: n - sum(p) <= sum(exp(-p[i]) for i in 1..n)"
+    proved = certificate(statement, lemmas=("forall t in reals: 1 - t <= exp(-t)",))
+    assert proved.verdict == "proved" and '"lemma 1"' in proved.text()
 
 
 def test_verdicts_agree_with_evaluation_at_small_sizes():

@@ -58,8 +58,8 @@ def on_sizes(context: Context, goal: Goal) -> Json | None:
 
 def _of_each_index(goal: Goal) -> Iterator[Term]:
     """The goal itself, where it is about each index of a range and a universal fact may carry it along."""
-    if any(fact.op == "all" for fact in goal.facts) and (denial := goal.facts[-1]).op == "any":
-        yield from [negate(denial)] * (denial.args[1].op == "range")
+    if any(fact.op == "all" for fact in goal.facts):
+        yield from (negate(last) for last in goal.facts[-1:] if last.op == "any" and last.args[1].op == "range")
 
 
 def on_nested_sums(context: Context, goal: Goal) -> Json | None:

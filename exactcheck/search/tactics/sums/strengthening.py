@@ -70,9 +70,8 @@ def on_partial_sums(context: Context, goal: Goal) -> Json | None:
         guesses = [*exact, *bounds]
         if denial.op not in COMPARISONS or not guesses:
             return rest.closed_by(directly)
-        return rest.closed_by(
-            first_of(*[briefly] * (not bounds), partial(_estimated, denial, guesses), *[directly] * (not bounds))
-        )
+        in_place = partial(_estimated, denial, guesses)
+        return rest.closed_by(in_place if bounds else first_of(briefly, in_place, directly))
 
     picks = (pick for pick in product(*choices) if pick or argument.steps)
     return attempted((partial(finish, pick) for pick in picks), _MOST_GUESSES if choices else 1)
