@@ -125,6 +125,7 @@ VECTORS = (
 RECURSIONS = (
     within(0.04, direct.directly),
     *CLASSICAL,
+    within(0.5, strengthening.by_potential),
     within(0.12, induction.on_sizes),
     within(0.5, strengthening.on_partial_sums),
     within(0.5, once(strengthening.of_recurrences)),

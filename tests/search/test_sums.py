@@ -36,10 +36,16 @@ TWINS = {
         "3",
     ),
     "potential": (
-        N
-        + "x in [0, inf)^(n + 1), g in reals^n where all(x[t + 1] <= x[t] - g[t] + 1 for t in 1..n): sum(g) <= x[1] + @",
+        N + "x in [0, inf)^(n + 1), g in reals^n where all(x[t + 1] <= x[t] - g[t] + 1 for t in 1..n):"
+        " sum(g) <= x[1] + @",
         "n",
         "1",
+    ),
+    "gradient descent": (
+        N + "h in (0, inf), x in reals^(n + 1), g in reals^n where all(x[t + 1] == x[t] - h*g[t] for t in 1..n):"
+        " sum(g[t]*x[t] for t in 1..n) <= x[1]^2/(2*h) + h/@*sum(g[t]^2 for t in 1..n)",
+        "2",
+        "3",
     ),
     "mirrored": ("forall m in 1..inf, x in reals: floor(2^m*abs(x))^2/3^m == floor(2^m*abs(@ - x))^2/3^m", "0", "1"),
 }

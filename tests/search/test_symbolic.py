@@ -32,4 +32,4 @@ def test_an_answer_that_is_no_term_is_none():
 
 def test_the_budget_stops_sympy():
     with pytest.raises(LimitExceeded), limits.budget(20_000):
-        Bridge(GOAL).ask(sympy.expand, term("(a + b + n + 1)^200"))
+        Bridge(GOAL).ask(sympy.expand, term("(a + b + n + 1)^30"))

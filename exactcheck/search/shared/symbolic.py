@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 from ...derived import box
@@ -102,12 +103,13 @@ def _variables(term: Term) -> list[Term]:
 
 def metered(work: Callable[[], Any]) -> Any:
     """Work in sympy, charged to the budget by Python's calls. None if sympy cannot do it."""
-    calls, before = 0, sys.getprofile()
+    calls, imports, before = 0, 0, sys.getprofile()
 
-    def count(*_: object) -> None:
-        nonlocal calls
-        calls += 1
-        if calls % _BATCH == 0:
+    def count(frame: FrameType, event: str, _: object) -> None:
+        nonlocal calls, imports
+        if frame.f_code.co_name == "_find_and_load":  # an import happens only once, so it is free
+            imports += (event == "call") - (event == "return")
+        elif not imports and (calls := calls + 1) % _BATCH == 0:
             budget.spend(_BATCH)
 
     sympy.core.cache.clear_cache()  # so that the charge does not depend on earlier claims

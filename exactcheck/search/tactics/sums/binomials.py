@@ -15,6 +15,7 @@ from ....kernel import (
     Point,
     Sort,
     Term,
+    add,
     bind,
     body_at,
     call,
@@ -32,7 +33,7 @@ from .argument import Argument
 from .direct import directly
 from .families import Family
 from .lemmas import put, unknowns
-from .numbers import at_few_sizes, attempted, concluding, denial_of, from_premises, plainly
+from .numbers import at_few_sizes, attempted, by_logic, concluding, denial_of, from_premises, plainly
 
 _MOST_COEFFICIENTS = 6
 _K = variable("_k", Sort.INT)
@@ -54,11 +55,15 @@ def of_rows(context: Context, goal: Goal) -> Json | None:
             else:
                 rest, value = rest.have(compare(">=", n, 2), at_few_sizes), _instance(name, point).args[1]
             rest = rest.have(compare("==", whole, value), partial(_by_terms, name, point, whole))
-            values[canonical(whole)] = value
+            lo, hi = total.args[1].args
+            if lo in (ZERO, ONE) and (short := canonical(n - hi)) in (ZERO, ONE):  # at most its end terms are missing
+                missing = add(*(body_at(total, k) for k, gone in ((ZERO, lo), (n, short)) if gone is ONE))
+                rest = rest.have(compare("==", total, whole - missing), from_premises)
+                values[canonical(total)] = value - missing
         if not values.keys() >= set(map(canonical, rows)):
             return rest.closed_by(directly)
         bound = conjoin(*(compare("==", *pair) for pair in values.items()))
-        return rest.closed_by(concluding(denial, bound, put(denial, values)))
+        return rest.have(bound, by_logic).closed_by(concluding(denial, bound, put(denial, values)))
 
     def start_of_row(total: Term, name: str, point: Point) -> Json:
         bound = _instance(name, point)

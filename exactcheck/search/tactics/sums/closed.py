@@ -60,7 +60,7 @@ def closed_form(context: Context, goal: Goal, total: Term, m: Term) -> Estimate 
         return None
     question = _gosper if total.op == "sum" else _telescoped
     value = context.cached((closed_form, total), lambda: asked(goal, question, body, m, lo))
-    return value and Estimate(lo - 1, "==", value)
+    return None if value is None else Estimate(lo - 1, "==", value)
 
 
 def asked(goal: Goal, question: Callable[..., Any], *terms: Term) -> Term | None:

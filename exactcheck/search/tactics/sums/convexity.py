@@ -223,7 +223,7 @@ def _readings(family: Family, denial: Term) -> Iterator[_Reading]:
         if others and U.height and (found := _function(family, family.summands[W], family.summands[U], h)):
             mean = canonical(family.value(U) / family.value(W))
             if shape := _shape(family, found[1], found[2], mean):
-                yield _Reading(family, denial, W, U, H, h, *found[:2], *shape)
+                yield _Reading(family, denial, W, U, H, h, found[0], found[1], *shape)
 
 
 def _function(family: Family, w: Term, v: Term, h: Term) -> tuple[Term, Term, Interval] | None:
@@ -295,7 +295,7 @@ def _shape(family: Family, f: Term, span: Interval, mean: Term) -> tuple[Term, T
                 is_in and truth_at(smooth, {**others, _T: end.at}) for end, is_in in zip(ends, closed, strict=True)
             ]
             bounds = [number(end.at) if end.finite else far for end, far in zip(ends, reals().args, strict=True)]
-            domain, inner = (reals(*bounds, *(not each for each in kept)) for kept in (closed, regular))
+            domain, inner = (reals(bounds[0], bounds[1], not kept[0], not kept[1]) for kept in (closed, regular))
             return domain, None if mean.op == "number" else inner, ">=" if sign > 0 else "<="
     return None
 

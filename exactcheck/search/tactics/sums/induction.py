@@ -136,14 +136,23 @@ def _climb(context: Context, goal: Goal, claim: Term) -> Json:
     m = goal.variables[-1].term
     now, later = body_at(claim, m), body_at(claim, m + 1)
     argument, unfolded = Argument(context, goal), later
-    while total := next((leaf for leaf in unknowns(unfolded) if _ends_after(leaf, m)), None):
-        parts = [over(total, total.args[1].args[0], m), body_at(total, m + 1)]
+    earlier = {canonical(leaf) for leaf in unknowns(now)}
+
+    def has_grown(term: Term) -> bool:
+        if term.op not in ("sum", "prod") or term.args[1].op != "range" or canonical(term) in earlier:
+            return False
+        lo, hi = term.args[1].args
+        return canonical(hi - m) is ONE or (m.name in hi.free and canonical(over(term, lo, hi - 1)) in earlier)
+
+    while total := next(filter(has_grown, unknowns(unfolded)), None):
+        lo, hi = total.args[1].args
+        parts = [over(total, lo, canonical(hi - 1)), body_at(total, canonical(hi))]
         value = make("add" if total.op == "sum" else "mul", parts)
         argument = argument.then("rewrite", {"terms": {total: value}}, partial(_by_unfolding, total))
         unfolded = put(unfolded, {canonical(total): value})
     functions = (part for part in subterms(later) if part.op in ("mod", "floor", "exp", "log", "pow"))
     is_inside = any(
-        _ends_after(leaf, m)
+        has_grown(leaf)
         for function in functions
         if function.op != "pow" or is_transcendental(function)
         for leaf in unknowns(function)
@@ -156,10 +165,6 @@ def _climb(context: Context, goal: Goal, claim: Term) -> Json:
         with budget.share(0.6 * budget.left()), suppress(GaveUp):
             return argument.have(now, by_logic).closed_by(_by_hypothesis(now, negate(unfolded)))
     return direct.closed_by(directly)
-
-
-def _ends_after(term: Term, m: Term) -> bool:
-    return term.op in ("sum", "prod") and term.args[1].op == "range" and canonical(term.args[1].args[1] - m) is ONE
 
 
 def _by_unfolding(total: Term, context: Context, goal: Goal) -> Json:

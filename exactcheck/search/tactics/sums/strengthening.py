@@ -7,7 +7,25 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from ....derived import canonical
-from ....kernel import COMPARISONS, ZERO, Goal, Json, Term, bind, compare, conjoin, integers, over, substitute
+from ....kernel import (
+    COMPARISONS,
+    ONE,
+    ZERO,
+    Goal,
+    Json,
+    Term,
+    add,
+    at,
+    bind,
+    compare,
+    conjoin,
+    integers,
+    over,
+    rewrite,
+    substitute,
+    subterms,
+    variables,
+)
 from ...core import budget
 from ...core.context import Context, GaveUp
 from .argument import Argument
@@ -15,8 +33,18 @@ from .closed import Estimate, closed_form, product_bounds
 from .direct import directly, support
 from .induction import M, inducted
 from .integrals import sum_bounds
-from .lemmas import put
-from .numbers import at_few_sizes, attempted, briefly, by_logic, concluding, denial_of, first_of, from_premises
+from .lemmas import put, unknowns
+from .numbers import (
+    at_few_sizes,
+    attempted,
+    briefly,
+    by_logic,
+    by_numbers,
+    concluding,
+    denial_of,
+    first_of,
+    from_premises,
+)
 from .occurrences import signed_parts
 from .recurrences import invariants
 
@@ -89,13 +117,14 @@ def _estimated(denial: Term, guesses: list[_Guess], context: Context, goal: Goal
 def of_recurrences(context: Context, goal: Goal) -> Json | None:
     """The invariants that hold become universal facts. Where one bounds an entry of the denial, the bound is tried."""
     argument, denial, live = Argument(context, goal), denial_of(context, goal), support(context, goal)
-    bounds, values = [], {}
+    bounds, values = list[Term](), dict[Term, Term]()
     for claim, solution in islice(invariants(live, M), _MOST_GUESSES):
         with budget.share(budget.left() / 4), suppress(GaveUp):
             argument = inducted(argument, claim).checked(since=argument)
-            for entry in solution.entries_in(denial) if solution else ():
-                values[canonical(entry)] = solution.at(entry)
-                bounds.append(compare(solution.relation, entry, solution.at(entry)))
+            if solution is not None:
+                found = {entry: solution.at(entry) for entry in solution.entries_in(denial)}
+                values |= {canonical(entry): value for entry, value in found.items()}
+                bounds += [compare(solution.relation, *pair) for pair in found.items()]
     if not argument.steps:
         return None
 
@@ -105,4 +134,37 @@ def of_recurrences(context: Context, goal: Goal) -> Json | None:
         bounded = Argument(context, goal).have(conjoin(*bounds), from_premises)
         return bounded.closed_by(concluding(denial, conjoin(*bounds), put(denial, values)))
 
-    return argument.closed_by(first_of(briefly, in_place, Context.prove))
+    return argument.closed_by(first_of(in_place, briefly, Context.prove))
+
+
+def by_potential(context: Context, goal: Goal) -> Json | None:
+    """A bound on a sum by a function of a recurrence's first entry holds with that of the latest entry to spare."""
+    if (denial := denial_of(context, goal)).op != "<":
+        return None
+    live, gap = support(context, goal), denial.args[0] - denial.args[1]
+    governed = {x for fact in live.facts if fact.op == "all" for x in variables(fact) if x.rank}
+    firsts = [part for part in subterms(gap) if part.op == "at" and part.args[0] in governed and part.args[1] is ONE]
+    ends = [leaf.args[1].args[1] for leaf in unknowns(gap) if leaf.op == "sum" and leaf.args[1].op == "range"]
+    size = next((end for end in ends if end.op == "var" and any(end.name in x.free for x in firsts)), None)
+    if size is None:
+        return None
+    arrays = {x.name: x for x in variables(gap) if x.rank}  # which keep their sizes
+
+    def is_initial(part: Term) -> bool:
+        return substitute(part, {**arrays, size.name: M}) is part
+
+    potential = add(*filter(is_initial, _signed_terms(gap)))
+    latest = rewrite(potential, lambda part: at(part.args[0], M + 1) if part in firsts else part)
+    if latest is potential:
+        return None
+    stronger = compare(">=", substitute(gap, {**arrays, size.name: M}), latest)
+    argument = inducted(start := Argument(context, goal), bind("all", M, integers(ZERO, size), stronger))
+    spare = compare(">=", substitute(latest, {M.name: size}), 0)
+    return attempted([lambda: argument.show(spare, by_numbers).checked(since=start).closed_by(by_logic)], 1)
+
+
+def _signed_terms(term: Term) -> list[Term]:
+    """Those that are added or subtracted, as they are written."""
+    if term.op == "mul" and len(term.args) == 2 and term.args[0].op == "number":
+        return [term.args[0] * part for part in _signed_terms(term.args[1])]
+    return [part for arg in term.args for part in _signed_terms(arg)] if term.op == "add" else [term]
