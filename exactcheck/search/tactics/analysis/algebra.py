@@ -1,9 +1,12 @@
 """Clearing denominators, and factoring the slack as a polynomial in its atoms."""
 
+from contextlib import suppress
 from functools import partial
 
-from ....kernel import ZERO, Json, Term, fmpq, mul, subterms, to_term
-from ...core.context import Context
+from ....kernel import ZERO, Json, Term, compare, fmpq, mul, subterms, to_term
+from ...core.context import Context, GaveUp
+from ...core.evidence import above
+from ...shared.numeric import sign_on
 from ...shared.polynomials import factorised
 from ..arithmetic.combine import refutation
 from .boxes import enclosed
@@ -52,10 +55,29 @@ def factored(context: Context, view: View) -> Json | None:
         return context.by(view.whole, {"rule": "enclose", "shows": view.claim(product, ZERO)})
     signed = [base**k for base, k in sums if base.free and view.region.bounds(base**k).nonzero]
     if not signed or len(signed) == len(sums):
-        return None
+        return _factor_by_factor(context, view, product, factors)
     divisor = mul(*(each if view.region.bounds(each).positive else -each for each in signed))
     step = {"rule": "scale", "shows": view.claim(product, ZERO), "by": view.text(multiplier / divisor)}
     return context.by(view.whole, step)
+
+
+def _factor_by_factor(context: Context, view: View, product: Term, factors: list[tuple[Term, int]]) -> Json | None:
+    """Where a factor may be 0, nothing divides by it. Then each is shown to have the sign that it seems to have."""
+    odd = [base for base, k in factors if k % 2 and base.free and not view.region.bounds(base).nonzero]
+    signs = [sign_on(base, view.samples) for base in odd]
+    wrong = [
+        compare("<=" if view.strict else "<", sign * base, 0) for base, sign in zip(odd, signs, strict=True) if sign
+    ]
+    if len(odd) < 2 or len(wrong) < len(odd) or not context.depth:
+        return None
+    step = {"rule": "cases", "first": [*map(view.text, wrong)]}
+    *cases, signed = context.search.driver.apply(view.whole, step)
+    if not (last := context.by(signed, {"rule": "enclose", "shows": view.claim(product, ZERO)})):
+        return None
+    with suppress(GaveUp):
+        proofs = [context.prove_from(case, [*view.goal.facts, case.facts[-1]]) for case in cases]
+        return above(step, [*proofs, last])
+    return None
 
 
 def combined(context: Context, view: View) -> Json | None:

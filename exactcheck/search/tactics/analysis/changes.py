@@ -88,7 +88,9 @@ def _changes(context: Context, view: View) -> Iterator[tuple[Json, int]]:
     """Steps that put a new variable for an old one, each with the number of variables that then matter."""
     u = variable(new_name(context, view.whole, "u"), Sort.REAL)
     for value in dict.fromkeys(_candidates(view)):
-        span = view.region.sharp_bounds(value) & (interval(ONE.data) - view.region.sharp_bounds(1 - value))
+        span = view.region.sharp_bounds(value)
+        for end in (ONE, *_bounded(view).get(value, ())):  # facts give the signs of differences
+            span &= interval(end.data) - view.region.sharp_bounds(end - value)
         for x in reversed(view.main):
             line = solve_linear(view.normal.polynomial(value), x)
             if line and view.region.bounds(line[0]).nonzero:
@@ -101,7 +103,18 @@ def _changes(context: Context, view: View) -> Iterator[tuple[Json, int]]:
                 break
 
 
+def _bounded(view: View) -> dict[Term, list[Term]]:
+    """The terms in several variables that facts compare with numbers."""
+    found: dict[Term, list[Term]] = {}
+    for sides in (fact.args for fact in view.goal.facts if fact.op in ("<", "<=")):
+        for term, end in (sides, sides[::-1]):
+            if end.op == "number" and len(term.free) > 1:
+                found.setdefault(term, []).append(end)
+    return found
+
+
 def _candidates(view: View) -> Iterator[Term]:
+    yield from (term for term in _bounded(view) if term.op == "mul")
     arguments = (
         part.args[0] for part in subterms(view.written) if part.op in ("exp", "log", "Phi", "sin", "cos", "atan", "pow")
     )

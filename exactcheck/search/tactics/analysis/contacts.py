@@ -1,6 +1,7 @@
 """Cutting a region at the inner points, or along the curves, where the slack vanishes."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from ....kernel import ONE, ZERO, Json, Sort, Term, compare, fmpq, substitute
 from ...core.context import Context
@@ -47,18 +48,21 @@ def cut_at_contact(context: Context, view: View, x: Term, near: fmpq) -> Json | 
 
 
 def at_seam(context: Context, view: View) -> Json | None:
-    """With several variables: cut along a curve on which the slack vanishes."""
+    """With several variables: cut along a diagonal, or at 0 or 1, if the slack vanishes there."""
     return at_ridge(context, view, is_tight=True)
 
 
 def at_ridge(context: Context, view: View, is_tight: bool = False) -> Json | None:
-    """The same where a slope does."""
+    """Cut along any curve on which the slack, or a slope, vanishes."""
     slopes_in = {
         x: slope for x in view.main if view.line is None and context.depth and (slope := slope_of(view.slack, x))
     }
-    ridges = dict.fromkeys((x, at) for x, slope in slopes_in.items() for at in _ridges(view, x, slope))
+    most = len(view.main) + 1 if is_tight else None  # the other variables, 0 and 1
+    ridges = dict.fromkeys((x, at) for x, slope in slopes_in.items() for at in islice(_ridges(view, x, slope), most))
     for x, at in sorted(ridges, key=lambda ridge: size_of(ridge[1])):
-        there = (substitute(term, {x.name: at}) for term in ([view.slack] if is_tight else slopes_in.values()))
+        there = (
+            substitute(term, {x.name: at}) for term in ([view.slack] if is_tight else [view.slack, *slopes_in.values()])
+        )
         crosses = sign_on(x - at, view.samples) is None and any(sign_on(f, view.samples[:9]) == 0 for f in there)
         if crosses and (proof := context.split(view.whole, compare("<=", x, at))):
             return proof

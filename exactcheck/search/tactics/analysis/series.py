@@ -31,6 +31,7 @@ from .slopes import monotone_step, through
 from .view import View, new_name, viewed
 
 _LOWEST, _HIGHEST = 3, 16  # orders. Below these, slopes find a plainer proof
+_CURVED = fmpq(1, 10**7)  # the least slack at a hundredth from a point of contact that counts as lone
 _GLANCE = 100_000
 _LONGEST = 150  # monomials
 
@@ -145,7 +146,7 @@ def _lone_contact(view: View) -> dict[Term, Term] | None:
         around = [{x: a.data + h, y: b.data + k} for h, k in product(near, near) if h or k]
         inside = [each for each in around if truth_at(view.goal.formula, each)]
         is_flat = inside and not any(sign_at(f, point) for f in (view.slack, *slopes) if f)
-        if is_flat and all(sign_at(view.slack, each) > 0 for each in inside):
+        if is_flat and all(sign_at(view.slack - _CURVED, each) > 0 for each in inside):
             return {x: a, y: b}
     return None
 

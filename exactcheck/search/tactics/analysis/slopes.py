@@ -8,7 +8,7 @@ from ....kernel import Exponent, Goal, Json, Monomial, Polynomial, Term, call, c
 from ...core import budget
 from ...core.context import Context
 from ...core.evidence import above
-from ...shared.numeric import sign_on
+from ...shared.numeric import sign_on, value_at
 from ...shared.polynomials import grouped
 from . import expansions
 from .algebra import denominator
@@ -147,9 +147,22 @@ def forms(view: View, x: Term, round: int) -> list[Form]:
         for step, slack in _scalings(view, x) if len(view.polynomial) <= _LARGEST else [(None, view.slack)]:
             if (slope := slope_of(view.normal.term(slack), x)) is not None:
                 slope = view.normal.term(slope)
-                found.setdefault(slope, Form(step, slope, _cost(slope, x) + 3 * (step is not None)))
+                cost = _cost(slope, x) + 3 * (step is not None)
+                found.setdefault(slope, Form(step, slope, cost // 8 if _separates(view, slope, x) else cost))
         known[x] = sorted(found.values(), key=lambda form: form.cost)
     return [form for form in known[x] if form.cost <= _COSTLIEST[round]]
+
+
+def _separates(view: View, slope: Term, x: Term) -> bool:
+    """Whether the other variables seem to cancel in the slope, though its normal form holds them."""
+    if len(view.main) < 2 or slope.free <= {x.name} or len(view.samples) < 4:
+        return False
+    first, *others = view.samples[:4]
+    moved = [
+        {**sample, x: first[x]} for sample in others if any(sample[y] != first[y] for y in view.main if y is not x)
+    ]
+    value = value_at(slope, first, 0)
+    return bool(moved) and value.nonzero and not any((value - value_at(slope, each, 0)).nonzero for each in moved)
 
 
 def _cost(slope: Term, x: Term) -> int:
