@@ -28,6 +28,7 @@ from .tactics.analysis import (
 )
 from .tactics.analysis.view import viewed
 from .tactics.arithmetic import combine
+from .tactics.arithmetic.positivity import radicals, rational, tangents
 from .tactics.matrices import gram
 from .tactics.quantifiers import schedule as quantifiers
 from .tactics.recursion import induction as along
@@ -164,6 +165,9 @@ TABLE: tuple[Tactic, ...] = (
     within(0.6, gram.by_norms),
     within(0.9, section(schedule.over_vectors, *VECTORS)),
     within(0.9, section(schedule.over_recursions, *RECURSIONS)),
+    within(0.3, rational.by_differences),
+    within(0.3, radicals.by_bounds_on_roots),
+    within(0.3, tangents.by_tangent_lines),
     within(0.7, combine.polynomial),
     combine.briefly,
     within(0.5, binomials.by_recurrences),

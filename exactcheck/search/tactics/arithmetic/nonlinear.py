@@ -30,7 +30,7 @@ class Case:
 
     def refutation(self, thorough: bool) -> Leaf | None:
         """A thorough attempt goes on to higher degrees and to sums of squares."""
-        if not _is_moderate(self.polynomials):
+        if not is_moderate(self.polynomials):
             return None
         with budget.share(2_000_000 if thorough else 150_000):
             for system, found in self._attempts(thorough):
@@ -45,7 +45,7 @@ class Case:
             plain.simplify(lambda term: None)
             yield plain, products.with_constants(plain, 2 * products.degrees(plain)[-1], 200)
         self.system = system = System(ring, self.facts)
-        system.simplify(self._sign)
+        system.simplify(self.sign)
         yield from ((system, found) for found in (_thorough(system) if thorough else _quick(system)))
 
     def point(self) -> dict[Term, Term] | None:
@@ -53,7 +53,7 @@ class Case:
         degree = max(
             sum(max(abs(fmpq(k).p), fmpq(k).q) for _, k in monomial) for each in self.polynomials for monomial in each
         )
-        if not _is_moderate(self.polynomials) or degree > _HIGHEST_FOR_Z3:
+        if not is_moderate(self.polynomials) or degree > _HIGHEST_FOR_Z3:
             return None
         from ...shared.smt import model
 
@@ -83,7 +83,7 @@ class Case:
             if self.cell.why(bounds_form(bound)) is None and self.problem.setting.is_evident(bound):
                 yield bound, 0
 
-    def _sign(self, term: Term) -> tuple[Term, Why] | None:
+    def sign(self, term: Term) -> tuple[Term, Why] | None:
         for comparison in (compare("<", ZERO, term), compare("<", term, ZERO)):
             if comparison.op == "<" and self.problem.setting.is_evident(comparison):
                 return comparison, 0
@@ -97,7 +97,7 @@ def _is_product(monomial: Monomial) -> bool:
     return len(monomial) > 1 or (isinstance(k := monomial[0][1], int) and k > 1)
 
 
-def _is_moderate(polynomials: list[Polynomial]) -> bool:
+def is_moderate(polynomials: list[Polynomial]) -> bool:
     powers = [pair for polynomial in polynomials for monomial in polynomial for pair in monomial]
     exponents = (fmpq(k) for _, k in powers)
     return len({base for base, _ in powers}) <= _MOST_UNKNOWNS and all(

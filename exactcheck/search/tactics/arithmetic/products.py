@@ -111,7 +111,7 @@ def summands(system: System, found: Combination) -> tuple[Why, tuple[Summand, ..
         if multiple != 0:
             parts.append(Summand(ring.term(multiple), (equation,)))
             why |= system.premises[equation]
-    return (why, tuple(parts)) if _is_constant(parts) else None
+    return (why, tuple(parts)) if all(k == 1 for _, k in ring.units) or _is_constant(parts) else None
 
 
 def _is_constant(parts: list[Summand]) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ....kernel import Term
+from ....kernel import Point, Term
 
 Why = int  # a set of premises, one bit for each: the splits and the meanings that something rests on
 
@@ -18,6 +18,7 @@ class Leaf:
     why: Why
     summands: tuple[Summand, ...]
     about: tuple[Term, ...]  # the terms whose meanings it needs
+    instance: tuple[str, Point] | None = None  # of a lemma, whose conclusion it needs
 
 
 @dataclass(frozen=True)

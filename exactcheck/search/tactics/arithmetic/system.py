@@ -50,7 +50,7 @@ class Derived:
         return Derived(value, self.raw, self.factors, self.why, self.root, sources)
 
 
-def _fact(ring: Ring, comparison: Term, why: Why = 0) -> Derived:
+def fact_of(ring: Ring, comparison: Term, why: Why = 0) -> Derived:
     value = ring.element(PLAIN.polynomial(comparison.args[1] - comparison.args[0]))
     if comparison.op == "==":
         return Derived(value, 0 * value, sources=((ring.one, comparison),))
@@ -71,25 +71,30 @@ def _identities(ring: Ring) -> Iterator[Derived]:
 class System:
     """Inequalities, and the equations that could not be solved for an unknown."""
 
-    def __init__(self, ring: Ring, facts: Iterable[tuple[Term, Why]]) -> None:
-        self.ring = ring
+    def __init__(self, ring: Ring, facts: Iterable[tuple[Term, Why]], spared: Term | None = None) -> None:
+        """The equation that is `spared` is not solved."""
+        self.ring, self.spared = ring, spared
         self.premises: dict[Term, Why] = {}  # of the equations
         self.inequalities: list[Derived] = []
         self.equations = list(_identities(ring))
         for comparison, why in facts:
             if comparison.op == "==":
                 self.premises[comparison] = why
-            (self.equations if comparison.op == "==" else self.inequalities).append(_fact(ring, comparison, why))
+            (self.equations if comparison.op == "==" else self.inequalities).append(fact_of(ring, comparison, why))
 
     def simplify(self, sign: Callable[[Term], tuple[Term, Why] | None]) -> None:
         """`sign` gives the known one of `0 < term` and `term < 0`."""
+        self.clear(sign)
+        self.inequalities = _informative(_strongest([self.reduced(each) for each in self.inequalities]))
+
+    def clear(self, sign: Callable[[Term], tuple[Term, Why] | None]) -> None:
+        """Solve equations, and clear the denominators whose signs are known."""
         signs = {place: known for place, below in self.ring.reciprocals() if (known := sign(below))}
-        self.inequalities[:0] = [_fact(self.ring, *known) for known in signs.values()]
+        self.inequalities[:0] = [fact_of(self.ring, *known) for known in signs.values()]
         self._solve(keep=signs)
         for position, (place, (comparison, _)) in enumerate(signs.items()):
             self._clear(place, self.inequalities[position], comparison.args[0].op == "number")
         self._solve()
-        self.inequalities = _informative(_strongest([self.reduced(each) for each in self.inequalities]))
 
     def reduced(self, fact: Derived) -> Derived:
         """The fact with what is left of its value after division by the equations."""
@@ -121,7 +126,7 @@ class System:
         return fact
 
     def _solvable(self, keep: set[int]) -> Iterator[tuple[int, Derived]]:
-        for equation in self.equations:
+        for equation in (each for each in self.equations if not self.spared or self.spared not in each.multiples):
             for place, degree in enumerate(equation.value.degrees()):
                 if degree == 1 and place not in keep and equation.value.derivative(place).is_constant():
                     yield place, equation

@@ -68,7 +68,11 @@ class _Writer:
             "about": [self.text(term) for term in _unmentioned(leaf)],
             "sum": {product: self.text(multiplier) for product, multiplier in multipliers.items()},
         }
-        return {"rule": "combine", **{name: field for name, field in fields.items() if field}}
+        step = {"rule": "combine", **{name: field for name, field in fields.items() if field}}
+        if leaf.instance is None:
+            return step
+        name, point = leaf.instance
+        return above({"rule": "lemma", "name": name, "instances": [{x: self.text(point[x]) for x in point}]}, [step])
 
     def _written(self, term: Term) -> str:
         if (tidy := self._tidy(term)).op != "==":

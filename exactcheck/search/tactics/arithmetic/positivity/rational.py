@@ -1,0 +1,81 @@
+"""The tactic for an inequality between rational functions, in the unknowns or in their roots."""
+
+from contextlib import suppress
+from functools import partial
+
+from .....derived import PLAIN, unroll
+from .....kernel import Goal, Json, Term, compare, subterms
+from ....core import budget
+from ....core.context import Context
+from ....shared.polynomials import Ring
+from ..combine import refutation
+from ..proofs import Proof
+from ..writing import evidence
+from .cones import Stuck, Subdivision, Tree
+from .forms import Fact, Forms
+from .inequality import Inequality, inequality_in, unknowns_of
+from .leaves import Prover
+from .symmetry import without_loss
+
+_MANY = 4  # unknowns, of which some are best removed by completing the square
+_EASY = 30_000  # steps in which `combine` finds a shorter proof
+
+
+def by_differences(context: Context, goal: Goal) -> Json | None:
+    if (inequality := inequality_in(goal)) is None or not inequality.is_algebraic or inner_roots(inequality.denial):
+        return None
+    if _is_quadratic(inequality):
+        return None
+    proof = refutation(context, goal, _EASY) or without_loss(context, inequality, subdivided)
+    if proof:
+        context.check(goal, proof)
+    return proof
+
+
+def _is_quadratic(inequality: Inequality) -> bool:
+    """Sums of squares suit those better."""
+    polynomials = (PLAIN.polynomial(each.args[0] - each.args[1]) for each in inequality.hypotheses if each.op == "==")
+    monomials = [monomial for polynomial in (inequality.gap, *polynomials) for monomial in polynomial]
+    return all(
+        sum(k if base in inequality.unknowns else 3 * bool(base.free) for base, k in each) <= 2 for each in monomials
+    )
+
+
+def inner_roots(term: Term) -> list[Term]:
+    """The roots of more than a number or a mere unknown."""
+    roots = (part for part in subterms(unroll(term)) if part.op == "pow" and not part.args[1].is_whole)
+    return [root for root in roots if root.free and [root.args[0]] != unknowns_of(root)]
+
+
+def subdivided(context: Context, inequality: Inequality) -> Json | None:
+    """It first finds the signs of the denominators."""
+    signs = []
+    for _, below in Ring([inequality.gap]).reciprocals():
+        options = compare("<", 0, below), compare("<", below, 0)
+        if not any(map(inequality.is_evident, options)):
+            signs.append(options[0])
+    return inequality.given(context, signs, partial(_by_cones, context))
+
+
+def _by_cones(context: Context, inequality: Inequality) -> Json | None:
+    forms = Forms(inequality)
+    if not (facts := forms.facts()):
+        return None
+    denials = [facts[0], *([forms.completed(facts[0])] if len(inequality.unknowns) >= _MANY else [])]
+    for denial in dict.fromkeys(reversed(denials)):
+        with suppress(Stuck):
+            tree = None if denial.value.is_constant() else Subdivision(forms.ring, [denial, *facts[1:]]).tree()
+            written = partial(_proof, context, forms, [denial, *facts[1:]], tree)
+            if proof := context.refunded(written, budget.STEPS // 2):
+                return evidence(inequality.goal, proof)
+    return None
+
+
+def _proof(context: Context, forms: Forms, facts: list[Fact], tree: Tree | None) -> Proof | None:
+    if tree is None:
+        return forms.establishing(facts[0], None)
+    prover = Prover(context, forms.ring)
+    proof: Proof | None = prover.proof(tree)
+    for fact in (fact for fact in facts if fact in prover.used):
+        proof = proof and forms.establishing(fact, proof)
+    return proof
