@@ -11,7 +11,7 @@ from exactcheck.search.tactics import enumerate, evaluate, generalize, logic, mo
 from exactcheck.search.tactics.analysis import algebra, boxes, branches, changes, expansions, periods, slopes
 from exactcheck.search.tactics.analysis.view import viewed
 from exactcheck.search.tactics.arithmetic import combine
-from exactcheck.search.tactics.sums import direct, induction
+from exactcheck.search.tactics.sums import direct, strengthening
 
 
 def proof_by(tactic, statement):
@@ -58,7 +58,7 @@ CASES = [
     (in_analysis(changes.to_fewer_variables), "substitute", f"{X}, y in (0, inf): exp(x*y) > @ + x*y", "1", "2"),
     (in_analysis(expansions.mean_value), "taylor", f"{X}, p in (0, 0.5): Phi(Phi_inv(p) - x) >= p - x*@", "0.4", "0.3"),
     (section(direct.directly), "termwise", f"{N}, x in [0, 1]^n: sum(x) <= n - @", "0", "1"),
-    (section(induction.on_partial_sums), "induction", f"{N}: sum(2*i - 1 for i in 1..n) == n^@", "2", "3"),
+    (section(strengthening.on_partial_sums), "induction", f"{N}: sum(2*i - 1 for i in 1..n) == n^@", "2", "3"),
 ]
 
 

@@ -158,8 +158,9 @@ def _climb(context: Context, goal: Goal, claim: Term) -> Json:
         for leaf in unknowns(function)
     )
     direct = argument if is_inside else Argument(context, goal)
-    with suppress(GaveUp):
-        return direct.closed_by(briefly)
+    if not (is_transcendental(now) and any(leaf.op == "at" for leaf in unknowns(now))):
+        with suppress(GaveUp):
+            return direct.closed_by(briefly)
     now, unfolded = (flattened("or", each)[-1] for each in (now, unfolded))  # without the premises, which mostly hold
     if now.op in COMPARISONS and unfolded.op in COMPARISONS:
         with budget.share(0.6 * budget.left()), suppress(GaveUp):

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
-from ....derived import box, canonical, possible_values
+from ....derived import box, canonical, meaning, possible_values
 from ....kernel import (
     COMPARISONS,
     FALSE,
     TRUE,
-    ZERO,
     Evaluator,
     Goal,
     Interval,
     Json,
     Rejected,
+    Sort,
     Term,
     Variable,
     all_of,
@@ -66,10 +66,21 @@ class Numbers:
         for term in [*entries, *(leaf for leaf in self._leaves.values() if leaf.op in ("greatest", "least"))]:
             state.notice(compare("==", term, 0))
         state.saturate()
-        stated = [each for each in state.of_kind(*COMPARISONS) if each not in goal.facts and self._speaks_of(each)]
-        stated = [each for each in stated if each.op not in ("==", "!=") or ZERO not in each.args]
-        oracle = oracle_of(context)
-        return [each for each in stated if oracle.refutes([*state.facts, negate(each)])]
+        of_indices, oracle = [fact for fact in state.hypotheses if _is_of_integers(fact)], oracle_of(context)
+        pending = [*(each.formula for each in state.moves), *(meaning(entry, goal.variables) for entry in entries)]
+        held = dict.fromkeys(goal.facts)
+
+        def is_false(formula: Term) -> bool:
+            if formula.op == "any":
+                return canonical(negate(formula)) in (canonical(each) for each in held if each.op == "all")
+            return _is_of_integers(formula) and oracle.check([*of_indices, formula]) is False
+
+        while pending:  # unit propagation, in which z3 is asked only about indices
+            *guards, last = flattened("or", pending.pop(0))
+            if all(map(is_false, guards)):
+                pending[:0] = conjuncts(last) if last.op == "and" else []
+                held[last] = None
+        return [each for each in held if each.op in COMPARISONS and each not in goal.facts and self._speaks_of(each)]
 
     def abstracted(self, term: Term) -> Term:
         return put(term, self.variables)
@@ -83,6 +94,10 @@ class Numbers:
         declared = tuple(Variable(x, all_of(x.sort)) for x in self.variables.values())
         with precision(128):
             return dict(box(Goal(declared).given(*map(self.abstracted, self.known))))
+
+
+def _is_of_integers(formula: Term) -> bool:
+    return all(leaf.sort == Sort.INT for leaf in unknowns(formula)) and not is_transcendental(formula)
 
 
 def _evident_sign(goal: Goal, term: Term) -> Term | None:

@@ -24,7 +24,7 @@ from ....kernel import (
 )
 from ...shared.late import sympy
 from ...shared.polynomials import grouped
-from .closed import asked
+from .closed import asked, simplified
 from .lemmas import put, unknowns
 
 
@@ -124,7 +124,7 @@ def _solved(rule: _Recurrence, goal: Goal, m: Term) -> Term | None:
     if len(initial) == 1 and m.name not in rule.forcing.free:
         if (ratio := rule.coefficients[0]) is ONE:
             return initial[0] + (m - rule.start) * rule.forcing
-        fixed = rule.forcing / (1 - ratio)
+        fixed = simplified(goal, rule.forcing / canonical(1 - ratio))
         return fixed + ratio ** canonical(m - rule.start) * (initial[0] - fixed)
     if not rule.start.is_whole or any(each.free for each in rule.coefficients[1:]):
         return None

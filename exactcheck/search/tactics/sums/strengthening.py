@@ -119,7 +119,7 @@ def of_recurrences(context: Context, goal: Goal) -> Json | None:
     argument, denial, live = Argument(context, goal), denial_of(context, goal), support(context, goal)
     bounds, values = list[Term](), dict[Term, Term]()
     for claim, solution in islice(invariants(live, M), _MOST_GUESSES):
-        with budget.share(budget.left() / 4), suppress(GaveUp):
+        with budget.share(budget.left() / 2), suppress(GaveUp):
             argument = inducted(argument, claim).checked(since=argument)
             if solution is not None:
                 found = {entry: solution.at(entry) for entry in solution.entries_in(denial)}
