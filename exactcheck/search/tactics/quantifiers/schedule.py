@@ -15,7 +15,7 @@ from .roots import by_intermediate_value
 from .synthesis import Synthesis
 
 _DEEPEST, _MOST_GUESSES = 4, 6
-_FOR_A_TERM = 600_000  # steps, when limits have already shown that there is a witness
+_FOR_A_TERM = 1_200_000  # steps, when limits have already shown that there is a witness
 _FOR_A_GUESS = 2_500_000
 
 
