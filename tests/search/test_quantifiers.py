@@ -30,6 +30,14 @@ def test_textbook_claims(claim):
     ("true", "false"),
     [
         ("forall x in reals: exists y in reals: y > x", "exists y in reals: forall x in reals: y > x"),
+        (
+            "exists C > 0: forall n in 1..inf: factorial(n) <= C*sqrt(n)*(n/e)^n",
+            "exists C > 0: forall n in 1..inf: factorial(n) <= C*(n/e)^n",
+        ),
+        (
+            "forall eps > 0: exists d > 0: forall x in reals where abs(x - 1) < d: abs(exp(x) - e) < eps",
+            "forall eps > 0: exists d > 0: forall x in reals where abs(x - 1) < d: abs(floor(x) - 1) < eps",
+        ),
         ("exists x in [1, 1]: x >= 1", "exists x in (1, 1): x >= 1"),
         ("exists x in [0, 1]: 1/x > 2", "not exists x in [0, 1]: 1/x < 0"),
         (
@@ -55,6 +63,11 @@ def test_textbook_claims(claim):
 )
 def test_twins(true, false):
     assert (verdict(true), verdict(false)) == ("proved", "refuted")
+
+
+def test_a_guard_reaches_the_bound_behind_a_limit():
+    statement = "forall eps > 0: exists d > 0: forall x in reals where 0 < abs(x) < d: abs(sin(x)/x - 1) < eps"
+    assert verdict(statement) == "proved"
 
 
 def test_a_constant_is_near_the_best():

@@ -18,12 +18,15 @@ from ...kernel import (
     conjoin,
     cut,
     floor,
+    identity,
     instance,
     instantiate,
+    mul,
     obtain,
+    substitute,
 )
-from ..logic.linear import derive, schema
-from ..logic.rules import Proof, absurd, by_contradiction, generalised, local, using
+from ..logic.linear import derive, read, schema
+from ..logic.rules import Proof, absurd, as_equality, as_formula, by_contradiction, generalised, local, put_in, using
 from .limits import Approach
 from .region import region_of
 
@@ -33,6 +36,8 @@ class Reason(NamedTuple):
 
     late: list[Proof]  # that each of these holds eventually
     at_y: Proof  # the inequality, with those formulas assumed
+    unit: Term = ONE
+    inequality: Term | None = None  # with a unit, the above speak of this with unit*y in place of y
 
 
 class Eventually:
@@ -44,6 +49,17 @@ class Eventually:
         self.y = self._tail.y
 
     def reason(self, inequality: Term) -> Reason | None:
+        """As it is, or in units of the unbounded variables: 1 - k/y has no sign on a region, but 1 - k/(k*y) has."""
+        others = self._others
+        wide = (x for x in others.scalars if x.name in inequality.free and not others.box[x].bounded)
+        unit = mul(*(x if others.box[x].lo.at >= 1 else 1 + call("abs", x) for x in wide))
+        if (found := self._reason(inequality)) or unit is ONE:
+            return found
+        if (found := self._reason(substitute(inequality, {self.y.name: unit * self.y}))) is None:
+            return None
+        return found._replace(unit=unit, inequality=inequality)
+
+    def _reason(self, inequality: Term) -> Reason | None:
         """The difference of the sides is positive, as it is or relative to one of them."""
         if inequality.op not in ("<", "<="):
             return None
@@ -74,20 +90,47 @@ class Eventually:
 
     def from_somewhere(self, start: Term, onwards: Term, reasons: Sequence[Reason], closed: Theorem) -> Theorem:
         """The contradiction without its hypotheses on the integer `start`: that it is positive, and `onwards`."""
-        y, late = self.y, [proof() for reason in reasons for proof in reason.late]
-        starts, beyond = [local() for _ in late], compare("<=", start, y)
-        at_y = [
-            using(instance(body_at(each.term, s), y), derive(compare("<", s, y), compare("<", s, start), beyond))
-            for each, s in zip(late, starts, strict=True)
-        ]
-        inequalities = [using(reason.at_y(), *at_y) for reason in reasons]
+        late = [(proof(), local(), reason.unit) for reason in reasons for proof in reason.late]
+        ends, rest = [unit * s for _, s, unit in late], iter(late)
+        inequalities = [self._from(start, reason, [next(rest)[:2] for _ in reason.late]) for reason in reasons]
         together = cut(assume(conjoin(*(each.term for each in inequalities))), inequalities)
-        first = floor(call("max", ZERO, *starts)) + 1
-        theorem = instantiate(using(closed, generalised(y, onwards.args[1], together)), [start], [first])
-        theorem = using(theorem, derive(compare("<=", ONE, first)), *(derive(compare("<", s, first)) for s in starts))
-        for each, s in zip(late, starts, strict=True):
+        first = floor(call("max", ZERO, *ends)) + 1
+        theorem = instantiate(using(closed, generalised(self.y, onwards.args[1], together)), [start], [first])
+        theorem = using(theorem, derive(compare("<=", ONE, first)), *(derive(compare("<", x, first)) for x in ends))
+        for each, s, _ in late:
             theorem = obtain(each.term, s.name, theorem)
-        return self._others.grounded(using(theorem, *late))
+        return self._others.grounded(using(theorem, *(each for each, _, _ in late)))
+
+    def _from(self, start: Term, reason: Reason, late: Sequence[tuple[Theorem, Term]]) -> Theorem:
+        """The inequality at y >= start, if each late formula holds beyond its s, and unit*s < start."""
+        y, unit = self.y, reason.unit
+        theorem = using(reason.at_y(), *(instance(body_at(each.term, s), y) for each, s in late))
+        passed = [
+            derive(compare("<", unit * s, y), compare("<", unit * s, start), compare("<=", start, y)) for _, s in late
+        ]
+        if reason.inequality is None:
+            return using(theorem, *passed)
+        theorem, u, sign = instantiate(theorem, [y], [y / unit]), local(), compare("<", ZERO, unit)
+        back = put_in(assume(substitute(reason.inequality, {y.name: u})), as_equality(u, y))
+        same = as_formula(identity(unit * (y / unit), y, [sign]))
+        theorem = using(instantiate(back, [u], [unit * (y / unit)]), theorem, same)
+        theorem = using(theorem, *(_divided(s, y, unit) for _, s in late))
+        return using(theorem, *passed, self._others.bounds.prove(sign))
+
+
+def _divided(s: Term, y: Term, unit: Term) -> Theorem:
+    """s < y/unit, if unit*s < y and 0 < unit."""
+
+    def proof() -> Theorem:
+        positive = using(
+            schema("0 < x and 0 < y implies 0 < x/y", read("y - z*x"), read("z")),
+            derive(read("0 < y - z*x"), read("z*x < y")),
+        )
+        return derive(
+            read("x < y/z"), put_in(positive, identity(positive.term.args[1], read("y/z - x"), [read("0 < z")]))
+        )
+
+    return schema("z*x < y and 0 < z implies x < y/z", s, y, unit, by=proof)
 
 
 def _unscaled(gap: Term, scale: Term) -> Theorem:

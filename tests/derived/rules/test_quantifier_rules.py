@@ -94,6 +94,8 @@ def test_a_root_needs_continuity():
         ("[0, inf)", "1/t < c", False),
         ("(1, inf)", "t + 1 < c*t", True),
         ("[1, inf)", "t + 1 < c*t", False),
+        ("1..inf", "exp(-c)/2 < (1 - c/t)^t", True),
+        ("1..inf", "2*exp(-c) < (1 - c/t)^t", False),
         ("(0, inf)", "t^2 - c*t < 0", False),
         ("(0, inf)", "-t < -c*t^2", False),
         ("(0, inf)", "c*exp(t) < t^c", False),

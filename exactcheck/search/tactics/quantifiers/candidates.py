@@ -97,7 +97,7 @@ def _critical(game: Game, place: int, allowed: frozenset[str]) -> tuple[list[Ter
             comparisons += [substitute(each, {y.name: value}) for each in comparisons if y.name in each.free]
     for y, domain in ((each.x, each.domain) for each in game.levels[:place:-1] if not each.is_unknown):
         ends = [end for end in domain.args if end not in (INFINITY, MINUS_INFINITY)] if not y.rank else []
-        both = [each for each in comparisons if {x.name, y.name} <= each.free]
+        both = [each for each in comparisons if y.name in each.free and len(each.free & unset) > 1]
         comparisons = [substitute(each, {y.name: end}) for each in both for end in ends] + comparisons
     pairs = [each.args for each in reversed(comparisons) if each.args and not each.free.isdisjoint(unset)]
     if x.sort == Sort.REAL:
@@ -135,7 +135,9 @@ def _near(level: Level, points: list[Term]) -> Iterator[Term]:
             yield from (floor(s), floor(s) + 1)
             yield from [call("max", lo, floor(s) + 1)] * (lo is not MINUS_INFINITY and bool(s.free))
         yield from (each for s in points for each in (-floor(-s), floor(s) - 1))
-        yield from (floor(each) for each in (*beyond, *(2 * s for s in points), *(s / 2 for s in points)))
+        yield from (
+            floor(each) for each in (*beyond, *(2 * s + j for s in points for j in (0, 1)), *(s / 2 for s in points))
+        )
         return
     yield from points
     yield from (canonical(each) for s in points for each in (s + 1, s - 1, s / 2, 2 * s, -s))
@@ -167,7 +169,7 @@ def _templates(level: Level, outer: list[Term]) -> Iterator[Candidate]:
             terms = [floor(c * size) + (0 if size.sort == Sort.INT else 1)] * (hi is INFINITY)
         else:
             terms = [c * size, c * size + c] * (hi is INFINITY) + [-c * size, -c * size - c] * (lo is MINUS_INFINITY)
-            steps = [size / c, *(call("min", cap, size / c) for cap in (ONE, *(base / 2 for base in bases[:2])))]
+            steps = [size / c, *(call("min", cap, size / c) for cap in (ONE, HALF, *(base / 2 for base in bases[:2])))]
             terms += [(ZERO if lo is MINUS_INFINITY else lo) + step for step in steps]
             terms += [hi - step for step in steps[:2] if hi is not INFINITY]
         yield from (Candidate(term, _FACTORS) for term in terms)
@@ -194,7 +196,7 @@ def _norm(x: Term) -> Term:
 def _monomials(bases: list[Term]) -> list[Term]:
     def powers(b: Term) -> list[tuple[int, Term]]:
         plain = [(0, ONE), (2, b), (2, 1 / b), (3, b**2), (3, b**-2), (4, b**HALF), (4, b**-HALF)]
-        return plain + [(5, call("log", 1 + 1 / b)), (6, call("exp", b)), (6, call("exp", -b)), (6, b**3)]
+        return plain + [(5, call("log", 1 + 1 / b)), (6, call("exp", b)), (6, call("exp", -b)), (6, b**3), (7, b**b)]
 
     choices = [(sum(weight for weight, _ in each), each) for each in product(*map(powers, bases))]
     light = sorted((pair for pair in choices if 0 < pair[0] <= 8), key=lambda pair: pair[0])

@@ -1,15 +1,17 @@
 """Elementary bounds on the terms that the laws of limits cannot take. They are guesses, which the table must prove."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from ....derived import PLAIN
-from ....kernel import MINUS_ONE, ONE, E, Term, body_at, call, compare, fmpq, to_term
+from ....kernel import HALF, MINUS_ONE, ONE, E, Term, body_at, call, compare, fmpq, substitute
 from ...core import budget
-from ...shared.numeric import rational, value_at
+from ...shared.numeric import Sample, rational, sign_at, truth_at, value_at
 
 _ROUNDING = fmpq(1, 10**9)
 _PLACES = (1, 2, 3, 5, 10, 40, 320)
+_FAR = (10**4, 10**12)
 _FACTORS = [fmpq(1, 10), fmpq(1, 4), fmpq(1, 2), fmpq(1), fmpq(2), fmpq(4), fmpq(10)]
 
 
@@ -24,7 +26,7 @@ def is_rough(term: Term) -> bool:
     return is_sign or is_series or term.op in ("floor", "sin", "cos", "factorial", "binomial")
 
 
-def estimates(term: Term, t: Term, is_lower: bool) -> Iterator[Estimate]:
+def estimates(term: Term, t: Term, is_lower: bool, sample: Sample) -> Iterator[Estimate]:
     """Lower or upper bounds for large t."""
     u = term.args[0]
     match term.op:
@@ -34,12 +36,29 @@ def estimates(term: Term, t: Term, is_lower: bool) -> Iterator[Estimate]:
             yield Estimate((u / E) ** u if is_lower else u**u)
         case "binomial":
             k = term.args[1]
-            yield from map(Estimate, [(u / k) ** k] if is_lower else [u**k, (2 * ONE) ** u])
+            bounds = [(u / k) ** k] if is_lower else [u**k, (E * u / k) ** k, (2 * ONE) ** u]
+            bounds.append((u - k if is_lower else u) ** k / call("factorial", k))
+            yield from (Estimate(bound, (compare("<=", k, u),)) for bound in bounds)
         case "sum" | "prod":
             yield from _fitted(term, t, is_lower) if term.op == "sum" and term.free == {t.name} else ()
-            yield from _termwise(term, t, is_lower)
+            yield from _termwise(term, t, is_lower, sample)
         case _:
             yield Estimate(MINUS_ONE if is_lower else ONE)
+
+
+def rates(inequality: Term, x: Term, t: Term, is_small: bool) -> Iterator[Term]:
+    """Terms that grow with t, or else vanish, with which in place of x the inequality seems to hold from t = 2 on."""
+    for order, factor in product((t, t**HALF, call("log", t)), (1, 2, 10)):
+        rate = factor / order if is_small else order / factor
+        formula, places, truths = (
+            substitute(inequality, {x.name: rate}),
+            _PLACES[1:] + _FAR * (not inequality.height),
+            [],
+        )
+        with budget.share(40_000):
+            truths = [truth_at(formula, {t: fmpq(place)}) for place in places]
+        if truths and False not in truths:
+            yield rate
 
 
 def _fitted(whole: Term, t: Term, is_lower: bool) -> Iterator[Estimate]:
@@ -61,13 +80,12 @@ def _ratios(ratio: Term, t: Term) -> list[fmpq]:
     return []
 
 
-def _termwise(whole: Term, t: Term, is_lower: bool) -> Iterator[Estimate]:
-    """As if each term were the first or the last. A factor keeps only its part in t, halved or doubled."""
+def _termwise(whole: Term, t: Term, is_lower: bool, sample: Sample) -> Iterator[Estimate]:
+    """As if each term were the least, or the greatest, of the first and the last."""
     lo, hi = whole.args[1].args
-    ends = [body_at(whole, end) for end in (hi, lo)]
-    for end in ends:
-        part = to_term({m: c for m, c in PLAIN.polynomial(end).items() if any(t.name in base.free for base, _ in m)})
-        for each in dict.fromkeys([end] if whole.op == "sum" else [part / 2 if is_lower else 2 * part, end]):
-            conditions = (compare("<=" if is_lower else ">=", each, other) for other in ends)
-            count = PLAIN.term(hi - lo + 1)
-            yield Estimate(count * each if whole.op == "sum" else each**count, tuple(conditions))
+    first, last, count = body_at(whole, lo), body_at(whole, hi), PLAIN.term(hi - lo + 1)
+    end = first if (sign_at(last - first, sample) > 0) == is_lower else last
+    if whole.op == "sum":
+        yield Estimate(count * end)
+    else:
+        yield Estimate(end**count, (compare(">", first, 0), compare(">", last, 0)))

@@ -24,6 +24,7 @@ from ....kernel import (
     disjoin,
     floor,
     fmpq,
+    implies,
     negate,
     number,
     placeholder,
@@ -39,17 +40,15 @@ from ...shared.numeric import Sample, sign_at, truth_at
 from ...shared.points import simple_members
 from ...shared.sampling import is_inside, ladder
 from ...shared.slices import span_of
-from ..arithmetic.combine import refutation
 from .candidates import arrays, candidates
-from .estimates import estimates, is_rough
-from .playing import Values, opening, played, proof_of, resolved, with_values
+from .estimates import estimates, is_rough, rates
+from .playing import Values, by_way_of, opening, played, resolved, with_values
 from .prefix import Game, Level, is_testable
 from .solving import KINKS, branches
 from .synthesis import by_rank
 
 _MOST_SETTINGS, _MOST_FAMILIES, _MOST_TRIES = 12, 150, 14
 _MODERATE, _FAR = fmpq(50), fmpq(10) ** 200
-_PLAIN = ("<", "<=", "==", "add", "mul", "number", "var")
 
 
 class Argument(NamedTuple):
@@ -149,7 +148,7 @@ def _paths(level: Level, t: Term, earlier: Sequence[Level]) -> list[Term]:
     ]
     near = [c + side / t for c in (x for x, _ in level.before.variables if not x.rank) for side in (1, -1)]
     near += [c + side / t for c in (*stay, 2 * ONE) for side in (1, -1)]
-    paths = [*to_ends(t), *stay, *beside, *to_ends(t**2), *to_ends(2 * t), *near]
+    paths = [*to_ends(t), *stay, *beside, *to_ends(t**2), *to_ends(2 * t), *to_ends(2 * t + 1), *near]
     return [path for path in dict.fromkeys(paths) if path.sort <= level.x.sort]
 
 
@@ -173,6 +172,7 @@ def _fails_far_out(known: Goal, failure: Term, t: Term, start: Term) -> bool:
 class _Arguing:
     def __init__(self, known: Goal, t: Term) -> None:
         self.known, self.t, self.tail = known, t, Eventually(known)
+        self.sample = {**next(_samples(known)), t: _MODERATE}
 
     def about(self, formula: Term) -> Argument | None:
         """What it leaves out, the table must show at the end: parts without t, equations and comprehensions."""
@@ -206,6 +206,22 @@ class _Arguing:
             return Argument()
         if not formula.height and self.tail.reason(substitute(formula, {self.t.name: self.tail.y})):
             return Argument((formula,))
+        return self._by_estimate(formula) or self._by_rate(formula)
+
+    def _by_rate(self, formula: Term) -> Argument | None:
+        """Put a term in t for the one other variable, such as sqrt(t) for the C of an O(.), which it will overtake."""
+        others = [x for x, _ in self.known.variables if x.name in formula.free]
+        if len(others) != 1 or others[0].sort != Sort.REAL or others[0].rank:
+            return None
+        x, t, is_small = others[0], self.t, self._rises(formula, others[0])
+        if (rate := next(rates(formula, x, t, is_small), None)) is None:
+            return None
+        overtakes = compare("<" if is_small else ">", rate, x)
+        if not self.tail.reason(substitute(overtakes, {t.name: self.tail.y})):
+            return None
+        return Argument((compare(">=", t, 2), overtakes), (substitute(formula, {x.name: rate}),))
+
+    def _by_estimate(self, formula: Term) -> Argument | None:
         parts = (part for part in subterms(formula) if self.t.name in part.free)
         part = next((part for part in parts if part.op in KINKS or is_rough(part)), None)
         if part is None:
@@ -219,8 +235,9 @@ class _Arguing:
             cases = (condition, put(then)), (negate(condition), put(otherwise)), (put(then), put(otherwise))
             return next(filter(None, map(self._together, cases)), None)
         is_lower = self._rises(put(value := placeholder(formula)), value)
-        for bound, conditions in estimates(part, self.t, is_lower):
-            if found := self._together([put(bound), *conditions], compare("<=" if is_lower else ">=", bound, part)):
+        for bound, conditions in estimates(part, self.t, is_lower, self.sample):
+            estimate = implies(conjoin(*conditions), compare("<=" if is_lower else ">=", bound, part))
+            if found := self._together([put(bound), compare(">=", self.t, 1), *conditions], estimate):
                 return found
         return None
 
@@ -228,24 +245,15 @@ class _Arguing:
         """Whether the inequality seems to gain as the value grows."""
         gap = inequality.args[1] - inequality.args[0]
         rise = substitute(gap, {value.name: 3 * ONE}) - substitute(gap, {value.name: 2 * ONE})
-        return sign_at(rise, {**next(_samples(self.known)), self.t: _MODERATE}) >= 0
+        return sign_at(rise, self.sample) >= 0
 
 
 def _concluded(bounds: Sequence[Term], t: Term, context: Context, goal: Goal) -> Json | None:
-    """The inequalities are taken at t, if they are known from a threshold on. Then the bounds are proved."""
-    onwards = next((fact for fact in goal.facts if not is_testable(fact)), None)
-    if onwards is not None:
-        step: Json = {"rule": "exhibit", "fact": written(onwards, goal), "name": t.name, "value": t.name}
-        if (subgoals := context.subgoals(goal, step)) is None:
-            return None
-        proofs = [_concluded((), t, context, side) for side in subgoals[:-1]]
-        proofs.append(_concluded(bounds, t, context, subgoals[-1]))
-    elif bounds:
-        step = {"rule": "cases", "first": [written(negate(bounds[0]), goal)]}
-        fails, holds = context.search.driver.apply(goal, step)
-        plain = [fact for fact in goal.facts if fact.op == "all" or all(part.op in _PLAIN for part in subterms(fact))]
-        proofs = [proof_of(context, fails.with_facts(*plain, fails.facts[-1]))]
-        proofs.append(proofs[0] and _concluded(bounds[1:], t, context, holds))
-    else:
-        return refutation(context.testing(None), goal, budget.left() // 3) or proof_of(context, goal)
+    """The inequalities are first taken at t, if they are known from a threshold on."""
+    if (onwards := next((fact for fact in reversed(goal.facts) if not is_testable(fact)), None)) is None:
+        return by_way_of(context, goal, bounds)
+    step = {"rule": "exhibit", "fact": written(onwards, goal), "name": t.name, "value": t.name}
+    if (subgoals := context.subgoals(goal, step)) is None:
+        return by_way_of(context, goal, bounds)
+    proofs = [by_way_of(context, each, bounds if each is subgoals[-1] else ()) for each in subgoals]
     return None if None in proofs else above(step, [*filter(None, proofs)])

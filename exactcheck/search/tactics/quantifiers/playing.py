@@ -6,7 +6,7 @@ from contextlib import suppress
 from copy import copy
 from decimal import Decimal
 
-from ....derived import show
+from ....derived import canonical, show
 from ....kernel import (
     FALSE,
     MINUS_ONE,
@@ -17,18 +17,27 @@ from ....kernel import (
     Term,
     Value,
     at,
+    compare,
     conjoin,
     conjuncts,
+    flattened,
+    implies,
     member,
     negate,
     number,
+    read_term,
     substitute,
     subterms,
 )
+from ...core import budget
 from ...core.context import Context, Counterexample, GaveUp
 from ...core.evidence import above, written
+from ..arithmetic.combine import refutation
+from ..sums.lemmas import is_transcendental
 from .prefix import Game, Level, is_testable
+from .solving import solutions
 
+_PLAIN = ("<", "<=", "==", "add", "mul", "number", "var")
 Values = Mapping[str, Term]
 Finish = Callable[[Context, Goal], Json | None]
 
@@ -57,6 +66,32 @@ def proof_of(context: Context, goal: Goal) -> Json | None:
     return None
 
 
+def by_way_of(context: Context, goal: Goal, steps: Sequence[Term]) -> Json | None:
+    """Prove each formula from the plain facts about its own variables. The goal should then follow by algebra."""
+    if not steps:
+        return refutation(context.testing(None), goal, budget.left() // 3) or proof_of(context, goal)
+    names, text = steps[0].free, written(negate(steps[0]), goal)
+    _, holds = context.search.driver.apply(goal, split := {"rule": "cases", "first": [text]})
+    plain = (fact for fact in goal.facts if fact.op == "all" or all(part.op in _PLAIN for part in subterms(fact)))
+    facts = [*(fact for fact in plain if fact.free <= names), read_term(text, goal.scope, "formula").term]
+    alone = Goal(tuple(each for each in goal.variables if each.term.name in names), (), goal.names).given(*facts)
+    rest = (first := proof_of(context, alone)) and by_way_of(context, holds, steps[1:])
+    return above(split, [first, rest]) if first and rest else None
+
+
+def _at_least_tolerance(goal: Goal) -> Term | None:
+    """That |x - a| < min(1, eps/5) gives f(x) < eps comes to this: f(x) <= 5*|x - a| where |x - a| < 1."""
+    failure = flattened("or", goal.facts[-1])[-1] if goal.facts else FALSE
+    if failure.op == "<=" and (eps := failure.args[0]).op == "var" and is_transcendental(failure):
+        for near, radius in (fact.args for fact in goal.facts[:-1] if fact.op == "<" and fact.args[0].op == "abs"):
+            radii = radius.args if radius.op == "min" else (radius,)
+            known = [*goal.facts[:-1], *(compare("<", near, each) for each in radii)]
+            caps = conjoin(*(fact for fact in known if eps.name not in fact.free))
+            for tolerance in (value for each in radii if eps.name in each.free for value in solutions(each, near, eps)):
+                return implies(caps, compare("<=", failure.args[1], tolerance))
+    return None
+
+
 def with_values(goal: Goal, values: Values) -> Goal:
     variables = tuple(x._replace(domain=substitute(x.domain, values)) for x in goal.variables)
     return Goal(variables, (), goal.names).given(substitute(goal.formula, values))
@@ -66,7 +101,8 @@ def resolved(values: Values) -> dict[str, Term]:
     """Without the earlier unknowns in the later ones' values."""
     found: dict[str, Term] = {}
     for name, value in values.items():
-        found[name] = substitute(value, found)
+        term = substitute(value, found)
+        found[name] = term if term is value or term.rank else min(term, canonical(term), key=lambda x: len(show(x)))
     return found
 
 
@@ -88,7 +124,7 @@ def opening(levels: Sequence[Level], values: Values) -> list[Json]:
     ]
 
 
-def played(context: Context, game: Game, steps: Sequence[Json], finish: Finish = afresh) -> Json | None:
+def played(context: Context, game: Game, steps: Sequence[Json], finish: Finish) -> Json | None:
     """The steps, each below the one before, with proofs of what they leave. The last goal is taken first."""
     goal, taken = game.goal, []
     for step in steps:
@@ -99,13 +135,25 @@ def played(context: Context, game: Game, steps: Sequence[Json], finish: Finish =
             return None
         taken.append((step, subgoals[:-1]))
         goal = subgoals[-1]
-    proof = finish(context, goal)
+    proof = _unguarded(context, goal, finish)
     for step, sides in reversed(taken):
         proofs = [proof and proof_of(context, side) for side in sides]
         if proof is None or None in proofs:
             return None
         proof = above(step, [*filter(None, proofs), proof])
     return proof
+
+
+def _unguarded(context: Context, goal: Goal, finish: Finish) -> Json | None:
+    """A `where` stands in each alternative of the last fact, if its body may be undefined. It becomes a fact."""
+    cases = [conjuncts(each) for fact in goal.facts[-1:] for each in flattened("or", fact)]
+    guard = next((x for x in cases[0] if all(x in each for each in cases)), None) if len(cases) > 1 else None
+    step = guard and {"rule": "cases", "on": written(guard, goal)}
+    if not step or not (subgoals := context.subgoals(goal, step)) or goal.facts[-1] in subgoals[0].facts:
+        return finish(context, goal)
+    met, unmet = subgoals
+    proofs = [_unguarded(context, met, finish), proof_of(context, unmet)]
+    return None if None in proofs else above(step, [*filter(None, proofs)])
 
 
 def with_terms(context: Context, game: Game, values: Values) -> Json | None:
@@ -117,12 +165,15 @@ def with_terms(context: Context, game: Game, values: Values) -> Json | None:
         if level.x.rank
     }
 
-    def by_entries(context: Context, goal: Goal) -> Json | None:
+    def finish(context: Context, goal: Goal) -> Json | None:
+        if not entries:
+            bound = _at_least_tolerance(goal)
+            return afresh(context, goal) if bound is None else by_way_of(context, goal, [bound])
         step = {"rule": "rewrite", "terms": entries}
         subgoals = context.subgoals(goal, step)
         return subgoals and above(step, [afresh(context, each) for each in subgoals]) or None
 
-    return played(context, game, opening(game.levels, values), by_entries if entries else afresh)
+    return played(context, game, opening(game.levels, values), finish)
 
 
 def _entries(array: Term, value: Term) -> Iterator[tuple[Term, Term]]:

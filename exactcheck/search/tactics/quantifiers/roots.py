@@ -5,9 +5,9 @@ from itertools import islice, pairwise
 
 from ....derived import show
 from ....kernel import (
+    ZERO,
     Evaluator,
     Json,
-    Sort,
     Term,
     compare,
     conjoin,
@@ -25,8 +25,9 @@ from ...shared.numeric import boundary, rounded, sign_at
 from ...shared.sampling import ladder
 from ...shared.slices import span_of
 from .candidates import candidates
-from .playing import opening, played, proof_of, resolved, text_for, with_values
+from .playing import Values, opening, played, proof_of, resolved, text_for, with_values
 from .prefix import Game, Level
+from .solving import solutions
 from .synthesis import Synthesis, by_rank
 
 Bracket = tuple[Term, Term, Term]  # a term, a point where it is not positive, and a later one where it is not negative
@@ -34,26 +35,39 @@ _MOST_SETTINGS, _MOST_BRACKETS = 6, 3
 
 
 def by_intermediate_value(context: Context, game: Game) -> Json | None:
-    *first, level = game.levels
-    x, leaf = level.x, game.goals[-1]
-    parts = subterms(leaf.formula, lambda part: part.op in ("and", "or"))
-    equation = next((part for part in parts if part.op == "!=" and x.name in part.free), None)
-    if not equation or not level.is_unknown or x.sort != Sort.REAL or level.domain.op != "interval":
-        return None
-    lists = [[c.term for c in candidates(context, game, each) if not c.scale] for each in game.unknowns[:-1]]
+    """For the last unknown; or for an earlier one, once further equations have given those after it."""
+    parts = subterms(game.goals[-1].formula, lambda part: part.op in ("and", "or"))
+    gaps, levels = [part.args[0] - part.args[1] for part in parts if part.op == "!="], list(game.levels)
+    solved: dict[str, Term] = {}
+    while levels and levels[-1].is_unknown and levels[-1].domain.op == "interval":
+        x = (level := levels.pop()).x
+        for gap in [gap for gap in reversed(gaps) if x.name in gap.free][:2]:
+            if proof := _for_equation(context, game, level, gap, solved):
+                return proof
+        found = [(gap, value) for gap in gaps for value in solutions(gap, ZERO, x)] if len(gaps) > 1 else []
+        if not found:
+            break
+        used, value = min(found, key=lambda pair: len(show(pair[1])))
+        solved = {name: substitute(each, {x.name: value}) for name, each in solved.items()} | {x.name: value}
+        gaps = [substitute(gap, {x.name: value}) for gap in gaps if gap is not used]
+    return None
+
+
+def _for_equation(context: Context, game: Game, level: Level, gap: Term, later: Values) -> Json | None:
+    x, place = level.x, game.levels.index(level)
+    first = [each for each in game.levels[:place] if each.is_unknown]
+    lists = [[c.term for c in candidates(context, game, each) if not c.scale] for each in first]
     for setting in islice(by_rank(lists), _MOST_SETTINGS):
-        values = resolved({each.x.name: term for each, term in zip(game.unknowns, setting, strict=False)})
-        gap = substitute(equation.args[0] - equation.args[1], values)
+        values = resolved({each.x.name: term for each, term in zip(first, setting, strict=True)} | dict(later))
         here = level._replace(domain=substitute(level.domain, values), before=with_values(level.before, values))
-        if gap.free | here.domain.free <= {x.name}:
-            brackets = _by_bisection(gap, here, substitute(game.failure, values))
+        if (function := substitute(gap, values)).free | here.domain.free <= {x.name}:
+            brackets = _by_bisection(function, here, substitute(game.failure, values))
         else:
-            brackets = _by_synthesis(context, gap, here)
+            brackets = _by_synthesis(context, function, here)
+        steps = opening(game.levels, {**values, x.name: x})
         for function, lo, hi in islice(brackets, _MOST_BRACKETS):
             root = {"rule": "root", "name": x.name, "of": show(function), "in": f"[{text_for(lo)}, {text_for(hi)}]"}
-            if proof := played(
-                context, game, [*opening(first, values), root, *opening([level], {x.name: x})], proof_of
-            ):
+            if proof := played(context, game, [*steps[:place], root, *steps[place:]], proof_of):
                 return proof
     return None
 

@@ -58,8 +58,11 @@ def _won(context: Context, game: Game) -> Json | None:
 
 
 def _by_synthesis(context: Context, game: Game) -> Json | None:
-    synthesis = Synthesis(context, game)
+    synthesis, tried = Synthesis(context, game), []
     for values in islice(synthesis.guesses(), _MOST_GUESSES):
+        if values in tried:
+            continue
+        tried.append(values)
         try:
             with suppress(GaveUp), budget.share(min(budget.left() * 2 // 3, _FOR_A_GUESS * context.search.effort)):
                 if proof := with_terms(context, game, values):

@@ -31,7 +31,7 @@ def corners(game: Game) -> list[Point]:
             return ends
         span = span_of(domain, {y: at.data for y, at in corner.items() if at.op == "number"})
         points = [at for at in ladder(span, x.sort == Sort.INT) if not sums or abs(at) <= largest]
-        points[:1] = [at**7 if 0 < at < fmpq(1, 10**8) and span.lo.at == 0 else at for at in points[:1]]
+        points[:1] = [at**15 if 0 < at < fmpq(1, 10**8) and span.lo.at == 0 else at for at in points[:1]]
         return [number(points[place]) for place in dict.fromkeys((0, len(points) // 2, -1)) if points]
 
     found: list[dict[Term, Term]] = [{}]
