@@ -32,10 +32,12 @@ from .shared.rewording import links, reworded
 from .tactics.falsify import sample
 from .tactics.lemmas import as_instance
 from .tactics.logic import by_alternatives
+from .tactics.quantifiers.prefix import is_testable
 from .tactics.sums.occurrences import size_variables
 
 _FOR_LINKS = 1_200_000  # steps, beyond what the memo gives
 _MOST_LINKS = 50
+_FOR_QUANTIFIERS = 'give a witness with --witness "NAME = TERM", or put one into the claim to see what stays open'
 _TIGHT = 1e-6  # a slack
 
 
@@ -95,6 +97,8 @@ def _link(context: Context, whole: Statement, link: Statement) -> Json:
 def diagnosed(context: Context, reason: str) -> Unknown:
     statement = context.search.claim.parsed
     texts = links(statement.body_tree) if statement.kind != "eventually" else [text_of(statement.body_tree)]
+    if len(texts) == 1 and not is_testable(statement.body.holds):  # a sample says nothing of it
+        return Unknown(reason, (Part(texts[0], "unknown"),), next_step=_FOR_QUANTIFIERS)
     proved = _checked_lemmas(context) if len(texts) > 1 else set()
     parts = tuple(Part(text, "proved" if f"link {i}" in proved else "unknown") for i, text in enumerate(texts, 1))
     falsifier, least = _of_open_link(context, statement, parts), None

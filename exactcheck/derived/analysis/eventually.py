@@ -24,6 +24,7 @@ from ...kernel import (
     mul,
     obtain,
     substitute,
+    subterms,
 )
 from ..logic.linear import derive, read, schema
 from ..logic.rules import Proof, absurd, as_equality, as_formula, by_contradiction, generalised, local, put_in, using
@@ -51,7 +52,10 @@ class Eventually:
     def reason(self, inequality: Term) -> Reason | None:
         """As it is, or in units of the unbounded variables: 1 - k/y has no sign on a region, but 1 - k/(k*y) has."""
         others = self._others
-        wide = (x for x in others.scalars if x.name in inequality.free and not others.box[x].bounded)
+        bases = (part.args[0] for part in subterms(inequality) if part.op in ("pow", "log"))
+        sums = (part for base in bases for part in subterms(base) if part.op == "add" and self.y.name in part.free)
+        names = {name for each in sums for name in each.free}
+        wide = (x for x in others.scalars if x.name in names and not others.box[x].bounded)
         unit = mul(*(x if others.box[x].lo.at >= 1 else 1 + call("abs", x) for x in wide))
         if (found := self._reason(inequality)) or unit is ONE:
             return found

@@ -32,6 +32,7 @@ from ...kernel import (
     eventually,
     fmpq,
     limit_law,
+    limits,
     mul,
     number,
     placeholder,
@@ -195,6 +196,7 @@ class Tail(Laws):
     """Limits of normal forms as y tends to infinity, or None where these laws give none."""
 
     def limit(self, term: Term, depth: int = 0) -> Limit | None:
+        limits.spend(10)  # normal forms and bounds are remembered, and so would cost nothing
         if self.y.name not in term.free:
             return self.constant(term)
         if term is self.y:
@@ -263,8 +265,8 @@ class Tail(Laws):
         for powers in dict.fromkeys(moving) if depth < _DEEPEST else ():
             if powers and all(base.op != "add" and self.region.bounds(base).nonzero for base, _ in powers):
                 rest = self.region.quotient(polynomial, powers)
-                limits = (self.limit(to_term({monomial: fmpq(1)}), depth + 1) for monomial in rest)
-                if all(each and each.value not in _INFINITE for each in limits):
+                parts = (self.limit(to_term({monomial: fmpq(1)}), depth + 1) for monomial in rest)
+                if all(each and each.value not in _INFINITE for each in parts):
                     return powers, rest
         return (), polynomial
 

@@ -112,6 +112,12 @@ def _termwise(step: Json) -> Inline:
     return _filled("Add up {of}" + (", leaving out the terms at {except}." if step.get("except") else "."), step)
 
 
+def _exhibit(step: Json) -> Inline:
+    if "fact" in step:
+        return _filled("Use {fact} at {value}.", step)
+    return _filled("Take this {name}." if step["name"] == step["value"] else "Take {value} for {name}.", step)
+
+
 def _large(step: Json) -> Inline:
     where = "for every {name} from some integer {from} on" if "from" in step else "at some large integer {name}"
     return _filled(f"By the laws of limits, we have {{holds}} {where}.", step)
@@ -155,7 +161,7 @@ WORDS = {
         goes_on=True,
     ),
     "fix": Words("choice of a failing point", "Let {name} be a place where it fails.", goes_on=True),
-    "exhibit": Words("choice of a witness", "Take {value} for {name}.", goes_on=True),
+    "exhibit": Words("choice of a witness", _exhibit, goes_on=True),
     "root": Words(
         "intermediate value argument",
         "By the intermediate value theorem, {of} is zero at some {name} in {in}.",

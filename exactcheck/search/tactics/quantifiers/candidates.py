@@ -42,7 +42,7 @@ from .solving import KINKS, branches, solutions
 
 _FACTORS = [fmpq(c) for c in (1, 2, 3, 4, 5, 6, 8, 10, 20, 50, 100, 1000)]
 _POWERS = [fmpq(10) ** k for k in range(-4, 5)]
-_MOST_SOLUTIONS, _MOST_BASES, _MOST_BRANCHES = 6, 4, 6
+_MOST_SOLUTIONS, _MOST_BASES, _MOST_BRANCHES = 7, 4, 6
 
 
 class Candidate(NamedTuple):
@@ -104,6 +104,8 @@ def _critical(game: Game, place: int, allowed: frozenset[str]) -> tuple[list[Ter
         for left, right in pairs[:2]:
             with suppress(NotSmooth):
                 pairs.insert(2, (differentiate(left - right, x)[0], ZERO))
+
+    pairs += [(part.args[0], ZERO) for part in subterms(game.failure) if part.op == "abs"]
 
     def values(of: Sequence[Term]) -> list[Term]:
         found = (

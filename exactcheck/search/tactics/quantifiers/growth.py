@@ -48,6 +48,7 @@ from .solving import KINKS, branches
 from .synthesis import by_rank
 
 _MOST_SETTINGS, _MOST_FAMILIES, _MOST_TRIES = 12, 150, 14
+_PER_LIMIT = 60_000  # steps
 _MODERATE, _FAR = fmpq(50), fmpq(10) ** 200
 
 
@@ -204,9 +205,14 @@ class _Arguing:
     def _inequality(self, formula: Term) -> Argument | None:
         if canonical(formula) is TRUE:
             return Argument()
-        if not formula.height and self.tail.reason(substitute(formula, {self.t.name: self.tail.y})):
+        if not formula.height and self._holds_late(formula):
             return Argument((formula,))
         return self._by_estimate(formula) or self._by_rate(formula)
+
+    def _holds_late(self, inequality: Term) -> bool:
+        with budget.share(_PER_LIMIT):
+            return self.tail.reason(substitute(inequality, {self.t.name: self.tail.y})) is not None
+        return False
 
     def _by_rate(self, formula: Term) -> Argument | None:
         """Put a term in t for the one other variable, such as sqrt(t) for the C of an O(.), which it will overtake."""
@@ -217,7 +223,7 @@ class _Arguing:
         if (rate := next(rates(formula, x, t, is_small), None)) is None:
             return None
         overtakes = compare("<" if is_small else ">", rate, x)
-        if not self.tail.reason(substitute(overtakes, {t.name: self.tail.y})):
+        if not self._holds_late(overtakes):
             return None
         return Argument((compare(">=", t, 2), overtakes), (substitute(formula, {x.name: rate}),))
 
