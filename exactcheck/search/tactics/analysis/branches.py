@@ -46,11 +46,8 @@ def of_logic(context: Context, goal: Goal) -> Json | None:
 
 def beside_point(context: Context, goal: Goal) -> Json | None:
     """A variable that differs from a term lies on one side of it. So does one whose size no box can hold."""
-    orders = (
-        fact.args
-        for fact in goal.facts
-        if fact.op in ("<", "<=") and fact is not max(goal.facts, key=lambda f: f.depth)
-    )
+    main = max(goal.facts, key=lambda fact: fact.depth, default=None)
+    orders = (fact.args for fact in goal.facts if fact.op in ("<", "<=") and fact is not main)
     sizes = (side for small, large in orders for side in ((small, large) if large.free else ()))
     sides = (compare("<=", size.args[0], 0) for size in sizes if size.op == "abs" and size.args[0].op == "var")
     formula = side_of_gap(goal.facts, simple=True) or next(sides, None)

@@ -19,6 +19,7 @@ from .view import View, is_own, remainders_in
 _COSTLIEST = (130, 300, 1000)  # slope that is followed, in each round
 _SIMPLE = 70  # a costlier slope is not followed at first, if both ends are hard
 _SHARE = 0.7  # for a slope in one of several variables, so that another gets its turn
+_NEW_LOG = 40
 _LARGEST = 150  # monomials
 _WEIGHTS = {"log": 12, "Phi": 30, "atan": 12, "Phi_inv": 12, "exp": 6, "sin": 3, "cos": 3}
 
@@ -147,10 +148,19 @@ def forms(view: View, x: Term, round: int) -> list[Form]:
         for step, slack in _scalings(view, x) if len(view.polynomial) <= _LARGEST else [(None, view.slack)]:
             if (slope := slope_of(view.normal.term(slack), x)) is not None:
                 slope = view.normal.term(slope)
-                cost = _cost(slope, x) + 3 * (step is not None)
+                cost = _cost(slope, x) + 3 * (step is not None) + _NEW_LOG * _gains_logs(view, slope)
                 found.setdefault(slope, Form(step, slope, cost // 8 if _separates(view, slope, x) else cost))
         known[x] = sorted(found.values(), key=lambda form: form.cost)
     return [form for form in known[x] if form.cost <= _COSTLIEST[round]]
+
+
+def _gains_logs(view: View, slope: Term) -> bool:
+    """As a slope in an exponent does, where one in the base would be simpler."""
+    old, new = (
+        {base for monomial in each for base, _ in monomial if base.op == "log" and base.free}
+        for each in (view.polynomial, view.normal.polynomial(slope))
+    )
+    return len(view.main) > 1 and bool(new) and not old
 
 
 def _separates(view: View, slope: Term, x: Term) -> bool:
