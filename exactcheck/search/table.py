@@ -153,6 +153,7 @@ TABLE: tuple[Tactic, ...] = (
     within(0.4, powers.named_bases),
     within(0.5, boxes.enclosed_if_small),
     within(0.4, once(generalize.of_norms)),
+    within(0.7, gram.with_inverses),
     within(0.7, logic.split_conjunction),
     within(0.5, logic.simplify),
     within(0.5, logic.merge_mirrored),
@@ -161,8 +162,9 @@ TABLE: tuple[Tactic, ...] = (
     within(0.8, equations.solved),
     within(0.5, generalize.eliminate_defined),
     within(0.02, generalize.to_scalars),  # briefly, and again below
-    within(0.7, section(schedule.over_functions, *VECTORS)),
     within(0.6, gram.by_norms),
+    within(0.7, section(schedule.over_functions, *VECTORS)),
+    within(0.6, gram.by_inner_products),
     within(0.9, section(schedule.over_vectors, *VECTORS)),
     within(0.9, section(schedule.over_recursions, *RECURSIONS)),
     within(0.3, rational.by_differences),

@@ -1,8 +1,12 @@
 """Claims about vectors and matrices at every size. Each true one is a textbook's, and has a false twin."""
 
+import tomllib
+from pathlib import Path
+
 import pytest
 from support import verdict
 
+TEXTBOOK = tomllib.loads((Path(__file__).parent / "textbook/matrices.toml").read_text(encoding="utf-8"))
 VECTORS = "forall d in 1..inf, g in (0, 1), u in reals^d, v in reals^d"
 MATRICES = "forall d in 1..inf, A in reals^(d, d), B in reals^(d, d), x in reals^d"
 
@@ -23,3 +27,8 @@ MATRICES = "forall d in 1..inf, A in reals^(d, d), B in reals^(d, d), x in reals
 )
 def test_a_claim_and_its_false_twin(claim, true, false):
     assert (verdict(claim.format(true)), verdict(claim.format(false))) == ("proved", "refuted")
+
+
+@pytest.mark.parametrize("claim", TEXTBOOK["claim"], ids=lambda claim: claim["id"])
+def test_the_textbook(claim):
+    assert verdict(claim["statement"]) == claim.get("expect", "proved")

@@ -12,6 +12,7 @@ from ....kernel import (
     Json,
     Sort,
     Term,
+    compare,
     conjoin,
     conjuncts,
     flattened,
@@ -21,7 +22,7 @@ from ....kernel import (
 )
 from ...core import budget
 from ...core.context import Context, GaveUp
-from ...core.evidence import unused_name, written
+from ...core.evidence import above, unused_name, written
 from ..arithmetic.combine import is_algebraic
 from ..logic import by_alternatives
 from . import determinants, hypotheses
@@ -37,7 +38,25 @@ _DEEPEST, _MOST_FORMULAS, _AT_ONCE, _BLIND_ROUNDS = 5, 240, 6, 2
 
 
 def by_norms(context: Context, goal: Goal) -> Json | None:
-    """For a goal that speaks of norms, inner products or matrices at a size that is a symbol."""
+    """For a goal that speaks of a Euclidean or an operator norm, or a determinant, at a size that is a symbol."""
+    return _solved(context, goal) if _has_norm(goal) else None
+
+
+def by_inner_products(context: Context, goal: Goal) -> Json | None:
+    """For any other goal whose sums are products of vectors and matrices."""
+    return None if _has_norm(goal) else _solved(context, goal)
+
+
+def _has_norm(goal: Goal) -> bool:
+    parts = subterms(goal.facts[-1], lambda part: part.height > 0) if goal.facts else ()
+    return any(part.op in ("det", "opnorm") or _is_norm(part) for part in parts)
+
+
+def _is_norm(term: Term) -> bool:
+    return term.op == "pow" and term.args[1] is HALF and term.args[0].op == "sum"
+
+
+def _solved(context: Context, goal: Goal) -> Json | None:
     if not goal.facts or not goal.facts[-1].height or context.path.count(context.path[-1]) > _DEEPEST:
         return None
     if any(name.startswith("sums.") for name in context.path):  # which come later, for what is left over
@@ -48,6 +67,18 @@ def by_norms(context: Context, goal: Goal) -> Json | None:
     with suppress(GaveUp):
         return _prepared(context.whole(), goal)
     return None
+
+
+def with_inverses(context: Context, goal: Goal) -> Json | None:
+    """Before a claim is taken apart: its last part needs the first, that each inverse is defined."""
+    if not goal.facts or (last := goal.facts[-1]).op != "or" or not last.height or not innermost_inverted(goal):
+        return None
+    step = {"rule": "cases", "first": [written(part, goal) for part in flattened("or", last)]}
+    if (subgoals := context.subgoals(goal, step)) is None:
+        return None
+    *cases, none = subgoals
+    proofs = [context.prove_from(case, case.without(last).facts) for case in cases]
+    return above(step, [*proofs, context.by(none, {"rule": "combine"}) or context.prove(none)])
 
 
 def _is_linear_algebra(goal: Goal) -> bool:
@@ -69,6 +100,8 @@ def _prepared(context: Context, goal: Goal) -> Json | None:
     last = goal.facts[-1]
     if last.op == "or":
         return by_alternatives(context, goal, last, flattened("or", last))
+    if last.op == "!=" and any(x.op == "opnorm" for x in unknowns_in(last)):  # each way has an argument of its own
+        return by_alternatives(context, goal, last, [compare(op, *last.args) for op in "<>"])
     if innermost_inverted(goal):
         return by_any_inverse(context, goal)
     script, space = Script(context, goal), Space(contraction_in(goal))
@@ -86,8 +119,7 @@ def _prepared(context: Context, goal: Goal) -> Json | None:
 def _inner_norm(formula: Term) -> Term | None:
     """One that stands inside a sum, as in the unit vector v/norm(v)."""
     inside = (part for total in unknowns_in(formula) if total.op == "sum" for part in subterms(total))
-    roots = (part for part in inside if part.op == "pow" and part.args[1] is HALF and part.args[0].op == "sum")
-    return next((root for root in roots if root.free <= formula.free), None)
+    return next((part for part in inside if _is_norm(part) and part.free <= formula.free), None)
 
 
 def _with_name_for(script: Script, space: Space, norm: Term) -> Json | None:

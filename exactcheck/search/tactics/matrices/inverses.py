@@ -16,6 +16,7 @@ from ....kernel import (
     length,
     mul,
     negate,
+    of_matrix,
     over_indices,
     rewrite,
     subterms,
@@ -50,7 +51,8 @@ def by_any_inverse(context: Context, goal: Goal) -> Json:
         name, d = unused_name("X", {*general.scope, *context.search.claim.scope}), length(table)
         script.cite_at("inverse", [show(d), show(table)], let=[f"{name} = inv({show(table)})"])
         x = variable(name, Sort.REAL, [d, d])
-        general = general.with_facts(*(rewrite(fact, partial(_named, table, x)) for fact in general.facts))
+        kept = general.without(compare("!=", of_matrix("det", table), 0)).facts  # X says that
+        general = general.with_facts(*(rewrite(fact, partial(_named, table, x)) for fact in kept))
         general = general.declare(x, domains.vectors(domains.vectors(domains.reals(), d), d))
         inverses += [_is_identity(x, table), _is_identity(table, x)]
     *facts, denial = general.facts

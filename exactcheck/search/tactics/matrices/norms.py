@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 
 from ....derived import canonical
 from ....kernel import INFINITY, MINUS_INFINITY, ONE, ZERO, Goal, Sort, Term, call, entries_of, subterms
-from .arrays import Array, Instance, Space, cite, unknowns_in
+from .arrays import Array, Instance, Space, as_term, cite, unknowns_in
 from .equations import sides_of
 from .lipschitz import dominating
 
@@ -25,6 +25,10 @@ class Norms:
         self.bounded = [(x, b) for x, domain in goal.variables if x.rank for b in self._bounds_on(x, domain)]
         self.arrays: list[Array] = []
         self.add(*(array for _, array in sorted(measured, key=lambda pair: pair[0] == "dot")))
+        for a in self.operators:  # a term outer(u, v) is largest at v
+            i, j = a.indices
+            apart = (m for m in a.parts if not any({i.name, j.name} <= base.free for base, _ in m))
+            self.add(*(space.over([j], as_term(tuple(x for x in m if j.name in x[0].free))) for m in apart))
 
     def add(self, *arrays: Array) -> None:
         for array in arrays:

@@ -43,8 +43,8 @@ class Selection:
         return not self._holds(self._translated(formula))
 
     def core(self, formulas: list[Term]) -> list[Term]:
-        """By deletion, the last first."""
-        for formula in formulas[::-1]:
+        """By deletion, the longest first, since the scalar tactics must find the argument again."""
+        for formula in sorted(formulas, key=lambda each: len([*subterms(each)]))[::-1]:
             if self.is_refuted(rest := [each for each in formulas if each is not formula], _RESOURCES // 5):
                 formulas = rest
         return formulas

@@ -7,6 +7,7 @@ from itertools import chain
 
 from ....derived import PLAIN, box, canonical, span
 from ....kernel import (
+    BINDERS,
     COMPARISONS,
     ONE,
     ZERO,
@@ -80,7 +81,9 @@ def _claim(goal: Goal, size: Term) -> Term | None:
     main = conjoin(*(fact for fact in facts if any(arg.op != "var" for arg in fact.args)))  # less j <= n and the like
     facts = [fact for fact in facts if fact.free <= main.free]
     failure = substitute(conjoin(*facts), {**arrays, size.name: M})
-    starts = (leaf.args[1].args[0] for leaf in unknowns(main) if leaf.height and leaf.args[1].args[1:] == (size,))
+    starts = (
+        leaf.args[1].args[0] for leaf in unknowns(main) if leaf.op in BINDERS and leaf.args[1].args[1:] == (size,)
+    )
     start = next((each for each in starts if each.free and compare("<=", each, size) in facts), number(least.lo.at))
     claim = bind("all", M, integers(start, size), negate(failure))
     return claim if claim.op == "all" else None
