@@ -111,10 +111,10 @@ CLASSICAL = (
 
 VECTORS = (
     within(0.04, direct.directly),
+    within(0.4, induction.on_nested_sums),
     *CLASSICAL,
     within(0.1, coefficients.as_numbers),
     within(0.6, once(coefficients.separately)),
-    within(0.3, induction.on_nested_sums),
     within(0.6, direct.directly),
     within(0.15, small.where_stuck),
     within(0.25, strengthening.on_partial_sums),

@@ -140,7 +140,7 @@ def test_the_new_fact(step, fact):
         (step("swap", "sum(prod(i + j for j in 1..n) for i in 1..n)"), "sum of sums"),
         (step("unfold", "sum(i for i in {0, 5})"), "must be a sum"),
         (step("unfold", "exp(n)"), "must be a sum"),
-        (step("unfold", "binomial(n, p/2)"), "must be integers"),
+        (step("unfold", "binomial(n, n/2)"), "must be integers"),
     ],
     ids=str,
 )

@@ -193,7 +193,8 @@ class _Reading:
         known = [*self.family.numbers.known, *conjuncts(member(_T, self.domain))]
         known += conjuncts(member(a, self.centres)) if self.centres else []
         claim = compare(self.relation, self.f, self._tangent(ONE, _T, a))
-        argument = cited(Argument(context, goal), claim, known, {_T.name: self.u})
+        argument = Argument(context, goal).have(member(self.u, self.domain), by_numbers)
+        argument = cited(argument, claim, known, {_T.name: self.u})
         value = substitute(self.f, {_T.name: self.u})
         for formula in (compare("==", self.h, w * value), compare("==", v, w * self.u), compare(">=", w, 0)):
             argument = argument.have(formula, by_numbers)

@@ -55,7 +55,8 @@ class Numbers:
         self.known = [fact for fact in facts if self._speaks_of(fact)]
         if entries := [leaf for leaf in leaves.values() if leaf.op == "at"]:
             self.known += self._of_entries(context, goal, entries, aside)
-        self.known += [sign for leaf in leaves.values() if leaf.height and (sign := _evident_sign(goal, leaf))]
+        signs = (_evident_sign(goal, leaf) for leaf in leaves.values() if leaf.op != "at")
+        self.known += [sign for sign in signs if sign and sign not in self.known]
 
     def _speaks_of(self, formula: Term) -> bool:
         return all(canonical(leaf) in self.variables for leaf in unknowns(formula))
@@ -103,7 +104,7 @@ def _is_of_integers(formula: Term) -> bool:
 def _evident_sign(goal: Goal, term: Term) -> Term | None:
     with precision(128):
         span = Evaluator(box(goal)).bounds(term)
-    return compare(">=", term, 0) if span.nonnegative else None
+    return compare(">" if span.positive else ">=", term, 0) if span.nonnegative else None
 
 
 def _given_universals(context: Context, goal: Goal, aside: Iterable[Term]) -> Goal:
