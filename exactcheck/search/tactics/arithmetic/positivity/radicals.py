@@ -5,14 +5,17 @@ are used on such sums, are these bounds with particular guesses.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from math import lcm
 
-from .....derived import canonical
+from .....derived import canonical, unroll
 from .....kernel import (
     ONE,
     TRUE,
     ZERO,
+    Exponent,
     Goal,
     Json,
     Monomial,
@@ -24,18 +27,19 @@ from .....kernel import (
     fmpq,
     mul,
     negate,
+    number,
     substitute,
     to_term,
 )
 from ....core import budget
-from ....core.context import Context
+from ....core.context import Context, GaveUp
 from ....core.evidence import above, written
 from ....shared.polynomials import grouped
 from ..combine import refutation
 from ..proofs import Leaf, Summand
 from ..writing import evidence
 from .centre import Centre
-from .inequality import BY_PROPAGATION, Inequality, citing, inequality_in
+from .inequality import BY_PROPAGATION, Inequality, citing, inequality_in, moved
 from .rational import inner_roots, subdivided
 from .symmetry import without_loss
 
@@ -78,24 +82,64 @@ def _fraction(term: Term) -> tuple[Term, Term]:
 def by_bounds_on_roots(context: Context, goal: Goal) -> Json | None:
     if (inequality := inequality_in(goal)) is None or not inequality.is_algebraic or not inner_roots(inequality.denial):
         return None
-    centre = Centre(inequality)
-    if centre.sign(to_term(inequality.gap)) < 0:
+    if (centre := Centre(inequality)).sign(to_term(inequality.gap)) < 0:
         return None
-    proof = None
+    for method in (_distributed, _raised, _guessed):
+        with budget.share(0.7 * budget.left()), suppress(GaveUp):
+            if proof := method(context, inequality, centre):
+                context.check(goal, proof)
+                return proof
+    return None
+
+
+def _distributed(context: Context, inequality: Inequality, centre: Centre) -> Json | None:
+    """The root of a product of unknowns is the product of their roots, which are unknowns as good as any."""
+    pairs = {}
+    for root in inner_roots(inequality.denial):
+        base, k = root.args
+        if len(factors := base.args) > 1 and base.op == "mul" and all(map(partial(_is_plain, inequality), factors)):
+            pairs[root] = mul(*(pow(*_power(factor, k.data)) for factor in factors))
+    if not pairs or unroll(inequality.denial) is not inequality.denial:
+        return None
+    gap = moved(inequality.denial.args[0] - inequality.denial.args[1], pairs)
+    plainer = inequality.restated(gap)
+    proof = _raised(context, plainer, centre) if inner_roots(gap) else without_loss(context, plainer, subdivided)
+    if proof is None:
+        return None
+    equations = [compare("==", *pair) for pair in pairs.items()]
+    step = {
+        "rule": "rewrite",
+        "terms": {written(a, inequality.goal): written(b, inequality.goal) for a, b in pairs.items()},
+    }
+    return inequality.given(context, equations, lambda _: above(step, [BY_PROPAGATION, proof]))
+
+
+def _is_plain(inequality: Inequality, factor: Term) -> bool:
+    base = _power(factor, fmpq(1))[0]
+    return base.op in ("number", "var", "at") and inequality.is_evident(compare("<=", 0, base))
+
+
+def _guessed(context: Context, inequality: Inequality, centre: Centre) -> Json | None:
+    """The guesses are positive, unless every unknown is 0."""
+    goal, total = inequality.goal, add(*inequality.unknowns)
+    if not all(inequality.is_evident(compare("<=", 0, x)) for x in inequality.unknowns):
+        return None
+    if not inequality.is_evident(positive := compare("<", 0, total)) and positive not in goal.facts:
+        apart = Inequality(goal.with_facts(*inequality.hypotheses, positive, goal.facts[-1]), inequality.denial)
+        proof = _guessed(context, apart, centre)
+        origin = proof and refutation(context.testing(None), goal.given(negate(positive)), budget.left())
+        return (
+            above({"rule": "cases", "first": [written(positive, goal)]}, [proof, origin]) if proof and origin else None
+        )
     for scale in _scales(inequality, centre):
         rest, roots = _parts(inequality, centre, scale)
-        if not all(root.sign for root in roots) or any(inner_roots(root.radicand) for root in roots):
+        if not all(root.sign and not inner_roots(root.radicand) for root in roots):
             return None
-        if len(roots) == 1:
-            proof = _raised(context, inequality, rest, roots[0])
-            break
-        for guesses in dict.fromkeys(zip(*(_guesses(root, centre) for root in roots), strict=True)):
-            if not proof and all(guesses):
-                with budget.share(budget.left() // 2):
-                    proof = _bounded(context, inequality, scale, rest, dict(zip(roots, guesses, strict=True)))
-    if proof:
-        context.check(goal, proof)
-    return proof
+        for guesses in filter(all, dict.fromkeys(zip(*(_guesses(root, centre) for root in roots), strict=True))):
+            with budget.share(budget.left() // 2), suppress(GaveUp):
+                if proof := _bounded(context, inequality, scale, rest, dict(zip(roots, guesses, strict=True))):
+                    return proof
+    return None
 
 
 def _power(base: Term, k: fmpq) -> tuple[Term, fmpq]:
@@ -103,8 +147,13 @@ def _power(base: Term, k: fmpq) -> tuple[Term, fmpq]:
     return _power(base.args[0], k * base.args[1].data) if base.op == "pow" else (base, k)
 
 
-def _radical_parts(inequality: Inequality) -> dict[Monomial, Term]:
-    parts = grouped(inequality.gap, lambda base, k: _power(base, fmpq(k))[1].q > 1)
+def _radical_parts(inequality: Inequality, only_inner: bool = False) -> dict[Monomial, Term]:
+
+    def is_root(base: Term, k: Exponent) -> bool:
+        inside, exponent = _power(base, fmpq(k))
+        return exponent.q > 1 and not (only_inner and inside in inequality.unknowns)
+
+    parts = grouped(inequality.gap, is_root)
     return {monomial: to_term(coefficient) for monomial, coefficient in parts.items()}
 
 
@@ -119,10 +168,12 @@ def _scales(inequality: Inequality, centre: Centre) -> Iterator[Monomial]:
                 return
 
 
-def _parts(inequality: Inequality, centre: Centre, scale: Monomial) -> tuple[Term, list[Root]]:
+def _parts(
+    inequality: Inequality, centre: Centre, scale: Monomial, only_inner: bool = False
+) -> tuple[Term, list[Root]]:
     """The scaled gap's terms without roots of unknowns, and the others."""
     rest, roots = ZERO, []
-    for monomial, coefficient in _radical_parts(inequality).items():
+    for monomial, coefficient in _radical_parts(inequality, only_inner).items():
         term, powers = mul(*(base**k for base, k in (*monomial, *scale))), dict[Term, fmpq]()
         for base, k in (_power(base, fmpq(k)) for base, k in (*monomial, *scale)):
             powers[base] = powers.get(base, 0) + k
@@ -150,10 +201,15 @@ def _guesses(root: Root, centre: Centre) -> Iterator[Term | None]:
         return value * shape * mean**degree if degree.is_whole else None
 
     weights = [each / root.index for each in elasticities(root.radicand)]
-    degree, c = add(*weights), root.coefficient
+    degree, c, slope = add(*weights), root.coefficient, add(*weights)
+    if centre.constraint is not None and degree.op == "number":  # along it, any power of the sum is as good
+        near = (number(j) for j in sorted(range(-3, 4), key=lambda j: abs(j - slope.data)))
+        degree = next(
+            (j for j in near if canonical(value / centre.value**j).op == "number"), number(slope.data.round())
+        )
     own = canonical(add(*elasticities(c)))
     yield scaled(ONE, degree) or value
-    weights = [each + (1 - degree) / len(xs) for each in weights]
+    weights = [each + (1 - slope) / len(xs) for each in weights]
     is_positive = all(each.op == "number" and each.data >= 0 for each in weights)
     yield scaled(add(*map(mul, weights, xs)) / centre.value, degree - 1) if is_positive else None
     yield value
@@ -184,13 +240,16 @@ def _bounded(
     return inequality.given(context, facts, combined)
 
 
-def _raised(context: Context, inequality: Inequality, rest: Term, root: Root) -> Json | None:
+def _raised(context: Context, inequality: Inequality, centre: Centre) -> Json | None:
     """For a gap that is c*r - q or q - c*r, with c not negative."""
+    rest, roots = _parts(inequality, centre, (), only_inner=True)
+    if len(roots) != 1 or not (root := roots[0]).sign or inner_roots(root.radicand):
+        return None
     goal, k, sign = inequality.goal, root.index, root.sign
     c, q = sign * root.coefficient, -sign * rest
     raised = inequality.restated(sign * (c**k * root.radicand - q**k))
     proof = without_loss(context, raised, subdivided)
-    if (proof := proof or refutation(context.testing(None), raised.goal, budget.left() // 2)) is None:
+    if (proof := proof or refutation(context.testing(None), raised.goal, budget.left() // 4)) is None:
         return None
     op = {"<": "<=", "<=": "<"}[inequality.denial.op]
     if sign < 0:
