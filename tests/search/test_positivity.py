@@ -24,6 +24,8 @@ CASES = {
         "forall x in (0, inf)^3, y in reals^3: sum(y[i]^2/x[i] for i in 1..3) >= sum(y)^2/sum(x) @",
     ),
     "one root": (by_bounds_on_roots, f"{ABC}: (a + b + c)/3 >= (a*b*c)^(1/3) @"),
+    "root of a number": (by_bounds_on_roots, f"{ABC} where a*b + b*c + c*a == 1: a + b + c >= sqrt(3) @"),
+    "Hölder": (by_bounds_on_roots, f"{ABC}: ((1 + a)*(1 + b)*(1 + c))^(1/3) >= 1 + (a*b*c)^(1/3) @"),
     "IMO 2001": (by_bounds_on_roots, f"{ABC}: a/sqrt(a^2 + 8*b*c) + b/sqrt(b^2 + 8*c*a) + c/sqrt(c^2 + 8*a*b) >= 1 @"),
     "cube roots": (by_bounds_on_roots, f"{ABC}: 3*(a + b + c) >= 8*(a*b*c)^(1/3) + ((a^3 + b^3 + c^3)/3)^(1/3) @"),
     "all roots": (by_bounds_on_roots, f"{ABC}: sqrt(3*(a + b + c)) >= sqrt(a) + sqrt(b) + sqrt(c) @"),

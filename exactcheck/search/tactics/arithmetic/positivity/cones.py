@@ -16,7 +16,7 @@ from ....core import budget
 from ....shared.polynomials import Ring
 from .forms import Fact
 
-_DEEPEST, _MOST_TERMS = 40, 4000
+_DEEPEST, _MOST_CUTS, _MOST_TERMS = 40, 120, 4000
 
 
 class Stuck(Exception):
@@ -63,6 +63,7 @@ class Subdivision:
     def __init__(self, ring: Ring, facts: Sequence[Fact]) -> None:
         """The first fact is the one that guides the cuts."""
         self.ring, self.facts = ring, [*facts, Fact(ring.one, True)]
+        self._cuts = 0
 
     def tree(self) -> Tree:
         """Raises Stuck."""
@@ -94,10 +95,11 @@ class Subdivision:
 
     def _closed(self, cone: Cone, depth: int) -> Tree:
         budget.spend(100 + len(cone.forms[0]))
-        for fact, form in zip(self.facts, cone.forms, strict=True):
+        for fact, form in sorted(zip(self.facts, cone.forms, strict=True), key=lambda pair: len(pair[1])):
             if _is_negative(form) and (excess := self._excess(cone, fact, form)) is not None:
                 return Empty(cone.facets, fact, form, *excess)
-        if depth > _DEEPEST:
+        self._cuts += 1
+        if depth > _DEEPEST or self._cuts > _MOST_CUTS:
             raise Stuck
         halves = self._halves(cone, self._along_a_fact(cone) or self._best_cut(cone))
         first, second = (self._closed(half, depth + 1) for half, _ in halves)

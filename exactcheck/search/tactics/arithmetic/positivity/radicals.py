@@ -80,7 +80,9 @@ def _fraction(term: Term) -> tuple[Term, Term]:
 
 
 def by_bounds_on_roots(context: Context, goal: Goal) -> Json | None:
-    if (inequality := inequality_in(goal)) is None or not inequality.is_algebraic or not inner_roots(inequality.denial):
+    if (inequality := inequality_in(goal)) is None or not inequality.is_algebraic:
+        return None
+    if not inner_roots(inequality.denial) and all(base.free for each in inequality.gap for base, _ in each):
         return None
     if (centre := Centre(inequality)).sign(to_term(inequality.gap)) < 0:
         return None
@@ -122,7 +124,7 @@ def _is_plain(inequality: Inequality, factor: Term) -> bool:
 def _guessed(context: Context, inequality: Inequality, centre: Centre) -> Json | None:
     """The guesses are positive, unless every unknown is 0."""
     goal, total = inequality.goal, add(*inequality.unknowns)
-    if not all(inequality.is_evident(compare("<=", 0, x)) for x in inequality.unknowns):
+    if not inner_roots(inequality.denial) or not all(inequality.is_evident(compare("<=", 0, x)) for x in total.args):
         return None
     if not inequality.is_evident(positive := compare("<", 0, total)) and positive not in goal.facts:
         apart = Inequality(goal.with_facts(*inequality.hypotheses, positive, goal.facts[-1]), inequality.denial)
@@ -171,14 +173,16 @@ def _scales(inequality: Inequality, centre: Centre) -> Iterator[Monomial]:
 def _parts(
     inequality: Inequality, centre: Centre, scale: Monomial, only_inner: bool = False
 ) -> tuple[Term, list[Root]]:
-    """The scaled gap's terms without roots of unknowns, and the others."""
+    """The scaled gap's terms without roots, and the others. Beside roots of unknowns, those of numbers do not count."""
     rest, roots = ZERO, []
-    for monomial, coefficient in _radical_parts(inequality, only_inner).items():
+    parts = _radical_parts(inequality, only_inner)
+    are_numbers = not any(base.free for monomial in parts for base, _ in monomial)
+    for monomial, coefficient in parts.items():
         term, powers = mul(*(base**k for base, k in (*monomial, *scale))), dict[Term, fmpq]()
         for base, k in (_power(base, fmpq(k)) for base, k in (*monomial, *scale)):
             powers[base] = powers.get(base, 0) + k
         index = lcm(*(int(k.q) for k in powers.values()))
-        if term.free:
+        if term.free or (are_numbers and monomial):
             radicand = mul(*(base ** (k * index) for base, k in powers.items()))
             roots.append(Root(term, index, radicand, coefficient, centre.sign(coefficient)))
         else:

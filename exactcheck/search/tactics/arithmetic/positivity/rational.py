@@ -11,6 +11,7 @@ from ....shared.polynomials import Ring
 from ..combine import refutation
 from ..proofs import Proof
 from ..writing import evidence
+from .centre import Centre
 from .cones import Stuck, Subdivision, Tree
 from .forms import Fact, Forms
 from .inequality import Inequality, inequality_in, unknowns_of
@@ -53,7 +54,7 @@ def subdivided(context: Context, inequality: Inequality) -> Json | None:
     for _, below in Ring([inequality.gap]).reciprocals():
         options = compare("<", 0, below), compare("<", below, 0)
         if not any(map(inequality.is_evident, options)):
-            signs.append(options[0])
+            signs.append(options[Centre(inequality).sign(below) < 0])
     return inequality.given(context, signs, partial(_by_cones, context))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from .....derived import bounds_form, unroll
 from .....kernel import Goal, Json, Sort, Statement, Term, compare, conjoin, entries_of, negate, variable
 from ....core import budget
-from ....core.context import Context, GaveUp
+from ....core.context import Context, Counterexample, GaveUp
 from ....core.evidence import above, unused_name, written
 from ..combine import refutation
 from .inequality import BY_PROPAGATION, Inequality, inequality_in, moved, unknowns_of
@@ -36,7 +36,7 @@ def without_loss(context: Context, inequality: Inequality, method: Method, place
     lemma = Statement(f"forall {binders} where {where}: {body}", {})
     try:
         evidence = context.establish(lemma, in_lemma)
-    except GaveUp:
+    except (GaveUp, Counterexample):
         return None
     context.record_lemma(name := unused_name("without loss", context.search.driver.lemmas), lemma, evidence)
     orders = [moved(order, dict(zip(xs, each, strict=True))) for each in rotations]
