@@ -49,6 +49,7 @@ ANALYSIS = (
     deepening.quickly,
     branches.beside_point,
     changes.elimination,
+    equations.equal_arguments,
     branches.beyond_facts,
     # Shapes that the rest cannot handle
     viewed(bumps.centred_cover),

@@ -33,6 +33,7 @@ TWINS = [
     ("forall u in (0, @]: log(u)*log(3*u/(u + 2)) >= 0 and log(u)*log(u/2) >= 0", "1", "2", '"first"'),
     ("forall x in (0, 1), y in (0, 9) where x*y <= @: exp(x*y) <= 1 + 2*x*y", "6/5", "13/10", '"substitute"'),
     ("forall a in (0, inf), b in (0, a), p in (0, @]: a^p - b^p <= (a - b)^p", "1", "2", '"monotone"'),
+    ("forall x in (0, 1): exp((1 - x)/(1 - x^2)) == exp(1/(@ + x))", "1", "2", '"substitute"'),
     ("forall x in (0, @]: floor(sin(x)/x) == 0", "1", "4", '"substitute"'),
     ("forall x in reals, y in (3, inf) where x > log(y): exp(2*x) > @", "9", "10", '"monotone"'),
 ]

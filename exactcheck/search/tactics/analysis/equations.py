@@ -1,11 +1,15 @@
-"""Solving an equation of the `where` for a variable that it does not give outright."""
+"""Equations that the normal form does not use: one of the `where`, or one between two functions' arguments."""
+
+from itertools import combinations
 
 from ....derived import region_of
-from ....kernel import HALF, Goal, Json, Sort, Term, substitute, to_term
+from ....kernel import HALF, Goal, Json, Sort, Term, substitute, subterms, to_term
 from ...core.context import Context
 from ...core.evidence import above, written
 from ...shared.polynomials import by_powers_of, solve_linear
-from .inequality import Space, is_rational, is_scalar, variables_of
+from .inequality import TRANSCENDENTAL, Space, is_rational, is_scalar, variables_of
+
+_MOST_ATOMS = 8
 
 
 def solved(context: Context, goal: Goal) -> Json | None:
@@ -46,3 +50,16 @@ def _put_in(
     needed = [fact for fact in rest.facts if fact is not met and not (fact in bounds and region.truth(fact))]
     context.check(goal, proof := above(step, [*filter(None, proofs), context.prove_from(rest, needed)]))
     return proof
+
+
+def equal_arguments(context: Context, goal: Goal) -> Json | None:
+    """Write a function's two arguments alike, if they are equal only once their denominators are cleared."""
+    parts = [part for part in subterms(goal.formula) if part.op in TRANSCENDENTAL and part.free]
+    atoms = [part for part in parts if any(each.op == "pow" for each in subterms(part))]
+    pairs = [(f.args[0], g.args[0]) for f, g in combinations(atoms[:_MOST_ATOMS], 2) if f.op == g.op]
+    for a, b in (pair for pair in pairs if pair[0].free == pair[1].free):
+        region = region_of(goal)
+        if region.may_vanish(a - b) and region.polynomial(a - b) and region.is_zero(a - b):
+            short, long = sorted((written(a, goal), written(b, goal)), key=len)
+            return context.by(goal, {"rule": "substitute", "term": long, "as": short})
+    return None
