@@ -36,6 +36,9 @@ SET = {
     ),
     "forall i in (1..3)^2, t in (0, 1): t > 0": r"\forall i \in {\{1, \ldots, 3\}}^{2}, t \in (0, 1){:} t > 0",
     "eventually n: any(i > 1 for i in 1..n)": r"\text{for all large} n{:} (\exists i \in \{1, \ldots, n\}{:} i > 1)",
+    "exists C > 0: exists x in reals where x < C: x > 0": (
+        r"\exists C \in (0, \infty){:} \exists x \in \mathbb{R} \text{with} x < C{:} x > 0"
+    ),
     "1 if a < b else 0": r"\begin{cases} 1 & \text{if} a < b \\ {}0 & \text{otherwise} \end{cases}",
     "forall t in reals: first_possibility(t) > 0 if t > 1 else second_possibility(t) > 0": (
         r"\forall t \in \mathbb{R}{:} \text{if} t > 1 \text{then} \mathrm{first\_possibility}(t) > 0"

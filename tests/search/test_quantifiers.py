@@ -12,7 +12,6 @@ from support import certificate, verdict
 from exactcheck import InputError, prove
 from exactcheck.cli.claims import verdict_fields
 from exactcheck.derived import Witnesses
-from exactcheck.report import typeset
 
 TEXTBOOK = tomllib.loads((Path(__file__).parent / "textbook/quantifiers.toml").read_text(encoding="utf-8"))["claim"]
 
@@ -99,11 +98,6 @@ def test_every_output_shows_the_witness():
     assert verdict_fields(result.statement, result.certificate)["witnesses"] == result.witnesses
     assert "there it fails at n = N, whatever the threshold N" in repr(result)
     assert "whatever the threshold" in result.explain() and r"\forall" in result.explain(latex=True)
-
-
-def test_typesetting():
-    tex = typeset("exists C > 0 where C < 2: eventually n: 1 <= C")
-    assert tex.startswith(r"\exists C \in (0,\, \infty )") and "for all large" in tex and r"\text{with}" in tex
 
 
 @pytest.mark.parametrize("text", ["there exists x in reals: x > 0", "forall x in reals: exists y: y > x"])

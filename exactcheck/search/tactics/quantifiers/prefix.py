@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ....derived import QUANTIFIERS, Focus, quantifiers_in
 from ....kernel import (
+    TRUE,
     Elaborator,
     Goal,
     InputError,
@@ -121,7 +122,7 @@ def game_of(context: Context, goal: Goal, fact: Term) -> Game | None:
         if quantifier.op == "all":
             game.goals.append(focus.goal.given(negate(member(x, domain))))
         goal = (focus.goal if quantifier.op == "all" else focus.goal.declare(x, domain)).given(body_at(quantifier, x))
-        fact = goal.facts[-1]
+        fact = goal.facts[-1] if goal.facts else TRUE
     game.goals.append(goal)
     return game if game.levels else None
 

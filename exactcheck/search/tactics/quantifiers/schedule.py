@@ -32,6 +32,9 @@ def prove(context: Context, goal: Goal) -> Json | None:
             if proof := _won(context, game):
                 return proof
     if games and not is_testable(goal.formula):
+        if goal.variables:  # once more, with a larger share. A closed claim gets that in any case
+            with budget.share(budget.left() // 2):
+                refute(context, goal)
         names = ", ".join(level.x.name for level in games[0].unknowns)
         reason = f"no witness was found for {names}" if names else "the formula within the quantifiers was not proved"
         raise GaveUp(reason, final=not any(domains.is_finite(domain) for _, domain in goal.variables))
@@ -47,7 +50,7 @@ def _won(context: Context, game: Game) -> Json | None:
         return proof
     by_growth = None
     if not game.is_closed:
-        with budget.share(budget.left() // 2):
+        with budget.share(budget.left() * 5 // 6):
             by_growth = by_limits(context, game)
     with budget.share(_FOR_A_TERM if by_growth else budget.left() * 2 // 3):
         if proof := _by_synthesis(context, game):
