@@ -139,7 +139,8 @@ def _linear(rng: Random) -> str:
 
 
 def _truth(closed: Any) -> bool | None:
-    solver = z3.Solver()
+    solver = z3.Then("qe2", "smt").solver()
     solver.set("rlimit", 2_000_000)
-    answer = solver.check(closed)
+    solver.add(closed)
+    answer = solver.check()
     return None if answer == z3.unknown else answer == z3.sat

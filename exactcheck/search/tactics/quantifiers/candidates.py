@@ -82,10 +82,10 @@ def candidates(context: Context, game: Game, level: Level) -> list[Candidate]:
     found = [*constants, *simple] if level.is_constant else [*simple, *constants]
     plain = list(dict.fromkeys([*own, *(each.term for each in simple[:3]), *near]))[:_MOST_BRANCHES]
     by_cases = [choose(each, *pair) for each in _conditions(game, earlier) for pair in permutations(plain, 2)]
-    if level is game.levels[-1] and game.testable:  # one value where it serves, and another elsewhere
-        serves = negate(conjoin(*game.testable[-1].facts[-1:]))
+    serves = negate(conjoin(*game.goals[-1].facts[-1:]))
+    if not serves.height and serves.free <= {level.x.name, *known.scope}:  # one value where it serves, else another
         pairs = permutations([each.term for each in simple[:3]], 2)
-        by_cases += [choose(substitute(serves, {level.x.name: a}), a, b) for a, b in pairs if not serves.height]
+        by_cases += [choose(substitute(serves, {level.x.name: a}), a, b) for a, b in pairs]
     found += [*map(Candidate, near + by_cases), *_templates(level, outer)]
     unique = {(each.term, len(each.scale) and each.scale[0]): each for each in found}
     return [each for each in unique.values() if each.term.sort <= level.x.sort]
