@@ -51,9 +51,12 @@ def _ranges(cell: Cell, atoms: list[Term]) -> dict[Term, tuple[fmpq, fmpq]]:
 def _restatements(system: System) -> Iterator[Term]:
     """Simplified facts that say more as facts of their own: less their common factors, or rounded as integers.
 
-    For a product that is at most 0, the signs of its factors.
+    For a product that is at most 0, and for a difference of two squares with roots, the signs of the factors.
     """
     for fact in system.inequalities:
+        if len(fact.value) == 2 and len(pair := fact.value.factor()[1]) == 2 and len(pair[0][0]) == len(pair[1][0]) == 2:
+            sums = (system.ring.term(factor) for factor, _ in pair)
+            yield from (compare(op, 0, each) for each in sums if with_roots(PLAIN.polynomial(each)) for op in ("<", "<="))
         if len(fact.value) == 1 and fact.value.total_degree() > 1 and fact.value.leading_coefficient() < 0:
             factors = (system.ring.term(factor) for factor, _ in fact.value.factor()[1])
             yield from (compare(op, 0, factor) for factor in factors for op in ("<", "<="))
