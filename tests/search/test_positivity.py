@@ -55,6 +55,12 @@ def test_the_method_declines_its_false_twin(name):
     assert step_of(tactic, template.replace("@", "+ 1/1000")) is None
 
 
+def test_the_triangle_inequality_follows_from_cauchy_schwarz():
+    gram = "forall A in [0, inf), B in [0, inf), C in [0, inf), x in reals, y in reals where x^2 <= A*B and y^2 <= A*C"
+    assert certificate(f"{gram}: x - y <= sqrt(A)*(sqrt(B) + sqrt(C))").verdict == "proved"
+    assert certificate(f"{gram}: x - y <= sqrt(A)*sqrt(B + C)").verdict == "refuted"
+
+
 def test_a_strict_inequality_needs_a_positive_term():
     assert step_of(by_differences, f"{ABC}: a^4/(a + b) + b^4/(b + c) + c^4/(c + a) > a*b*c") is not None
     assert step_of(by_differences, f"{ABC}: a^4/(a + b) + b^4/(b + c) + c^4/(c + a) > 3*a*b*c/2") is None

@@ -54,9 +54,15 @@ def _restatements(system: System) -> Iterator[Term]:
     For a product that is at most 0, and for a difference of two squares with roots, the signs of the factors.
     """
     for fact in system.inequalities:
-        if len(fact.value) == 2 and len(pair := fact.value.factor()[1]) == 2 and len(pair[0][0]) == len(pair[1][0]) == 2:
+        if (
+            len(fact.value) == 2
+            and len(pair := fact.value.factor()[1]) == 2
+            and len(pair[0][0]) == len(pair[1][0]) == 2
+        ):
             sums = (system.ring.term(factor) for factor, _ in pair)
-            yield from (compare(op, 0, each) for each in sums if with_roots(PLAIN.polynomial(each)) for op in ("<", "<="))
+            yield from (
+                compare(op, 0, each) for each in sums if with_roots(PLAIN.polynomial(each)) for op in ("<", "<=")
+            )
         if len(fact.value) == 1 and fact.value.total_degree() > 1 and fact.value.leading_coefficient() < 0:
             factors = (system.ring.term(factor) for factor, _ in fact.value.factor()[1])
             yield from (compare(op, 0, factor) for factor in factors for op in ("<", "<="))

@@ -59,6 +59,15 @@ class Inequality:
         parts = subterms(unroll(self.denial), lambda part: part.op != "at")
         return all(part.op in (*BOUNDS, "number", "var", "at", "add", "mul") or _is_power(part) for part in parts)
 
+    @cached_property
+    def is_quadratic(self) -> bool:
+        """Whether its gap and its equations are. Then the simplex method and sums of squares suit it better."""
+        equations = (PLAIN.polynomial(each.args[0] - each.args[1]) for each in self.hypotheses if each.op == "==")
+        monomials = [monomial for polynomial in (self.gap, *equations) for monomial in polynomial]
+        powers = [[(base, k) for base, k in monomial if base.free] for monomial in monomials]
+        are_plain = all(base.op in ("var", "at") and k in (1, 2) for each in powers for base, k in each)
+        return are_plain and all(sum(k for _, k in each) <= 2 for each in powers)
+
     def restated(self, gap: Term) -> "Inequality":
         """With this in the place of its gap, and nothing said of where it is defined."""
         denial = compare(self.denial.op, gap, 0)

@@ -236,7 +236,7 @@ def _bounded(
     facts = [positive, *(compare("<=", 0, root.sign * root.coefficient) for root in guesses)]
 
     def combined(_: Inequality) -> Json:
-        step = summed(goal, summands)
+        step = _summed(goal, summands)
         for _bound, lemma, point in bounds.values():
             step = citing(context, goal, lemma, point, step)
         return above({"rule": "cases", "first": [written(weaker.denial, goal)]}, [proof, step])
@@ -271,6 +271,6 @@ def _raised(context: Context, inequality: Inequality, centre: Centre) -> Json | 
     return inequality.given(context, [], combined)
 
 
-def summed(goal: Goal, summands: list[tuple[Term, tuple[Term, ...]]]) -> Json:
+def _summed(goal: Goal, summands: list[tuple[Term, tuple[Term, ...]]]) -> Json:
     factors = (tuple(each for each in product if each is not TRUE) for _, product in summands)
     return evidence(goal, Leaf(0, tuple(map(Summand, (c for c, _ in summands), factors)), ()))

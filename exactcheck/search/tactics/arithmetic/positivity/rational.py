@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from .....derived import PLAIN, unroll
+from .....derived import unroll
 from .....kernel import Goal, Json, Term, compare, subterms
 from ....core import budget
 from ....core.context import Context
@@ -25,21 +25,12 @@ _EASY = 30_000  # steps in which `combine` finds a shorter proof
 def by_differences(context: Context, goal: Goal) -> Json | None:
     if (inequality := inequality_in(goal)) is None or not inequality.is_algebraic or inner_roots(inequality.denial):
         return None
-    if _is_quadratic(inequality):
+    if inequality.is_quadratic:
         return None
     proof = refutation(context, goal, _EASY) or without_loss(context, inequality, subdivided)
     if proof:
         context.check(goal, proof)
     return proof
-
-
-def _is_quadratic(inequality: Inequality) -> bool:
-    """Sums of squares suit those better."""
-    polynomials = (PLAIN.polynomial(each.args[0] - each.args[1]) for each in inequality.hypotheses if each.op == "==")
-    monomials = [monomial for polynomial in (inequality.gap, *polynomials) for monomial in polynomial]
-    return all(
-        sum(k if base in inequality.unknowns else 3 * bool(base.free) for base, k in each) <= 2 for each in monomials
-    )
 
 
 def inner_roots(term: Term) -> list[Term]:

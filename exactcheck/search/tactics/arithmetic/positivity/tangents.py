@@ -34,7 +34,9 @@ _STEPS = 150_000
 
 
 def by_tangent_lines(context: Context, goal: Goal) -> Json | None:
-    if (inequality := inequality_in(goal)) is None or not (terms := _separated(to_term(inequality.gap))):
+    if (inequality := inequality_in(goal)) is None or inequality.is_quadratic:
+        return None
+    if not (terms := _separated(to_term(inequality.gap))):
         return None
     centre = Centre(inequality)
     if centre.constraint is None or centre.sign(to_term(inequality.gap)) < 0:
