@@ -22,6 +22,7 @@ MATRICES = "forall d in 1..inf, A in reals^(d, d), B in reals^(d, d), x in reals
         (MATRICES + ": transpose(A @ B) == transpose({}", "B) @ transpose(A)", "A) @ transpose(B)"),
         (MATRICES + ": opnorm(A @ B) {} opnorm(A)*opnorm(B)", "<=", "=="),
         (MATRICES + " where transpose(A) @ A == eye(d): norm(A @ x) == norm({})", "x", "x, 1"),
+        (MATRICES + " where (forall z in reals^d: dot(z, A @ z) >= 0): dot(B @ x, A @ B @ x) {} 0", ">=", ">"),
         ("forall A in reals^(2, 2), B in reals^(2, 2): det(A {} B) == det(A)*det(B)", "@", "+"),
     ],
 )

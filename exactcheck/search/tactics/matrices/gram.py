@@ -47,6 +47,11 @@ def by_inner_products(context: Context, goal: Goal) -> Json | None:
     return None if _has_norm(goal) else _solved(context, goal)
 
 
+def with_hypothesis(context: Context, goal: Goal) -> Json | None:
+    """Before the search for witnesses, which tries few vectors, and is the last to be asked."""
+    return _solved(context, goal) if any(map(hypotheses.is_on_every_vector, goal.facts[:-1])) else None
+
+
 def _has_norm(goal: Goal) -> bool:
     parts = subterms(goal.facts[-1], lambda part: part.height > 0) if goal.facts else ()
     return any(part.op in ("det", "opnorm") or _is_norm(part) for part in parts)

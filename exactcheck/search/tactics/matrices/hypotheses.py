@@ -14,7 +14,7 @@ from .script import general_lemma
 
 def instances(context: Context, goal: Goal, space: Space, arrays: Sequence[Array]) -> Iterator[Instance]:
     """At these arrays, at the variables, and at their sums and differences."""
-    for fact in (fact for fact in goal.facts if _is_on_every_vector(fact)):
+    for fact in (fact for fact in goal.facts if is_on_every_vector(fact)):
         sizes = (fact.args[1].args[1],)
         if name := context.cached((instances, goal, fact), partial(_as_lemma, context, goal, fact)):
             plain = [x for term, _ in goal.variables if term.rank == 1 and (x := space.of(term)) and x.sizes == sizes]
@@ -24,7 +24,7 @@ def instances(context: Context, goal: Goal, space: Space, arrays: Sequence[Array
                     yield cite(name, *(term for term, _ in goal.variables), x)
 
 
-def _is_on_every_vector(fact: Term) -> bool:
+def is_on_every_vector(fact: Term) -> bool:
     return fact.op == "all" and fact.args[1].op == "power" and fact.args[1].args[0] is domains.reals()
 
 

@@ -44,6 +44,10 @@ class Norms:
         yield self._definitions()
         if not self.arrays and not self.operators:
             return
+        for a in (a for a in self._matrices() if a.sizes[0] is a.sizes[1]):  # a trace is an inner product
+            trace = unknowns_in(self.space.inner(a, identity := self.space.identity(a.sizes[0])))
+            if trace and {*trace} <= {*self.in_use()} and not self.has(identity):
+                self.add(a, identity)
         yield self._all(self._maps())
         yield self._all()
         sides = (side for fact in self.goal.facts for pair in sides_of(self.space, fact) for side in pair)
