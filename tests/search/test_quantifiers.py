@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import certificate, verdict
 
-from exactcheck import InputError, prove
+from exactcheck import InputError, prove, value
 from exactcheck.cli.claims import verdict_fields
 from exactcheck.derived import Witnesses
 
@@ -81,8 +81,11 @@ def test_a_root_is_shown_by_an_interval(statement):
 
 
 def test_a_threshold_is_a_term_that_serves():
-    (witness,) = shown("forall k in 1..inf: eventually n: k*n < n^2")
-    assert witness == {"name": "n", "from": "k + 1"}
+    assert shown("forall k in 1..inf: eventually n: k*n < n^2") == [{"name": "n", "from": "k + 1"}]
+    (witness,) = shown("forall k in 1..inf: eventually n: n^k <= 2^n")
+    for k in range(1, 12):
+        start = int(value(witness["from"], f"k = {k}").text)
+        assert all(n**k <= 2**n for n in range(start, start + 50))
 
 
 def test_an_offered_witness_is_used_only_if_it_serves():

@@ -92,6 +92,23 @@ def _at_least_tolerance(goal: Goal) -> Term | None:
     return None
 
 
+def _at_threshold(context: Context, goal: Goal) -> Json | None:
+    """For n >= 2*k^2, the worst k may be sqrt(n/2). That leaves an inequality in n alone."""
+    if len(goal.variables) != 2 or len(goal.facts) < 2 or not is_transcendental(goal.facts[-1]):
+        return None
+    (k, _), (n, _), guard, failure = *goal.variables, goal.facts[-2], flattened("or", goal.facts[-1])[-1]
+    sides = [side for side in failure.args if k.name in side.free] if failure.op in ("<", "<=") else []
+    if guard.op != "<=" or guard.args[1] is not n or len(sides) != 1 or sides[0].height:
+        return None
+    for worst in solutions(guard.args[0], n, k)[:1]:
+        at_worst, is_greater = substitute(sides[0], {k.name: worst}), sides[0] is failure.args[1]
+        between = implies(guard, compare("<=" if is_greater else ">=", sides[0], at_worst))
+        alone = implies(compare(">=", n, 2), negate(substitute(failure, {k.name: worst})))
+        with budget.share(budget.left() * 3 // 4):
+            return by_way_of(context, goal, [alone, between])
+    return None
+
+
 def with_values(goal: Goal, values: Values) -> Goal:
     variables = tuple(x._replace(domain=substitute(x.domain, values)) for x in goal.variables)
     return Goal(variables, (), goal.names).given(substitute(goal.formula, values))
@@ -168,7 +185,9 @@ def with_terms(context: Context, game: Game, values: Values) -> Json | None:
     def finish(context: Context, goal: Goal) -> Json | None:
         if not entries:
             bound = _at_least_tolerance(goal)
-            return afresh(context, goal) if bound is None else by_way_of(context, goal, [bound])
+            if bound is None:
+                return _at_threshold(context, goal) or afresh(context, goal)
+            return by_way_of(context, goal, [bound])
         step = {"rule": "rewrite", "terms": entries}
         subgoals = context.subgoals(goal, step)
         return subgoals and above(step, [afresh(context, each) for each in subgoals]) or None
