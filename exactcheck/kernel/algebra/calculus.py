@@ -66,10 +66,14 @@ def _first_derivative(term: Term, x: Term) -> tuple[Term, Term]:
         (then, smooth_then), (otherwise, smooth_otherwise) = [_first_derivative(arg, x) for arg in args[1:]]
         smooth = conjoin(implies(args[0], smooth_then), implies(negate(args[0]), smooth_otherwise))
         return choose(args[0], then, otherwise), smooth
+    if op == "at" and args[0].op == "list":  # only the entry that is read need be smooth
+        slopes, conditions = zip(*[_first_derivative(entry, x) for entry in args[0].args], strict=True)
+        chosen = (implies(compare("==", args[1], k), each) for k, each in enumerate(conditions, 1))
+        return at(rebuild(args[0], slopes), args[1]), conjoin(*chosen)
     if op == "sum":
         slope, smooth = _first_derivative(args[2], x)
         return bind("sum", *args[:2], slope), bind("all", *args[:2], smooth)
-    if op not in (*_TABLE, "add", "mul", "pow", "He", "at", "list"):
+    if op not in (*_TABLE, "add", "mul", "pow", "He"):
         raise NotSmooth
     slopes, conditions = zip(*[_first_derivative(arg, x) for arg in args], strict=True)
     slope, smooth = _chain_rule(term, slopes, x)
@@ -79,10 +83,8 @@ def _first_derivative(term: Term, x: Term) -> tuple[Term, Term]:
 def _chain_rule(term: Term, slopes: tuple[Term, ...], x: Term) -> tuple[Term, Term]:
     args = term.args
     match term.op:
-        case "add" | "list":
+        case "add":
             return rebuild(term, slopes), TRUE
-        case "at":
-            return at(slopes[0], args[1]), TRUE
         case "mul":
             return add(*(mul(*args[:i], slope, *args[i + 1 :]) for i, slope in enumerate(slopes))), TRUE
         case "He":

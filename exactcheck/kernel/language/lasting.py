@@ -6,7 +6,7 @@ from ..evaluation.evaluator import written_out
 from ..terms.binders import bind, make
 from ..terms.domains import is_finite
 from ..terms.formulas import choose, compare, conjoin, disjoin, negate
-from ..terms.graph import FALSE, Term, subterms
+from ..terms.graph import BINDERS, FALSE, Term, subterms
 from ..terms.members import unrolled
 
 
@@ -58,7 +58,7 @@ class _Side:
         slope, smooth = differentiate(gap, self.x)
         divisors = (
             part.args[0]
-            for part in subterms(gap)
+            for part in subterms(gap, lambda part: part.op not in ("if", "at", *BINDERS))  # those that are evaluated
             if part.op == "pow" and part.args[1].is_whole and part.args[1].data < 0
         )
         nonzero = [compare("!=", each, 0) for each in divisors if self.x.name in each.free]

@@ -36,12 +36,18 @@ def is_rectangular(array: Term) -> Term:
             else TRUE
         )
 
-    sizes = dimensions(array)
+    sizes, signs = dimensions(array), []
     for place, size in enumerate(sizes):
         may_be_empty = not all(outer.op == "number" and outer.data > 0 for outer in sizes[:place])
-        if may_be_empty and any(part.op in ("at", "call", "ends") for part in subterms(size)):
+        if may_be_empty and reads_an_entry(size):
             raise InputError("the width of a matrix that may be empty cannot be an entry or a call; bind it to a name")
-    return fits(array, sizes)
+        if may_be_empty:
+            signs.append(compare("<=", 0, size))
+    return conjoin(*signs, fits(array, sizes))
+
+
+def reads_an_entry(size: Term) -> bool:
+    return any(part.op in ("at", "call", "ends") for part in subterms(size))
 
 
 def _same(size: Term, other: Term) -> Term:

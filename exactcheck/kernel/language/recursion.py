@@ -12,7 +12,7 @@ from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, bundle, call, floor, fres
 from ..terms.members import member
 from ..terms.recursion import Recursion
 from .comprehensions import Reader
-from .matrices import is_rectangular
+from .matrices import is_rectangular, reads_an_entry
 from .names import Definition
 from .syntax import Node, fail, free_names
 from .values import Value, kind_of
@@ -65,6 +65,8 @@ def _read(definition: Definition, ranks: tuple[int, ...], reader: Reader) -> Non
         scope,
         "number or vector or matrix",
     ).term
+    if any(map(reads_an_entry, dimensions(base))):  # the base case need not be evaluated
+        fail(tree, "the size of a recursion's values cannot be an entry or a call; make it a parameter")
     indices = [variable(f"_r{len(ranks) + j}", Sort.REAL) for j in range(base.rank)]
     function = Recursion(name, ranks, [*parameters, *indices], dimensions(base))
     definition.recursions[ranks] = definition.recursions[None] = function
