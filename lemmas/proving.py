@@ -28,6 +28,7 @@ class _Confined(Driver):
 
 def prove(source: Source) -> Certificate:
     claim = Claim(source.statement, [])
+    faults: list[InputError] = []  # search passes over a tactic that fails, but a sketch's author must be told
 
     def sketched(context: Context, goal: Goal) -> Json | None:
         if not source.proof or context.target is not claim.parsed or goal != claim.parsed.goal():
@@ -35,12 +36,18 @@ def prove(source: Source) -> Certificate:
         for name, helper in source.helpers.items():
             statement, tactic = Statement(helper["statement"], {}), partial(_follow, sketch=helper.get("proof", []))
             context.record_lemma(name, statement, context.establish(statement, tactic))
-        return _follow(context, goal, source.proof)
+        try:
+            return _follow(context, goal, source.proof)
+        except InputError as fault:
+            faults.append(fault)
+            raise
 
     table, hints = (sketched, *TABLE), Hints(tuple(source.lemmas), tuple(source.witnesses))
     search = Search(claim, table, hints, source.effort)
     search.driver = _Confined(source.citable)
     result = concluded(Context(search, table))
+    if faults:
+        raise faults[0]
     if isinstance(result, Unknown):
         raise InputError(f"it is not proved: {result.reason}")
     if result.verdict != "proved" or claim.kind == "eventually":

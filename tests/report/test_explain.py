@@ -27,6 +27,7 @@ def test_a_sentence_keeps_up_with_the_fields_of_its_rule(rule):
     words = sentence if isinstance(sentence, str) else getsource(sentence)
     taken = set(re.findall(r'step\.(?:take|term|formula)\("(\w+)"', source))
     taken -= {"boxes", "order"} if rule == "enclose" else set()  # these only bound work
+    taken -= {"bits"} if rule == "evaluate" else set()  # and so does this
     taken -= {"fitted"}  # it only spares a plain subgoal
     assert all(re.search(f'[{{"]{field}[}}"]', words) for field in taken)
     if isinstance(sentence, str):

@@ -6,6 +6,7 @@ from collections import Counter
 from fractions import Fraction
 from itertools import product
 from math import comb
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -111,9 +112,10 @@ def test_reach_bounds_every_step_at_the_edges_of_the_widths(monkeypatch):
     """Each step is done again in Python's integers, and each sum again in Fractions."""
     rng, compute, kinds = random.Random(1), Column.compute, set()
 
-    def checked(column, arrays, dtype):
-        kinds.add(dtype)
-        result, expected = compute(column, arrays, dtype), compute(column, arrays, object).tolist()
+    def checked(column, arrays):
+        kinds.add(column.dtype)
+        exact = SimpleNamespace(op=column.op, dtype=object)
+        result, expected = compute(column, arrays), compute(exact, arrays).tolist()
         assert result.tolist() == expected and column.lo <= min(expected) <= max(expected) <= column.hi
         return result
 
