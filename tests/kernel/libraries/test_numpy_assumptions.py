@@ -115,8 +115,8 @@ def test_reach_bounds_every_step_at_the_edges_of_the_widths(monkeypatch):
     def checked(column, arrays):
         kinds.add(column.dtype)
         exact = SimpleNamespace(op=column.op, dtype=object)
-        result, expected = compute(column, arrays), compute(exact, arrays).tolist()
-        assert result.tolist() == expected and column.lo <= min(expected) <= max(expected) <= column.hi
+        result, expected = compute(column, arrays), compute(exact, arrays).ravel().tolist()
+        assert result.ravel().tolist() == expected and column.lo <= min(expected) <= max(expected) <= column.hi
         return result
 
     monkeypatch.setattr(Column, "compute", checked)
