@@ -41,7 +41,7 @@ def is_rectangular(array: Term) -> Term:
         may_be_empty = not all(outer.op == "number" and outer.data > 0 for outer in sizes[:place])
         if may_be_empty and reads_an_entry(size):
             raise InputError("the width of a matrix that may be empty cannot be an entry or a call; bind it to a name")
-        if may_be_empty:
+        if may_be_empty and size is unclipped(size):  # max(n, 0) needs no test
             signs.append(compare("<=", 0, size))
     return conjoin(*signs, fits(array, sizes))
 
