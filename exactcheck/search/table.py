@@ -141,6 +141,7 @@ RECURSIONS = (
 
 TABLE: tuple[Tactic, ...] = (
     within(0.08, quantifiers.refute),
+    logic.settle_widths,
     within(0.4, gram.with_hypothesis),
     within(0.85, quantifiers.prove),
     evaluate.closed_facts,

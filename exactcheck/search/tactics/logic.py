@@ -4,8 +4,22 @@ from collections.abc import Sequence
 from itertools import combinations
 from math import prod
 
-from ...derived import PLAIN, canonical, possible_values, unroll
-from ...kernel import BINDERS, COMPARISONS, FALSE, Goal, Json, Sort, Term, compare, conjoin, negate, read_term, subterms
+from ...derived import PLAIN, canonical, possible_values, quantifiers_in, unroll
+from ...kernel import (
+    BINDERS,
+    COMPARISONS,
+    FALSE,
+    Goal,
+    Json,
+    Sort,
+    Term,
+    compare,
+    conjoin,
+    dimensions,
+    negate,
+    read_term,
+    subterms,
+)
 from ..core.context import Context, GaveUp
 from ..core.evidence import above, written
 from .arithmetic.combine import is_algebraic, refutation
@@ -14,6 +28,22 @@ from .arithmetic.problem import balanced
 _DEEPEST = 40
 _MOST_VALUES, _MOST_PARTS = 5000, 200
 _STEPS = 300_000
+
+
+def settle_widths(context: Context, goal: Goal) -> Json | None:
+    """A matrix is defined only if its width is not negative. Settle that once, where it stands within quantifiers."""
+    parts = dict.fromkeys(subterms(conjoin(*filter(quantifiers_in, goal.facts))))
+    for width in dict.fromkeys(dimensions(x)[1] for x in parts if x.op == "var" and x.rank == 2):
+        test = compare("<=", 0, width)
+        if parts.keys().isdisjoint((test, negate(test))) or not width.free or not width.free <= goal.scope.keys():
+            continue
+        step, plainly = {"rule": "cases", "on": written(test, goal)}, {"rule": "combine"}
+        usual, negative = context.search.driver.apply(goal, step)
+        if excluded := context.by(negative, plainly):
+            last = [fact for fact in goal.facts[-1:] if fact in usual.facts]  # the denied claim keeps its place
+            facts = [*(fact for fact in usual.facts if fact not in last), *last]
+            return above(step, [context.by(usual, plainly) or context.prove_from(usual, facts), excluded])
+    return None
 
 
 def split_conjunction(context: Context, goal: Goal) -> Json | None:
