@@ -14,6 +14,8 @@ Sweep = dict[str, str]  # each parameter's value, as a term
 
 RESULTS = ("theorem", "corollary", "proposition", "lemma")  # the kinds of named result, in a report's order
 RECONSTRUCTED = "It rests on a reconstructed definition"  # in a certificate's note
+DRAFTED = "It was drafted from LaTeX, and nobody has confirmed the reading"  # likewise
+FAILS_AS_READ = "fails as read; a hypothesis may be missing"  # all that the refutation of a drafted claim says
 
 
 def label(sweep: Sweep) -> str:
@@ -36,6 +38,8 @@ class Task:
     file: str = ""  # the name of its certificate within the set
     expect: Answer = "proved"
     threshold: str | None = None  # the least N expected
+    drafted: bool = False  # as its entry is
+    latex: str = ""  # from which the statement was read
 
     @property
     def name(self) -> str:
@@ -58,6 +62,9 @@ class Entry:
     uses: tuple[str, ...]
     repairs: tuple[str, ...]
     reconstructed: bool
+    drafted: bool = False  # read from a paper's source, and not yet confirmed by its owner
+    latex: str = ""  # the formula as the paper has it
+    unread: str = ""  # why a drafted formula has no statement, and what to supply
     expect: Answer
     finding: Finding | None  # set exactly where a refutation is expected
     tasks: tuple[Task, ...]  # empty for an entry without a statement
@@ -125,6 +132,8 @@ class Outcome:
     def surprise(self) -> str | None:
         """How this differs from what the task expects, if it does."""
         if self.verdict != self.task.expect:
+            if self.task.drafted and self.verdict == "refuted":
+                return FAILS_AS_READ
             return f"expected {self.task.expect}, but it is {self.heading}"
         if self.certificate and self.task.threshold:
             if not self.certificate.least:

@@ -12,7 +12,7 @@ from . import sweeps
 from .disk import read_text, writable
 from .fields import Faults, Fields, as_text, located, unknown
 from .graph import check_links
-from .model import RECONSTRUCTED, RESULTS, Answer, ClaimFile, Entry, Figure, Finding, Kind, Sweep, Task, label
+from .model import DRAFTED, RECONSTRUCTED, RESULTS, Answer, ClaimFile, Entry, Figure, Finding, Kind, Sweep, Task, label
 from .names import FileNames
 from .options import checked_effort
 from .settle import check_hints
@@ -20,7 +20,7 @@ from .toml import read_toml
 
 TASKS = Limit(250_000, "certificates in one claim file")
 _FILE_KEYS = ("title", "source", "note", "let", "claim", "figure")
-_NOTE_KEYS = ("id", "kind", "title", "place", "note", "covers", "uses", "repairs", "reconstructed")
+_NOTE_KEYS = ("id", "kind", "title", "place", "note", "covers", "uses", "repairs", "reconstructed", "drafted")
 _FAULT_KEYS = ("quote", "cost", "same_fault_as")
 _STATEMENT_KEYS = ("statement", "hermite")
 _CHECK_KEYS = ("let", "sweep", "where", "expect", "threshold", "finding", "lemmas", "witnesses", "effort")
@@ -104,6 +104,8 @@ def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> En
     checked = kind == "step" or any(key in fields for key in _STATEMENT_KEYS)
     if not checked:
         fields.refuse(_CHECK_KEYS, "needs a statement")
+    if fields.flag("drafted") and expect == "refuted":
+        raise InputError("a drafted claim cannot be a finding: compare it with the paper, then delete `drafted = true`")
     if expect != "refuted":
         fields.refuse(["finding", "same_fault_as"], 'needs expect = "refuted"')
     if kind != "prose" and (expect != "refuted" or fields.text("finding") == "sharpness" or "same_fault_as" in fields):
@@ -123,6 +125,7 @@ def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> En
         uses=fields.texts("uses"),
         repairs=fields.texts("repairs"),
         reconstructed=fields.flag("reconstructed"),
+        drafted=fields.flag("drafted"),
         expect=expect,
         finding=fields.choice("finding", Finding) if expect == "refuted" else None,
         tasks=_tasks(fields, definitions + fields.texts("let"), names) if checked else (),
@@ -141,6 +144,7 @@ def _tasks(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> tu
         effort=_effort(fields.table.get("effort", 1)),
         note=_certificate_note(fields),
         id=fields.text("id"),
+        drafted=fields.flag("drafted"),
         expect=fields.choice("expect", Answer),
     )
     for text in (fields.text("statement"), *fields.texts("let"), *common.lemmas, *common.witnesses):
@@ -211,8 +215,8 @@ def _thresholds(fields: Fields, rows: list[Sweep]) -> list[str | None]:
 
 
 def _certificate_note(fields: Fields) -> str | None:
-    caveat = RECONSTRUCTED if fields.flag("reconstructed") else ""
-    parts = [" ".join(part.split()) for part in (fields.text("place"), fields.text("note"), caveat) if part]
+    caveats = [words for key, words in (("reconstructed", RECONSTRUCTED), ("drafted", DRAFTED)) if fields.flag(key)]
+    parts = [" ".join(part.split()) for part in (fields.text("place"), fields.text("note"), *caveats) if part]
     return " ".join(part if part[-1] in ".?!" else f"{part}." for part in parts) or None
 
 
