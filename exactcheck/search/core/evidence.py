@@ -1,6 +1,6 @@
 """Steps and terms, as evidence writes them."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 
@@ -32,6 +32,15 @@ def above(step: Json, children: Sequence[Json]) -> Json:
 def written(term: Term, goal: Goal) -> str:
     """A term as evidence for this goal writes it."""
     return show(term, goal.scope)
+
+
+def as_written(value: object, scope: Mapping[str, Term]) -> object:
+    """A step's field, with text for each term in it."""
+    if isinstance(value, list):
+        return [as_written(each, scope) for each in value]
+    if isinstance(value, dict):
+        return {as_written(key, scope): as_written(each, scope) for key, each in value.items()}
+    return show(value, scope) if isinstance(value, Term) else value
 
 
 def definitions_in(statement: Statement) -> dict[str, Term]:

@@ -21,6 +21,7 @@ from ....kernel import (
     subterms,
 )
 from ...core import budget
+from ...core.argument import Argument
 from ...core.context import Context, GaveUp
 from ...core.evidence import above, unused_name, written
 from ..arithmetic.combine import is_algebraic
@@ -31,8 +32,8 @@ from .equations import Equations
 from .examples import special_arrays
 from .inverses import by_any_inverse, innermost_inverted
 from .norms import Norms, square
-from .script import Script
 from .selection import Selection
+from .steps import citing, finished, given, taken, witnessed
 
 _DEEPEST, _MOST_FORMULAS, _AT_ONCE, _BLIND_ROUNDS = 5, 240, 6, 2
 
@@ -109,16 +110,16 @@ def _prepared(context: Context, goal: Goal) -> Json | None:
         return by_alternatives(context, goal, last, [compare(op, *last.args) for op in "<>"])
     if innermost_inverted(goal):
         return by_any_inverse(context, goal)
-    script, space = Script(context, goal), Space(contraction_in(goal))
+    argument, space = Argument(context.testing(None), goal), Space(contraction_in(goal))
     if norm := _inner_norm(last):
-        return _with_name_for(script, space, norm)
-    denial = script.witnesses(last)
+        return _with_name_for(argument, space, norm)
+    argument, denial = witnessed(argument, last)
     large = denial.args[1:] if denial.op in ("<", "<=") else denial.args
     for a in filter(None, (space.of(x.args[0]) for side in large for x in unknowns_in(side) if x.op == "opnorm")):
         with suppress(GaveUp):
-            script.cite(cite("operator norm is attained", *a.sizes, a))
-            script.witnesses(script.goal.facts[-1], over_vectors=True)
-    return Problem(script).solved()
+            argument = citing(argument, cite("operator norm is attained", *a.sizes, a))
+            argument, _ = witnessed(argument, argument.goal.facts[-1], over_vectors=True)
+    return Problem(argument).solved()
 
 
 def _inner_norm(formula: Term) -> Term | None:
@@ -127,19 +128,19 @@ def _inner_norm(formula: Term) -> Term | None:
     return next((part for part in inside if _is_norm(part) and part.free <= formula.free), None)
 
 
-def _with_name_for(script: Script, space: Space, norm: Term) -> Json | None:
+def _with_name_for(argument: Argument, space: Space, norm: Term) -> Json | None:
     """It becomes a variable, whose square is known."""
     for _, x in space.measured_in(norm):
-        script.cite(square(x))
-    name, text = unused_name("r", script.goal.scope), written(norm, script.goal)
-    script.take({"rule": "substitute", "new": name, "is": text, "in": "[0, inf)", "term": text, "as": name})
-    facts, given = script.goal.facts, len(script.given)
-    return script.above(script.context.prove_from(script.goal, [*facts[given + 1 :], *facts[: given + 1]]))
+        argument = citing(argument, square(x))
+    name = unused_name("r", argument.goal.scope)
+    argument = taken(argument, "substitute", {"new": name, "is": norm, "in": "[0, inf)", "term": norm, "as": name})
+    facts, first = argument.goal.facts, len(given(argument)) + 1
+    return argument.closed_by(lambda context, goal: context.prove_from(goal, [*facts[first:], *facts[:first]]))
 
 
 class Problem:
-    def __init__(self, script: Script) -> None:
-        self.script, self.goal = script, script.goal
+    def __init__(self, argument: Argument) -> None:
+        self.argument, self.goal = argument, argument.goal
         self.space = Space(contraction_in(self.goal))
         self.facts = [self.space.contracted(fact) for fact in self.goal.facts if _is_plain(fact)]
         self.equations = Equations(self.space, self.goal)
@@ -149,15 +150,15 @@ class Problem:
 
     def solved(self) -> Json | None:
         if absurd := next((fact for fact in self.facts if canonical(fact) is FALSE), None):
-            self.script.take({"rule": "contract"})
+            argument = taken(self.argument, "contract", {})
             about = {"about": [written(negate(absurd), self.goal)]} if absurd.op in ("<", "<=") else {}
-            proof = self.script.context.by(self.script.goal, {"rule": "combine", **about})
-            return proof and self.script.above(proof)
+            proof = argument.context.by(argument.goal, {"rule": "combine", **about})
+            return proof and argument.closed_by(lambda context, goal: proof)
         norms = Norms(self.space, self.goal, lambda: unknowns_in(conjoin(*self.chosen)))
         self.chosen += self._offer(self.equations.for_entry())
         for instances in norms.rounds():
             self._offer(
-                chain(hypotheses.instances(self.script.context, self.goal, self.space, norms.arrays), instances)
+                chain(hypotheses.instances(self.argument.context, self.goal, self.space, norms.arrays), instances)
             )
             if (is_refuted := self._refine()) is not False:
                 break
@@ -187,9 +188,9 @@ class Problem:
 
     def _proof(self, formulas: list[Term]) -> Json:
         for instance in dict.fromkeys(self.sources[each] for each in formulas if each not in self.facts):
-            self.script.cite(instance)
+            self.argument = citing(self.argument, instance)
         scalars = [fact for fact in self.facts if not unknowns_in(fact)]
-        return self.script.finished([*scalars, *reversed(formulas)])
+        return finished(self.argument, [*scalars, *reversed(formulas)])
 
     def _about(self, unknown: Term) -> Iterator[Instance]:
         if unknown not in self._seen and len(self.sources) < _MOST_FORMULAS:
@@ -203,7 +204,9 @@ class Problem:
         """It gives the formulas that are new."""
         before = len(self.sources)
         for instance in instances:
-            if instance not in self._seen and (lemma := self.script.context.search.driver.citable_lemma(instance.name)):
+            if instance not in self._seen and (
+                lemma := self.argument.context.search.driver.citable_lemma(instance.name)
+            ):
                 self._seen.add(instance)
                 body = substitute(lemma.body.term, dict(zip(lemma.names, instance.values, strict=True)))
                 for part in conjuncts(self.space.contracted(body)):

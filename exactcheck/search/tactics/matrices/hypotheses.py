@@ -9,7 +9,7 @@ from ....kernel import MINUS_ONE, ONE, Goal, Json, Term, Variable, body_at, doma
 from ...core.context import Context, GaveUp, committed
 from ...core.evidence import unused_name, written
 from .arrays import Array, Instance, Space, cite
-from .script import general_lemma
+from .steps import general_lemma
 
 
 def instances(context: Context, goal: Goal, space: Space, arrays: Sequence[Array]) -> Iterator[Instance]:

@@ -22,9 +22,10 @@ from ....kernel import (
     subterms,
     variable,
 )
+from ...core.argument import Argument
 from ...core.context import Context, committed
 from ...core.evidence import unused_name
-from .script import Script, general_lemma
+from .steps import citing_at, general_lemma
 
 
 def innermost_inverted(goal: Goal) -> Term | None:
@@ -46,10 +47,10 @@ def _quotients(product: Term) -> Iterator[tuple[Term, Term, tuple[Term, Term]]]:
 
 def by_any_inverse(context: Context, goal: Goal) -> Json:
     """Prove a lemma for all two-sided inverses of the matrices, and cite it for those that there are."""
-    script, general, inverses = Script(context, goal), goal, list[Term]()
+    argument, general, inverses = Argument(context.testing(None), goal), goal, list[Term]()
     while table := innermost_inverted(general):
         name, d = unused_name("X", {*general.scope, *context.search.claim.scope}), length(table)
-        script.cite_at("inverse", [show(d), show(table)], let=[f"{name} = inv({show(table)})"])
+        argument = citing_at(argument, "inverse", [show(d), show(table)], let=[f"{name} = inv({show(table)})"])
         x = variable(name, Sort.REAL, [d, d])
         kept = general.without(compare("!=", of_matrix("det", table), 0)).facts  # X says that
         general = general.with_facts(*(rewrite(fact, partial(_named, table, x)) for fact in kept))
@@ -57,8 +58,8 @@ def by_any_inverse(context: Context, goal: Goal) -> Json:
         inverses += [_is_identity(x, table), _is_identity(table, x)]
     *facts, denial = general.facts
     lemma = general_lemma(context, "any inverse", general.variables, [*facts, *inverses], negate(denial))
-    script.cite_at(lemma, [term.name for term, _ in general.variables])
-    return script.above(committed(context.by(script.goal, {"rule": "combine"})))
+    argument = citing_at(argument, lemma, [term.name for term, _ in general.variables])
+    return argument.closed_by(lambda _, left: committed(context.by(left, {"rule": "combine"})))
 
 
 def _named(table: Term, x: Term, term: Term) -> Term:

@@ -27,9 +27,9 @@ from ....kernel import (
     to_term,
     variable,
 )
+from ...core.argument import Argument
 from ...core.context import Context, GaveUp
 from ...shared.polynomials import by_powers_of, solve_linear
-from .argument import Argument
 from .direct import directly
 from .families import Family
 from .lemmas import put, unknowns

@@ -29,9 +29,9 @@ from ....kernel import (
     substitute,
     subterms,
 )
+from ...core.argument import Argument, Prover
 from ...core.context import Context, GaveUp
 from ...shared.numeric import rational, simplest_near, value_at
-from .argument import Argument, Prover
 from .direct import support
 from .families import Family, families
 from .lemmas import put, unknowns

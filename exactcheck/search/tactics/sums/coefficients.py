@@ -5,9 +5,9 @@ from functools import partial
 
 from ....derived import PLAIN, box
 from ....kernel import Evaluator, Goal, Json, Polynomial, Term, compare, conjoin, precision, to_term
+from ...core.argument import Argument
 from ...core.context import Context
 from ...shared.polynomials import grouped
-from .argument import Argument
 from .lemmas import unknowns
 from .numbers import attempted, by_numbers, concluding, denial_of
 from .occurrences import size_variables

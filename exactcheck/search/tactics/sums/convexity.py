@@ -39,11 +39,11 @@ from ....kernel import (
     subterms,
     variable,
 )
+from ...core.argument import Argument
 from ...core.context import Context
 from ...core.evidence import unused_name
 from ...shared.numeric import rational, sign_on, truth_at
 from ...shared.polynomials import solve_linear
-from .argument import Argument
 from .candidates import replaced
 from .closed import simplified
 from .families import Family, families

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from ....derived import PLAIN, canonical, span
 from ....kernel import COMPARISONS, ONE, Goal, Json, Sort, Term, add, bind, body_at, to_term, variable
+from ...core.argument import Argument, Prover
 from ...core.context import Context
 from ...core.evidence import unused_name
 from ...shared.polynomials import grouped
-from .argument import Argument, Prover
 from .direct import support
 from .lemmas import unknowns
 from .numbers import Numbers, by_logic, by_numbers

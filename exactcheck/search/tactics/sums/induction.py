@@ -33,10 +33,10 @@ from ....kernel import (
     variable,
 )
 from ...core import budget
+from ...core.argument import Argument, Prover
 from ...core.context import Context, GaveUp
 from ...core.evidence import unused_name
 from ...shared.polynomials import solve_linear
-from .argument import Argument, Prover
 from .direct import directly, support, supported_by
 from .lemmas import is_transcendental, put, unknowns
 from .numbers import Numbers, briefly, by_logic, by_numbers, concluding, first_of, from_premises

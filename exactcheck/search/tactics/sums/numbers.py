@@ -30,10 +30,10 @@ from ....kernel import (
     variable,
 )
 from ...core import budget
+from ...core.argument import Argument, Prover
 from ...core.context import Context, GaveUp
 from ...core.evidence import unused_name
 from ..arithmetic.combine import refutation
-from .argument import Argument, Prover
 from .direct import directly, oracle_of, support, supported_by
 from .lemmas import LEAVES, is_transcendental, proved_for_numbers, put, unknowns
 from .occurrences import size_variables

@@ -27,8 +27,8 @@ from ....kernel import (
     variables,
 )
 from ...core import budget
+from ...core.argument import Argument
 from ...core.context import Context, GaveUp
-from .argument import Argument
 from .closed import Estimate, closed_form, product_bounds
 from .direct import directly, support
 from .induction import M, inducted

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from ....derived import show
 from ....kernel import Goal, Json, Rejected, Term, limits
 from ...core import budget
 from ...core.context import Context, GaveUp
-from ...core.evidence import above, unused_name
+from ...core.evidence import above, as_written, unused_name
 from ..arithmetic.combine import refutation
 from ..arithmetic.problem import Advice
 from .lemmas import kinks
@@ -90,14 +89,6 @@ def finish(context: Context, place: Place) -> Json:
 def _entered(place: Place, subgoal: Goal, branch: Branch, name: str) -> Place:
     names = {**place.names, name: branch.variables[0].term} if branch.variables else place.names
     return replace(place, goal=subgoal, facts=(*place.facts, branch.formula), names=names)
-
-
-def as_written(value: object, scope: Mapping[str, Term]) -> object:
-    if isinstance(value, list):
-        return [as_written(each, scope) for each in value]
-    if isinstance(value, dict):
-        return {as_written(key, scope): as_written(each, scope) for key, each in value.items()}
-    return show(value, scope) if isinstance(value, Term) else value
 
 
 def _with_sources(needed: Mapping[Move, Move], options: Sequence[Move]) -> list[Move]:

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
-from ....kernel import TRUE, Goal, Json, Term, negate
-from ...core.context import Context
-from ...core.evidence import above
-from .writing import as_written
+from ...kernel import TRUE, Goal, Json, Term, negate
+from .context import Context
+from .evidence import above, as_written
 
 Prover = Callable[[Context, Goal], Json]  # raises GaveUp
 
@@ -20,14 +19,15 @@ class Argument:
     context: Context
     goal: Goal  # that is left
     steps: tuple[tuple[Json, tuple[Callable[[], Json], ...]], ...] = ()
+    start: Goal | None = None  # the goal before the first step, once there is one
 
     def then(self, rule: str, fields: dict[str, Any], *provers: Prover) -> "Argument":
-        """The provers take the side goals in turn, and the last of them any further ones."""
+        """The provers take the side goals in turn, and the last of them any further ones. Raises Rejected."""
         step = {"rule": rule, **{key: as_written(value, self.goal.scope) for key, value in fields.items()}}
         *sides, rest = self.context.search.driver.apply(self.goal, step)
         turns = (provers[min(place, len(provers) - 1)] for place in range(len(sides)))
         proofs = tuple(cache(partial(prover, self.context, side)) for prover, side in zip(turns, sides, strict=True))
-        return replace(self, goal=rest, steps=(*self.steps, (step, proofs)))
+        return replace(self, goal=rest, steps=(*self.steps, (step, proofs)), start=self.start or self.goal)
 
     def have(self, formula: Term, prover: Prover) -> "Argument":
         return self if formula is TRUE else self.then("cases", {"first": [negate(formula)]}, prover)
