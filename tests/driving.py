@@ -16,6 +16,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals,
 # True, since -1 is no square modulo this prime; but only a long enumeration can show it.
 NO_ROOT = "forall a in 1..{0}, b in 1..{0}: (a*a + b*b) % 100003 != 0"
 SLOW = NO_ROOT.format(60000)
+UNDECIDED = "log(sinh(1) + sqrt(sinh(1)^2 + 1)) == 1"  # true, but a tie that no normal form shows
 
 
 def start(*arguments, program=("-m", "exactcheck"), env=None, **settings):

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import mpmath
 import pytest
-from driving import SLOW, claim_file, finish, posix_only, start
+from driving import SLOW, UNDECIDED, claim_file, finish, posix_only, start
 
 from exactcheck.cli import main
 
@@ -239,14 +239,13 @@ def test_a_term_that_is_undefined_only_at_first_leaves_the_verdict_of_an_eventua
 
 
 def test_verify_names_the_unknown_and_the_unexpected_of_a_set(cli, tmp_path):
-    undecided = "sin(1)^2 + cos(1)^2 == 4*atan(1)/pi"
-    paper = claim_file(tmp_path / "p.toml", fine="1 < 2", hard=undecided, swept="k < 2")
+    paper = claim_file(tmp_path / "p.toml", fine="1 < 2", hard=UNDECIDED, swept="k < 2")
     pinned = '[[claim]]\nid = "pinned"\nstatement = "eventually n: n > 5"\nthreshold = 9'
     paper.write_text(f"{paper.read_text()}sweep = {{ k = [1, 2] }}\n{pinned}")
     cli("run", paper)
     status, printed = cli("verify", "certificates")
     assert status == 0 and printed.endswith("4 valid certificates. Unknown claims: 1. Results not as expected: 2.\n")
-    assert f"unknown: hard\n  {undecided}" in printed and "not as expected: swept [k=2]" in printed
+    assert f"unknown: hard\n  {UNDECIDED}" in printed and "not as expected: swept [k=2]" in printed
     assert "expected the threshold 9, but it is 6" in printed
     data = cli("verify", "certificates", "--json")[1]
     assert [[claim["id"] for claim in data[key]] for key in ("unknown", "unexpected")] == [

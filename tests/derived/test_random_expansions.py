@@ -54,6 +54,21 @@ class Steps:
         shows = f"{left} {self.pick(['<', '<=', '>', '>='])} {right}"
         return [f"not {shows}"], {"shows": shows}
 
+    def quantified(self, word):
+        """The fact, perhaps as the last of some alternatives, where definedness would put it."""
+        domain = self.pick([*SPANS, *RANGES, "1..n", "[x, y]", "{1/2, x}"])
+        return f"{self.pick(['', f'{self.formula()} or '])}{word}({self.formula('ii')} for i in {domain})"
+
+    def angles(self):
+        a, b = (f"({self.pick([self.real, self.term, lambda: 'x', lambda: '2*y'])()})" for _ in range(2))
+        sides = [
+            (f"sin({a} + {b})", f"sin({a})*cos({b}) + cos({a})*sin({b})"),
+            (f"cos(2*{a})", f"1 - 2*sin({a})^2"),
+            (f"sin(2*{a})/(2 + cos({b}))", f"2*sin({a})*cos({a})/(2 + cos({b}))"),
+            (f"cos({a} - {b})", f"cos({a})*cos({b}) - sin({a})*sin({b})"),
+        ]
+        return [self.pick([" != ", " < "]).join(self.pick(sides))], {}
+
     def cases(self):
         formula, value = self.formula(), self.pick([f"floor({self.term()})", "n", "n % 3", "v[1] + v[2]"])
         step = self.pick([{"on": formula}, {"first": [formula, self.formula()]}, {"value": value}])
@@ -68,6 +83,12 @@ class Steps:
             return [f"{formula} or {first}", f"not {formula}", f"{a} > {b}"], {"about": [c]}
         products = [{first: "2", second: "1", denial: "1"}, {f"{first}; {second}": "1", product: "1"}]
         return [first, second, denial, product], {"sum": self.pick(products)}
+
+    def contract(self):
+        self.binders += f", m in {self.pick('01')}..inf, u in reals^m, A in reals^(m, m)"
+        factors = ["u[i]", "u[j]", "A[i, j]", "A[j, i]", "(u[i] - x*A[i, j])", "(1 if i == j else 0)", "x", "2"]
+        bodies = ("*".join(self.rng.choices(factors, k=self.rng.randint(1, 3))) for _ in range(2))
+        return [" < ".join(f"sum({body} for i in 1..m for j in 1..m)" for body in bodies)], {}
 
     def define(self):
         vector, matrix = f"[{self.term('ii')} for i in 1..n]", f"[[{self.term('ij')} for j in 1..n] for i in 1..2]"
@@ -93,16 +114,38 @@ class Steps:
         )
         return [f"all({text} {point})"], {}
 
+    def exhibit(self):
+        if self.rng.random() < 0.3:
+            fact, value = f"all(sum(w) > {self.term()} for w in [0, 1]^n)", f"[{self.term('ii')} for i in 1..n]"
+        else:
+            fact, value = self.quantified("all"), self.pick(["1", "n", self.term()])
+        return [fact], {"name": "w", "value": value}
+
     def extremum(self):
         return [], {
             "of": f"{self.pick(['min', 'max'])}({self.term('ij')} {self.over()} if {self.formula('i')} {self.inner()})"
         }
+
+    def fix(self):
+        return [self.quantified("any")], {"name": "w"}
+
+    def generalize(self):
+        a, b = f"sum({self.term('ii')} {self.over()})", self.pick(["sin(x)", "sqrt(x + y)", self.term()])
+        return [f"{a} < {b}", self.formula()], {"terms": {"w": a, "u": b}}
 
     def induction(self):
         return [], {"of": f"all({self.formula('ii')} {self.over()})", "name": "w"}
 
     def instance(self):
         return [], {"of": f"all({self.formula('ii')} {self.over()} if {self.formula('i')})", "at": [self.term()]}
+
+    def large(self):
+        small, large = self.rng.sample(["1/w", "x", "n*log(w)", "sqrt(w)", "w + y", "w^2 - x*w", "exp(w)"], 2)
+        return [self.quantified("all")], {
+            "name": "w",
+            "holds": [f"{small} < {large}"],
+            **self.pick([{}, {"from": "u"}]),
+        }
 
     def lemma(self):
         point = {"n": self.term(), "k": self.pick(["1", "n", self.term()])}
@@ -131,6 +174,11 @@ class Steps:
         return [self.formula()], {
             "terms": {self.pick(["n", "x", "2", "v[1]"]): self.pick(["n", "x", "2", self.term()])}
         }
+
+    def root(self):
+        function = f"{self.real().replace('y', 'w')} {self.pick('+-')} {self.pick(['w', 'w^3', '1/w', 'log(w)'])}"
+        span = self.pick(["[0, 1]", "[1, 2]", "[x, x + 1]", "[-9, n]"])
+        return [self.quantified("all")], {"name": "w", "of": function, "in": span}
 
     def scale(self):
         facts, step = self.shown(self.real(), self.real())

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from driving import claim_file, contents, posix_only
+from driving import UNDECIDED, claim_file, contents, posix_only
 
 import exactcheck
 from exactcheck import InputError, Rejected
@@ -158,7 +158,7 @@ def test_damage_is_noticed_and_the_next_run_repairs_it(paper, out, message):
 def test_the_index_lists_entries_without_a_certificate(paper, out):
     with paper.open("a") as file:
         file.write('[[claim]]\nid = "words"\nkind = "prose"\n')
-        file.write('[[claim]]\nid = "open"\nstatement = "sin(1)^2 + cos(1)^2 == 4*atan(1)/pi"\nexpect = "unknown"\n')
+        file.write(f'[[claim]]\nid = "open"\nstatement = "{UNDECIDED}"\nexpect = "unknown"\n')
     assert exactcheck.run(paper, out)
     entries = json.loads((out / "index.json").read_text())["entries"]
     verdicts = {entry["id"]: [result["verdict"] for result in entry["results"]] for entry in entries}

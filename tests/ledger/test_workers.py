@@ -12,7 +12,9 @@ from driving import NO_ROOT, SLOW, claim_file, contents, finish, heed_ctrl_c, is
 
 import exactcheck
 from exactcheck import InputError
+from exactcheck.derived.rules import enumerate as rule
 from exactcheck.ledger.options import NoAnswer, Options
+from exactcheck.ledger.process import retire
 from exactcheck.ledger.workers import Workers
 
 LOOPBACK = "127.0.0.1:0"
@@ -95,6 +97,7 @@ def test_a_timeout_loses_no_earlier_certificate(tmp_path):
     paper = claim_file(tmp_path / "p.toml", a=NO_ROOT.format(1500))
     assert exactcheck.run(paper, tmp_path / "out")
     before = contents(tmp_path / "out")
+    retire()  # a warm worker remembers the enumeration, and might answer before it is stopped
     assert not exactcheck.run(paper, tmp_path / "out", timeout=1e-6)
     assert exactcheck.run(paper, tmp_path / "out").all_outcomes[0].reused
     assert contents(tmp_path / "out") == before
@@ -176,6 +179,7 @@ def test_ctrl_c_stops_what_is_running_on_a_cluster(cluster, tmp_path):
 
 def test_the_chunks_of_one_enumeration_give_the_same_certificate_wherever_they_run(cluster, monkeypatch):
     alone, mapped, original = exactcheck.prove(LARGE, jobs=1), [], Workers.map
+    monkeypatch.setattr(rule, "_all_false", rule._all_false.__wrapped__)  # or the first result would be recalled
     monkeypatch.setattr("exactcheck.ledger.spread._START_SECONDS", 0)
     monkeypatch.setattr(Workers, "map", lambda *arguments: mapped.append(1) or original(*arguments))
     for where in ({"jobs": 2}, {"scheduler": cluster.scheduler_address}):

@@ -21,6 +21,7 @@ from ...kernel import (
     number,
     over_indices,
     precision,
+    subterms,
     variables,
     working_bits,
 )
@@ -85,7 +86,14 @@ class Enclosures:
 
     def prove(self, formula: Term, *bounds: Term) -> Theorem:
         """The formula, by intervals. It may assume these `bounds` too."""
-        return enclose(formula, [*self.bearing_on(formula, *bounds), *bounds], replay_bits(self.bits))
+        bits = replay_bits(self.bits + _lost_bits(formula, *bounds))
+        return enclose(formula, [*self.bearing_on(formula, *bounds), *bounds], bits)
+
+
+def _lost_bits(*formulas: Term) -> int:
+    """An end that `exactly` writes as a multiple of 2^k loses as many bits, when it is read back, as k has."""
+    powers = (part.args[1] for each in formulas for part in subterms(each) if part.op == "pow" and not part.free)
+    return max((k.data.p.bit_length() for k in powers if k.is_whole and abs(k.data) > _LONGEST_SHIFT), default=0)
 
 
 def replay_bits(bits: int) -> int:

@@ -5,6 +5,7 @@ shows that this very term is one. A vector becomes a new variable `name`; for a 
 """
 
 from ...kernel import (
+    FALSE,
     Goal,
     Theorem,
     body_at,
@@ -29,6 +30,7 @@ def check(goal: Goal, step: Step) -> list[Goal]:
     claim, (bound, domain, _), goal = found.quantifier, found.quantifier.args, found.goal
     value, defined = read_term(step.take("value", str), step.scope, "number or vector or matrix")
     require(value.rank == bound.rank and value.sort <= bound.sort, "the value has the wrong sort or shape")
+    require(defined is not FALSE, "the value is undefined")
     if table := tabulate(value) if value.rank else None:
         goal, value = step.introduce(*domains.shape(table.term.args[1]), goal)
         goal = goal.given(body_at(table.term, value))

@@ -55,7 +55,8 @@ def describe_failure(statement: Statement, point: Point) -> Json:
         if not decide(substitute(conjoin(statement.where.defined, statement.body.defined), point)):
             for place in (body.to(tree) for tree in (statement.where_tree, body.node) if tree is not None):
                 if place.is_undefined:
-                    return {"undefined": (culprit := place.culprit()).text, "cause": culprit.cause}
+                    culprit = place.culprit()
+                    return {"undefined": culprit.text} | ({"cause": cause} if (cause := culprit.cause) else {})
             if body.truth is not False:  # it may fail only by being undefined
                 return {}
         return {"sides": list(islice(body.sides(False), _MOST_SIDES)) or None}
