@@ -224,7 +224,7 @@ def run(
     scheduler: str | None = None,
 ) -> Run:
     """Decide every claim of a claim file, and write its certificates and report, as `exactcheck run` does."""
-    from .ledger.running import run_file
+    from .running import run_file
 
     options = Options(timeout=timeout, jobs=jobs, scheduler=scheduler, effort=effort, trace=trace)
     return run_file(_path(file), None if out is None else _path(out), options, fresh, replace=replace)[0]

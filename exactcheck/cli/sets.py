@@ -18,7 +18,7 @@ _THRESHOLDS_SHOWN = 8
 
 
 def papers(arguments: Namespace) -> Reply:
-    from ..ledger.running import DEFAULT_OUT, run_papers
+    from ..running import DEFAULT_OUT, run_papers
 
     with progress("Checking both papers") as update:
         runs = run_papers(arguments.out or DEFAULT_OUT, arguments.options, arguments.fresh, update, arguments.replace)
@@ -29,7 +29,7 @@ def papers(arguments: Namespace) -> Reply:
 
 def run(arguments: Namespace) -> Reply:
     """Decide every claim of a claim file, and write its certificates and its report."""
-    from ..ledger.running import run_file
+    from ..running import run_file
 
     with progress("Checking") as update:
         done, folder = run_file(
@@ -52,9 +52,10 @@ def _entry_line(outcomes: list[Outcome]) -> str:
     if any(outcome.surprise for outcome in outcomes):
         wrong = [outcome for outcome in outcomes if outcome.surprise]
         verdict = "FAILED" if _status(wrong) == Status.NO else "unknown"
+        if found := [outcome for outcome in wrong if outcome.verdict == "refuted"]:
+            wrong, verdict = found, min(outcome.heading for outcome in found)  # "refuted" before "undefined"
         remarks = [f"{len(wrong)} of {remarks[0]}"] if remarks else []
-        if all(outcome.heading == "undefined" for outcome in wrong):
-            verdict, remarks = "undefined", [*remarks, "FAILED"]
+        remarks += ["a new finding"] if found else []
         return _line(verdict, task.id, remarks)
     thresholds = [_threshold(outcome) for outcome in outcomes]
     if any(thresholds) and len(thresholds) <= _THRESHOLDS_SHOWN:

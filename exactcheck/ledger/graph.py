@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..kernel import InputError
 from .fields import Faults, unknown
-from .model import ClaimFile, Entry
+from .model import RESULTS, ClaimFile, Entry
 
 if TYPE_CHECKING:
     import networkx
@@ -37,6 +37,9 @@ def check_links(file: ClaimFile, ids: Collection[str], faults: Faults) -> None:
         if entry.same_fault_as:
             with faults.gather(f"claim {entry.id!r}"):
                 _check_same_fault(entry, file, ids)
+        if entry.refutes:
+            with faults.gather(f"claim {entry.id!r}"):
+                _check_refuted(entry, file, ids)
     if any(entry.uses for entry in file.entries.values()):
         with faults.gather():
             _check_acyclic(dependencies(file))
@@ -48,6 +51,14 @@ def _check_same_fault(entry: Entry, file: ClaimFile, ids: Collection[str]) -> No
     head = file.entries.get(entry.same_fault_as)
     if head and (head.same_fault_as or head.finding != entry.finding or head.finding == "sharpness"):
         raise InputError(f"'same_fault_as' must name the head of a finding of its own kind, and {head.id!r} is none")
+
+
+def _check_refuted(entry: Entry, file: ClaimFile, ids: Collection[str]) -> None:
+    if entry.refutes not in ids:
+        raise unknown("id", entry.refutes, ids)
+    result = file.entries.get(entry.refutes)
+    if entry.finding != "error" or result and (result.kind not in RESULTS or result is entry):
+        raise InputError("'refutes' belongs to an error, and names another entry that is a lemma or a theorem")
 
 
 def _check_acyclic(graph: "networkx.DiGraph") -> None:

@@ -58,6 +58,10 @@ class Entry:
     quote: str  # the paper's own words
     cost: str  # what its fault costs the results
     same_fault_as: str  # the id of the finding of which it is one more instance
+    refutes: str  # the id of the named result whose own statement fails, and not just a step of its proof
+    corrected: str  # what its statement should say, in words
+    key_figure: bool  # it is shown first in the results that use it
+    columns: tuple[str, ...]  # the labels of the table that it defines
     covers: tuple[str, ...]
     uses: tuple[str, ...]
     repairs: tuple[str, ...]

@@ -21,10 +21,11 @@ from .toml import read_toml
 TASKS = Limit(250_000, "certificates in one claim file")
 _FILE_KEYS = ("title", "source", "note", "let", "claim", "figure")
 _NOTE_KEYS = ("id", "kind", "title", "place", "note", "covers", "uses", "repairs", "reconstructed", "drafted")
-_FAULT_KEYS = ("quote", "cost", "same_fault_as")
+_FAULT_KEYS = ("quote", "cost", "same_fault_as", "refutes", "corrected")
+_DISPLAY_KEYS = ("key_figure", "columns")
 _STATEMENT_KEYS = ("statement", "hermite")
 _CHECK_KEYS = ("let", "sweep", "where", "expect", "threshold", "finding", "lemmas", "witnesses", "effort")
-_ENTRY_KEYS = _NOTE_KEYS + _FAULT_KEYS + _STATEMENT_KEYS + _CHECK_KEYS
+_ENTRY_KEYS = _NOTE_KEYS + _FAULT_KEYS + _STATEMENT_KEYS + _CHECK_KEYS + _DISPLAY_KEYS
 _AXIS_KEYS = ("x_label", "y_label", "log_x", "log_y")
 _FIGURE_KEYS = ("id", "title", "note", "about", "let", "variable", "interval", "points", "curves", "shade", *_AXIS_KEYS)
 
@@ -103,13 +104,13 @@ def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> En
         fields.refuse(_STATEMENT_KEYS, f"has no place in an entry of kind {kind!r}, which is not checked")
     checked = kind == "step" or any(key in fields for key in _STATEMENT_KEYS)
     if not checked:
-        fields.refuse(_CHECK_KEYS, "needs a statement")
+        fields.refuse(_CHECK_KEYS + _DISPLAY_KEYS, "needs a statement")
     if fields.flag("drafted") and expect == "refuted":
         raise InputError("a drafted claim cannot be a finding: compare it with the paper, then delete `drafted = true`")
     if expect != "refuted":
-        fields.refuse(["finding", "same_fault_as"], 'needs expect = "refuted"')
+        fields.refuse(["finding", "same_fault_as", "refutes"], 'needs expect = "refuted"')
     if kind != "prose" and (expect != "refuted" or fields.text("finding") == "sharpness" or "same_fault_as" in fields):
-        fields.refuse(["cost"], "belongs to the entry that heads a finding, or to a slip of kind 'prose'")
+        fields.refuse(["cost", "corrected"], "belongs to the entry that heads a finding, or to a slip of kind 'prose'")
     if expect != "proved":
         fields.refuse(["threshold"], 'needs expect = "proved"')
     return Entry(
@@ -121,6 +122,10 @@ def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> En
         quote=fields.text("quote"),
         cost=fields.text("cost"),
         same_fault_as=fields.text("same_fault_as"),
+        refutes=fields.text("refutes"),
+        corrected=fields.text("corrected"),
+        key_figure=fields.flag("key_figure"),
+        columns=fields.texts("columns"),
         covers=fields.texts("covers"),
         uses=fields.texts("uses"),
         repairs=fields.texts("repairs"),

@@ -18,8 +18,8 @@ from driving import SLOW, claim_file, contents, finish, heed_ctrl_c, is_running,
 import exactcheck
 from exactcheck import InputError
 from exactcheck.ledger.options import Options
-from exactcheck.ledger.running import run_file
 from exactcheck.ledger.store import PENDING
+from exactcheck.running import run_file
 
 OLD = {"same": "1 < 2", "changed": "2 < 3", "dropped": "3 < 4"}
 NEW = {"same": "1 < 2", "changed": "2 < 5", "added": "4 < 5"}

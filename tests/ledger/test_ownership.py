@@ -13,7 +13,7 @@ from exactcheck.cli import main
 from exactcheck.ledger.options import Options
 from exactcheck.ledger.ownership import origin
 from exactcheck.ledger.reader import read_claim_file
-from exactcheck.ledger.running import run_file
+from exactcheck.running import run_file
 
 OUT = Path("certificates/claims")
 

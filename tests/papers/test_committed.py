@@ -12,8 +12,8 @@ from exactcheck.kernel import Claim
 from exactcheck.kernel.certificate import read_certificate
 from exactcheck.kernel.language.syntax import parse, text_of
 from exactcheck.ledger.model import Outcome
+from exactcheck.ledger.ownership import PAPERS
 from exactcheck.ledger.reader import read_claim_file
-from exactcheck.ledger.running import PAPERS
 
 ROOT = Path(__file__).parents[2]
 COMMITTED = ROOT / "certificates"

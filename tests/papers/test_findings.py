@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from exactcheck.ledger.ownership import PAPERS
 from exactcheck.ledger.reader import read_claim_file
-from exactcheck.ledger.running import PAPERS
 
 COMMITTED = Path(__file__).parents[2] / "certificates"
 CHARGES = {

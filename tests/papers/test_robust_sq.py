@@ -7,8 +7,8 @@ from mpmath import mpf
 
 from exactcheck.kernel import Claim, verify
 from exactcheck.ledger.graph import dependencies
+from exactcheck.ledger.ownership import PAPERS
 from exactcheck.ledger.reader import read_claim_file
-from exactcheck.ledger.running import PAPERS
 from exactcheck.search import Hints, decide
 
 PAPER = read_claim_file(PAPERS / "robust-sq.toml")

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from exactcheck.kernel import Claim, verify
+from exactcheck.ledger.ownership import PAPERS
 from exactcheck.ledger.reader import read_claim_file
-from exactcheck.ledger.running import PAPERS
 from exactcheck.search import Hints, decide
 
 ENTRIES = read_claim_file(PAPERS / "smoothed-networks.toml").entries

@@ -4,8 +4,8 @@ import networkx
 import pytest
 
 from exactcheck.ledger.graph import dependencies
+from exactcheck.ledger.ownership import PAPERS
 from exactcheck.ledger.reader import read_claim_file
-from exactcheck.ledger.running import PAPERS
 
 PAPER = read_claim_file(PAPERS / "smoothed-networks.toml")
 ENTRIES = PAPER.entries.values()

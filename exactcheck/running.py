@@ -1,20 +1,20 @@
-"""Running claim files: settle every task, then write each set."""
+"""Running claim files: settle every task, then write each set with its report."""
 
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from .. import report
-from ..kernel import LOCK, Json
-from . import index
-from .model import ClaimFile, Outcome, Run, Task
-from .names import plain
-from .options import NoAnswer, Options, Progress
-from .ownership import PAPERS
-from .reader import read_claim_file
-from .settle import fingerprint, outcome_of, settle
-from .spread import run_jobs
-from .store import Store, listing, sealed
+from . import report
+from .kernel import LOCK, Json
+from .ledger import index
+from .ledger.model import ClaimFile, Outcome, Run, Task
+from .ledger.names import plain
+from .ledger.options import NoAnswer, Options, Progress
+from .ledger.ownership import PAPERS
+from .ledger.reader import read_claim_file
+from .ledger.settle import fingerprint, outcome_of, settle
+from .ledger.spread import run_jobs
+from .ledger.store import Store, listing, sealed
 
 DEFAULT_OUT = Path("certificates")
 
