@@ -95,4 +95,10 @@ TWINS = [
         "n",
         "j",
     ),
+    _twins(
+        "forall n in 0..inf: "
+        "sum(sin(i*j^2) for i in 0..n for j in 0..n) == sum(sin(i*j^2) for j in 0..n for i in 0..@)",
+        "n",
+        "j",
+    ),
 ]

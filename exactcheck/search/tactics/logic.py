@@ -16,6 +16,7 @@ from ...kernel import (
     compare,
     conjoin,
     dimensions,
+    domains,
     negate,
     read_term,
     subterms,
@@ -32,7 +33,8 @@ _STEPS = 300_000
 
 def settle_widths(context: Context, goal: Goal) -> Json | None:
     """A matrix is defined only if its width is not negative. Settle that once, where it stands within quantifiers."""
-    parts = dict.fromkeys(subterms(conjoin(*filter(quantifiers_in, goal.facts))))
+    infinite = (each for fact in goal.facts for each in quantifiers_in(fact) if not domains.is_finite(each.args[1]))
+    parts = dict.fromkeys(subterms(conjoin(*infinite)))
     for width in dict.fromkeys(dimensions(x)[1] for x in parts if x.op == "var" and x.rank == 2):
         test = compare("<=", 0, width)
         if parts.keys().isdisjoint((test, negate(test))) or not width.free or not width.free <= goal.scope.keys():
