@@ -36,6 +36,7 @@ from .analysis.region import Region, bits_for, gives_sign, region_of
 from .analysis.cover import open_box
 from .analysis.eventually import Eventually
 from .analysis.limits import limit
+from .analysis.multiseries import tends_to
 from .analysis.shows import pruned, restated
 
 # Words and figures

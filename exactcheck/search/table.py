@@ -76,9 +76,7 @@ ANALYSIS = (
     viewed(algebra.combined),
     viewed(algebra.squared_if_algebraic),
     viewed(slopes.in_logs),
-    viewed(expansions.beyond_small),
-    viewed(expansions.mean_value),
-    viewed(expansions.of_compounding),
+    viewed(expansions.by_series),
     # Slopes, on the whole region and then on parts
     viewed(contacts.at_seam),
     viewed(slopes.by_one_derivative),

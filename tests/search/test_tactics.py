@@ -56,7 +56,7 @@ CASES = [
     (in_analysis(periods.by_residues), "substitute", f"{N}: floor(n/2) + floor((n + 1)/2) >= n + @", "0", "1"),
     (in_analysis(algebra.cleared), "scale", f"{X}, y in (0, inf): y*exp(x) > y*(@ + x)", "1", "2"),
     (in_analysis(changes.to_fewer_variables), "substitute", f"{X}, y in (0, inf): exp(x*y) > @ + x*y", "1", "2"),
-    (in_analysis(expansions.mean_value), "taylor", f"{X}, p in (0, 0.5): Phi(Phi_inv(p) - x) >= p - x*@", "0.4", "0.3"),
+    (in_analysis(expansions.by_series), "taylor", f"{X}, p in (0, 0.5): Phi(Phi_inv(p) - x) >= p - x*@", "0.4", "0.3"),
     (section(direct.directly), "termwise", f"{N}, x in [0, 1]^n: sum(x) <= n - @", "0", "1"),
     (section(strengthening.on_partial_sums), "induction", f"{N}: sum(2*i - 1 for i in 1..n) == n^@", "2", "3"),
 ]

@@ -29,6 +29,7 @@ from ...kernel import (
 from ..logic.linear import derive, read, schema
 from ..logic.rules import Proof, absurd, as_equality, as_formula, by_contradiction, generalised, local, put_in, using
 from .limits import Approach
+from .multiseries import by_multiseries
 from .region import region_of
 
 
@@ -84,9 +85,8 @@ class Eventually:
         tail, region = self._tail, self._tail.region
         if (span := region.sharp_bounds(term)).positive or span.nonpositive:
             return (lambda: tail.late(region.sharply(term, ">"))) if span.positive else None
-        if (found := tail.limit(region.term(term))) is None or found.value is MINUS_INFINITY:
+        if (limit := by_multiseries(tail, term)) is None or limit.value is MINUS_INFINITY:
             return None
-        limit = tail.rewritten(found, term)
         if limit.value is INFINITY:
             return lambda: tail.above(limit, ZERO)
         is_positive = region.sharp_bounds(limit.value).positive

@@ -47,7 +47,7 @@ from ..logic.linear import granted, schema
 from ..logic.rules import Proof, as_formula, generalised, reflexive, using, witnessed
 from .region import Region
 
-_START = number(1 << 64)
+START = number(1 << 64)
 _DEEPEST = 4  # growth rates of growth rates
 _INFINITE = {INFINITY: 1, MINUS_INFINITY: -1}
 _AT_INFINITY: dict[str, dict[Term, Term]] = {  # the functions of one argument that limits pass through
@@ -80,7 +80,7 @@ class Approach:
     def __init__(self, term: Term, end: Term, from_above: bool, others: Region) -> None:
         y, sign = placeholder(term, end), 1 if from_above else -1
         self.path = -sign * y if end in _INFINITE else end + sign / y
-        self.tail = Tail(Region({**others.box, y: Interval(End(_START.data), TOP)}, others.bits, others.signs), y)
+        self.tail = Tail(Region({**others.box, y: Interval(End(START.data), TOP)}, others.bits, others.signs), y)
 
     def limit_of(self, term: Term, x: Term) -> Limit | None:
         along = substitute(term, {x.name: self.path})
@@ -99,7 +99,7 @@ class Laws:
     ) -> Theorem:
         return using(limit_law(name, self.y, u, v, ZERO if a in _INFINITE else a, b, _INFINITE.get(a, 0)), *facts)
 
-    def late(self, theorem: Theorem, start: Term = _START) -> Theorem:
+    def late(self, theorem: Theorem, start: Term = START) -> Theorem:
         """That it holds eventually, if what it assumes of y follows from y > start."""
         beyond = generalised(self.y, reals(start), granted(theorem, compare(">", self.y, start), about=self.y))
         claim = eventually(self.y, theorem.term)

@@ -1,11 +1,11 @@
 """Search for `taylor`: expansions that let leading terms cancel."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice, product
 from math import factorial
 
 from ....derived import canonical, limit
 from ....kernel import (
-    ONE,
     ZERO,
     Evaluator,
     Goal,
@@ -33,13 +33,14 @@ from .view import View, new_name
 _SETTLED = 20  # from here on, expansions in 1/x are accurate
 _MOST_EXPANDED = 10
 _LIPSCHITZ = ("Phi", "atan", "sin", "cos")
+_SMOOTH = ("exp", "log", *_LIPSCHITZ)
 _ORDERS = ((), (2, 3, 4), (1, 2, 3, 4, 5, 6, 8, 12))  # in each round
 Chain = Callable[[Goal], Json | None]
 
 
 def are_needed(view: View) -> bool:
     """Whether the slack hides a cancellation that no enclosure or slope will see through."""
-    return bool(shifts(view)) or _compounds(view)
+    return bool(shifts(view)) or _indeterminate_end(view) is not None
 
 
 def shifts(view: View) -> list[tuple[Term, Term]]:
@@ -49,45 +50,42 @@ def shifts(view: View) -> list[tuple[Term, Term]]:
     return [(f, c) for f, c in pairs if all(p.op not in _LIPSCHITZ for p in subterms(view.normal.term(call(f.op, c))))]
 
 
-def _compounds(view: View) -> bool:
+def _in_exponents(slack: Term) -> list[Term]:
+    """The functions that stand in an exponent with a cofactor, as in exp(n*log(1 - 1/n)). That may be inf times 0."""
+    exponents = (part.args[0] for part in subterms(slack) if part.op == "exp")
+    products = (part for each in exponents for part in subterms(each) if part.op == "mul")
+    return [x for each in products for x in each.args if x.op in _SMOOTH and x.free and x.args[0].op != "var"]
+
+
+def _indeterminate_end(view: View) -> End | None:
     ends = [end for end in view.ends(view.line) if end.infinite] if view.line else []
-    return len(ends) == 1 and any(part.op == "exp" and _logs_in(part) for part in subterms(view.slack))
+    return ends[0] if len(ends) == 1 and _in_exponents(view.slack) else None
 
 
-def beyond_small(context: Context, view: View) -> Json | None:
-    """An expansion for a power such as (1 - 1/n)^n is too rough for small n, so those go apart."""
-    if (x := view.line) is None or not context.depth or not _compounds(view):
+def by_series(context: Context, view: View) -> Json | None:
+    """Expand a function whose leading term cancels out of sight: about a point where its value is known, or about the
+    limit of its argument. The expansion is too rough far from that limit, so that part goes apart.
+    """
+    if not context.depth:
         return None
-    end = next(end for end in view.ends(x) if end.infinite)
-    far = compare(">=", x, _SETTLED) if end.upper else compare("<=", x, -_SETTLED)
-    return None if view.region.truth(far) or _vanishes_at(view, end) else context.split(view.whole, far)
-
-
-def mean_value(context: Context, view: View) -> Json | None:
-    """The mean value theorem: f(c + h) is f(c) + r*h."""
-    for term, centre in shifts(view)[: bool(context.depth)]:
-        return _taylor(context, view, term, centre, 1, context.attempt, view.polynomial)
-    return None
-
-
-def of_compounding(context: Context, view: View) -> Json | None:
-    """In a power such as (1 - 1/n)^n the exponent is infinity times 0, until the logarithm is expanded."""
-    if (x := view.line) is None or not context.depth or not _compounds(view):
-        return None
-    ends = [end for end in view.ends(x) if end.infinite]
-    if _vanishes_at(view, ends[0]):
-        return None
+    x, end = view.line, _indeterminate_end(view)
+    if x is None or end is None or _vanishes_at(view, end):
+        return _first_expanded(context, view, view.polynomial, shifts(view), (1, 2))
+    if not view.region.truth(far := compare(">=", x, _SETTLED) if end.upper else compare("<=", x, -_SETTLED)):
+        return context.split(view.whole, far)
+    if known := shifts(view):
+        return _first_expanded(context, view, view.polynomial, known, (1, 2))
     polynomial = view.region.polynomial(view.written)
-    logs = [log for part in subterms(to_term(polynomial)) if part.op == "exp" for log in _logs_in(part)]
-    log = next((log for log in logs if limit(log.args[0], x, ends[0].at, not ends[0].upper, view.region) is ONE), None)
-    if log is None:
-        return None
-    proofs = (_taylor(context, view, log, ONE, order, context.attempt, polynomial) for order in (3, 5))
-    return next(filter(None, proofs), None)
+    hidden = _in_exponents(slack := to_term(polynomial))
+    settling = (pair for pair in _settling(view, slack, x, end) if pair[0] in hidden)
+    return _first_expanded(context, view, polynomial, settling, (3, 5))
 
 
-def _logs_in(term: Term) -> list[Term]:
-    return [part for part in subterms(term) if part.op == "log" and part.free and part.args[0].op == "add"]
+def _first_expanded(
+    context: Context, view: View, slack: Polynomial, functions: Iterable[tuple[Term, Term]], orders: Sequence[int]
+) -> Json | None:
+    pairs = product(islice(functions, 1), orders)
+    return next(filter(None, (_taylor(context, view, *f, order, context.attempt, slack) for f, order in pairs)), None)
 
 
 def _vanishes_at(view: View, end: End) -> bool:
@@ -145,7 +143,7 @@ def _expanded(context: Context, goal: Goal, view: Inequality, x: Term, end: End,
 def _settling(view: Inequality, slack: Term, x: Term, end: End) -> Iterator[tuple[Term, Term]]:
     """The functions to expand, innermost first, each with its centre: its argument less what tends to 0."""
     for part in sorted(subterms(slack), key=lambda part: (part.op == "pow", part.depth)):
-        smooth = part.op in ("exp", "log", "sin", "cos", "atan", "Phi") or (
+        smooth = part.op in _SMOOTH or (
             part.op == "pow"
             and part.args[0].op == "add"
             and part.args[1].op == "number"
