@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from exactcheck.kernel import FACTS, LAWS, LIMIT_LAWS, RULES
+from exactcheck.kernel import FACTS, LAWS, LIMIT_LAWS, MEASURE_LAWS, RULES
 from exactcheck.kernel.terms.binders import CONSTRUCTORS
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -23,9 +23,10 @@ def test_every_operation_is_specified():
     assert CONSTRUCTORS.keys() <= named("Terms")
 
 
-def test_the_rules_and_the_limit_laws_are_those_of_the_kernel():
+def test_the_rules_and_their_tables_of_laws_are_those_of_the_kernel():
     assert named("Primitive rules") == RULES.keys()
     assert named("Limit laws") == LIMIT_LAWS.keys()
+    assert named("Measure laws") == MEASURE_LAWS.keys()
 
 
 def test_the_laws_are_stated_as_the_kernel_has_them():

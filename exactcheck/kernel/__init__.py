@@ -23,6 +23,7 @@ from .rules.arithmetic import algebraic_zero, combine, enclose, enumeration, eva
 from .rules.binders import extremum, fixed_point, induction, instance, obtain, recursion, tabulate, unfold
 from .rules.analysis import centred_form, intermediate_value, mean_value
 from .rules.tails import LIMIT_LAWS, limit_law
+from .rules.measures import MEASURE_LAWS, measure_law
 from .rules.laws import LAWS, law
 from .rules.lemmas import lemma
 from .facts import FACTS, fact_formula
@@ -31,7 +32,7 @@ from .facts import FACTS, fact_formula
 from .terms import domains
 from .terms.graph import BINDERS, COMPARISONS, E, FALSE, HALF, MINUS_ONE, ONE, PI, TRUE, ZERO, Sort, Term
 from .terms.graph import add, bundle, call, floor, fresh, mul, number, placeholder, power, variable
-from .terms.graph import OF_TABLES, flattened, in_order, subterms
+from .terms.graph import INFINITE, OF_TABLES, flattened, in_order, subterms
 from .terms.formulas import OPPOSITES, choose, compare, conjoin, conjuncts, disjoin, implies, negate
 from .terms.formulas import is_count, is_integer
 from .terms.domains import INFINITY, MINUS_INFINITY, all_of, entries_of, integers, reals, shape, unclipped
@@ -39,9 +40,11 @@ from .terms.binders import at, bind, body_at, length, make, over, over_indices, 
 from .terms.binders import dimensions, of_matrix, rebuild, tabulated, rewrite, substitute
 from .terms.recursion import Recursion
 from .terms.wellformed import variables
-from .terms.members import Listing, NotListable, expand, member, members, membership, unrolled
+from .terms.members import Listing, NotListable, count, expand, member, members, membership, unrolled
 from .rules.binders import new_variable
-from .rules.tails import eventually, tends
+from .terms.tails import approach, converges, eventually, limit, tends
+from .terms.measures import almost_everywhere, everywhere, indicator, integral, is_integrable, is_null
+from .terms.measures import is_jointly_integrable
 
 # Text
 from .language import comprehensions
@@ -50,7 +53,7 @@ from .language.names import Definition, Scope, define, extended, needed, new_nam
 from .language.syntax import Node, count_words, free_names, operands, parse, text_of
 from .language.matrices import MATRIX_FUNCTIONS
 from .language.values import Value, kind_of
-from .distributions import correlations, densities, mixtures, moments
+from .distributions import correlations, densities, laws, mixtures, moments
 
 # What the rules compute with
 from .algebra.polynomials import Exponent, Monomial, Polynomial, as_exponent, atom, combination, constant

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ...kernel import (
     FIRST_BITS,
+    INFINITE,
     MOST_BITS,
     PRIMITIVES,
     Evaluator,
@@ -38,7 +39,8 @@ def certified(term: Term, digits: int, longest: int = limits.NUMBER_BITS.most) -
     needed = digits * 10 // 3 + _SPARE_BITS
     limits.PRECISION_BITS.check(needed + FIRST_BITS)
     rational = not any(
-        (part.op in PRIMITIVES and part.op not in _RATIONAL) or (part.op == "pow" and part.args[1].sort != Sort.INT)
+        (part.op in (*PRIMITIVES, *INFINITE) and part.op not in _RATIONAL)
+        or (part.op == "pow" and part.args[1].sort != Sort.INT)
         for part in subterms(term)
     )
     for extra in [MOST_BITS] if rational else precisions():

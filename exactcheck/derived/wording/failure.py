@@ -153,6 +153,11 @@ class _Place:
         node = self.node
         if node.data.startswith(("forall", "exists", "eventually")):
             return
+        if self.head == "uniform" and len(operands(node)) == 1:  # of a domain
+            return
+        if node.data == "power" and kind_of(self.term) == "law of vectors":
+            yield self.to(node.children[0])
+            return
         trees = (each.children[1] if each.data == "keyword" else each for each in operands(node))
         parts = [self.to(tree) for tree in trees if not comprehensions.is_infinite(tree)]
         match node.data:
@@ -186,7 +191,9 @@ class _Place:
             yield (condition := self.to(clauses[0].children[0]))
             if condition.truth:
                 yield from self.at_members(clauses[1:])
-        else:
+        elif clauses[0].data == "draw":
+            yield self.to(clauses[0].children[1])
+        elif clauses[0].data == "for":
             name, tree = clauses[0].children[0].children
             domain, defined = comprehensions.domain(self.reader, tree, self.scope)
             for value, _ in members(canonical(domain)) if decide(defined) else ():

@@ -7,6 +7,7 @@ from ...kernel import (
     BINDERS,
     COMPARISONS,
     HALF,
+    INFINITE,
     INFINITY,
     MINUS_INFINITY,
     ONE,
@@ -16,9 +17,12 @@ from ...kernel import (
     Term,
     dimensions,
     domains,
+    floor,
     limits,
     mul,
     number,
+    over,
+    subterms,
     tabulated,
 )
 
@@ -29,6 +33,8 @@ _FLIPPED = {"<": ">", "<=": ">=", "==": "==", "!=": "!="}
 _WORDS = {"pi": "pi", "inf": "inf", "-inf": "-inf", "true": "(0 == 0)", "false": "(0 == 1)"}
 _CALLS = {"least": "min", "greatest": "max"}
 _SPELLINGS = {
+    "normal": "normal({0}, var={1})",
+    "uniform_on": "uniform({0})",
     "rule_moment": "moment(gauss_hermite({0}), {1})",
     "rule_correlation": "correlation(smooth(gauss_hermite({0}), {1}), {2})",
 }
@@ -76,6 +82,10 @@ class _Printer:
         op, args = term.op, term.args
         if op in _WORDS or term is E:
             return _WORDS.get(op, "e"), ATOM
+        if op in INFINITE:
+            return self._infinite(term)
+        if op in ("<", "<=") and ZERO in args and (flag := args[op == "<"]).op == "integrable":
+            return (self._over_measure(flag) if op == "<" else f"(not {self._over_measure(flag)})"), ATOM
         if op in BINDERS:
             return self(whole) if op == "build" and (whole := _tabulated_variable(term)) else self._binder(term), ATOM
         if op in ("<", "<=") and ZERO in args and (ends := args[op == "<"]).op == "ends":
@@ -116,6 +126,8 @@ class _Printer:
                 return self._call(term), ATOM
             case "ends":
                 return f"1 if defined({self._call(term)}) else 0", CONDITIONAL
+            case "draws":
+                return f"{self(args[0], ATOM)}^{self(args[1], ATOM)}", POWER
             case "range" | "interval" | "set" | "power":
                 return self._domain(term)
         if op in _SPELLINGS:
@@ -161,15 +173,43 @@ class _Printer:
 
     def _binder(self, term: Term) -> str:
         bound, domain, body, *condition = term.args
-        name = next(name for name in _index_names() if name not in self.taken)
-        outer = {named: text for named, text in self.names.items() if bound.name not in named.free}
-        inner = _Printer({**outer, bound: name}, self.taken | {name})
+        name, inner = self._inside(bound, "ijl")
         where = self._joined(domain.args, "..", SUM) if domain.op == "range" else self(domain)
         filters = "".join(f" if {inner(each, OR)}" for each in condition if each is not TRUE)
         text = f"{inner(body)} for {name} in {where}{filters}"
         return f"[{text}]" if term.op == "build" else f"{_CALLS.get(term.op, term.op)}({text})"
 
+    def _inside(self, bound: Term, letters: str, shown: Term | None = None) -> tuple[str, "_Printer"]:
+        """A name for the bound variable, or for the term in it that is `shown`, and the printer that uses it."""
+        name = next(name for name in _names(letters) if name not in self.taken)
+        outer = {named: text for named, text in self.names.items() if bound.name not in named.free}
+        return name, _Printer({**outer, shown or bound: name}, self.taken | {name})
 
-def _index_names() -> Iterator[str]:
-    yield from "ijl"
-    yield from (f"i{number}" for number in count(1))
+    def _infinite(self, term: Term) -> Text:
+        y, _, body = term.args
+        if term.op == "integrable":
+            return f"1 if {self._over_measure(term)} else 0", CONDITIONAL
+        if term.op == "integral":
+            return self._over_measure(term), ATOM
+        if body.op == "sum" and body.args[1].op == "range":
+            lo, hi = body.args[1].args
+            series = over(body, MINUS_INFINITY if lo is -floor(y) else lo, INFINITY if hi is floor(y) else hi)
+            if y.name not in series.free and (lo is -floor(y)) != (hi is floor(y)):
+                return self._binder(series), ATOM
+        is_sequence = y not in subterms(body, lambda part: part is not floor(y))
+        name, inner = self._inside(y, "nk", floor(y)) if is_sequence else self._inside(y, "yt")
+        return f"limit({inner(body)} for {name} in {'1..inf' if is_sequence else 'reals'} to inf)", ATOM
+
+    def _over_measure(self, term: Term) -> str:
+        x, measure, body = term.args
+        name, inner = self._inside(x, "tsu" if measure.op == "interval" else "xzw")
+        if measure.op == "interval":
+            return f"{term.op}({inner(body)} for {name} in {self(measure)})"
+        is_event = term.op == "integral" and body.op == "if" and body.args[1:] == (ONE, ZERO)
+        head = "Pr" if is_event else "E" if term.op == "integral" else term.op
+        return f"{head}({inner(body.args[0] if is_event else body)} for {name} ~ {self(measure, SUM)})"
+
+
+def _names(letters: str) -> Iterator[str]:
+    yield from letters
+    yield from (f"{letters[0]}{number}" for number in count(1))

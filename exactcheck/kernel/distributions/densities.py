@@ -4,6 +4,7 @@ from ..algebra.calculus import normal_density
 from ..terms.domains import INFINITY, MINUS_INFINITY
 from ..terms.formulas import choose, compare, conjoin, disjoin
 from ..terms.graph import HALF, ONE, PI, ZERO, Term, call
+from ..terms.measures import indicator
 from .mixtures import Component, each_present, over_components, settled
 
 
@@ -19,7 +20,7 @@ def _density(c: Component, x: Term) -> Term:
     """At the distance x from the centre."""
     deviation = c.variance**HALF
     bell = call("exp", -(x**2) / (2 * c.variance)) / (2 * PI) ** HALF / deviation
-    flat = _indicator(conjoin(compare("<=", -c.radius, x), compare("<=", x, c.radius)))
+    flat = indicator(conjoin(compare("<=", -c.radius, x), compare("<=", x, c.radius)))
     blurred = call("Phi", (x + c.radius) / deviation) - call("Phi", (x - c.radius) / deviation)
     return choose(
         settled("==", c.radius, ZERO), bell, choose(settled("==", c.variance, ZERO), flat, blurred) / (2 * c.radius)
@@ -48,11 +49,7 @@ def _below(c: Component, x: Term, relation: str) -> Term:
         blurred = y * call("Phi", y / deviation) + deviation * normal_density(y / deviation)
         return choose(is_sharp, call("max", y, ZERO), blurred)
 
-    point = choose(is_sharp, _indicator(compare(relation, ZERO, x)), call("Phi", x / deviation))
+    point = choose(is_sharp, indicator(compare(relation, ZERO, x)), call("Phi", x / deviation))
     return choose(
         settled("==", c.radius, ZERO), point, (integral(x + c.radius) - integral(x - c.radius)) / (2 * c.radius)
     )
-
-
-def _indicator(formula: Term) -> Term:
-    return choose(formula, ONE, ZERO)

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from .. import limits
 from ..algebra.ring import Ring
 from ..evaluation.evaluator import decide
-from ..terms.binders import bind, over_indices, substitute
+from ..terms.binders import bind, make, over_indices, substitute
+from ..terms.domains import shape
 from ..terms.formulas import choose, compare, conjoin, disjoin
 from ..terms.graph import FALSE, HALF, ONE, TRUE, ZERO, Sort, Term, add, call, fresh, mul, subterms
+from ..terms.members import count
 
 
 class Component(NamedTuple):
@@ -51,6 +53,11 @@ def over_laws(op: str, mixture: Term, visit: Callable[[Term, Term], Term], weigh
             return bind(op, index, args[1], over_laws(op, substitute(args[2], {args[0].name: index}), visit, weight))
         case "number":  # what a filter leaves of a member
             return ZERO if op == "sum" else TRUE
+        case "bernoulli":
+            return over_laws(op, args[0] * make("atom", [ONE]) + (1 - args[0]) * make("atom", [ZERO]), visit, weight)
+        case "uniform_on":
+            index = fresh(*shape(args[0]))
+            return bind(op, index, args[0], visit(weight / count(args[0]), make("atom", [index])))
     return visit(weight, mixture)
 
 

@@ -14,8 +14,9 @@ from ..numeric.matrices import determinant, operator_norm
 from ..numeric.numbers import SHORT_BITS, arb, fmpq, precision, size, spend_on, working_bits
 from ..numeric.primitives import Real, apply
 from ..terms.binders import at, dimensions, expanded_determinant, rebuild, substitute
-from ..terms.graph import BINDERS, COMPARISONS, Sort, Term, number
+from ..terms.graph import BINDERS, COMPARISONS, INFINITE, Sort, Term, number
 from ..terms.members import Listing, NotListable, expand
+from .quadrature import quadrature
 
 Truth = bool | None
 Ties = Callable[[Term], bool]  # true only of closed terms that are 0
@@ -186,7 +187,21 @@ class Evaluator:
 
     # Binders
 
+    def _infinite(self, term: Term) -> Real:
+        """Only an integral over a bounded interval is enclosed. Its parameters must be known, or it would be slow."""
+        x, measure, body = term.args
+        if measure.op == "interval" and term.op != "limit" and term.free <= self.point().keys():
+            lo, hi = (self.bounds(end).ball() for end in measure.args)
+            if (
+                lo < hi
+                and (total := quadrature(body, x, lo, hi, lambda part, at: _Inner(self, x, at).of(part))).is_finite()
+            ):
+                return total if term.op == "integral" else ONE
+        return REALS if term.op != "integrable" else interval(ZERO) | interval(ONE)
+
     def _binder(self, term: Term) -> Any:
+        if term.op in INFINITE:
+            return self._infinite(term)
         domain = self._settled(term.args[1])
         listing = Listing()
         try:
@@ -246,6 +261,8 @@ class Evaluator:
 
 def written_out(binder: Term) -> Term:
     """The binder expanded by one level, if its ends and sizes come out as numbers; else as it is."""
+    if binder.op in INFINITE:
+        return binder
     try:
         with suppress(NotListable):
             return expand(binder, binder.args[1])

@@ -7,8 +7,9 @@ from ..terms import domains
 from ..terms.binders import at, bind, length, some
 from ..terms.domains import INFINITY, MINUS_INFINITY
 from ..terms.formulas import compare, conjoin, implies, is_count
-from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, call, fresh, variable
+from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, add, call, fresh, variable
 from ..terms.members import fold
+from ..terms.tails import converges, limit
 from .names import Scope, extended, new_name
 from .syntax import Node, fail, operands, text_of
 from .values import Value, conjunction, kind_of, strict
@@ -91,11 +92,15 @@ def over_clauses(reader: Reader, op: str, comprehension: Node, scope: Scope) -> 
     levels: list[tuple[Term, Value, list[Value]]] = []
     for clause in clauses:
         if clause.data == "for":
-            name, bound, where = declare(reader, clause.children[0], scope, finite=op not in ("all", "any"))
+            name, bound, where = declare(reader, clause.children[0], scope, finite=False)
+            if not (domains.is_finite(where.term) or op in ("all", "any") or (op, where.term.op) == ("sum", "range")):
+                fail(clause.children[0], "a comprehension needs a finite domain")
             scope = extended(scope, {name: bound})
             levels.append((bound, where, []))
-        else:
+        elif clause.data == "filter":
             levels[-1][2].append(reader.value(clause.children[0], scope, "formula"))
+        else:
+            fail(clause, "write `for x in DOMAIN`; only E and Pr take `~`, and only limit takes `to`")
     term, defined = reader.value(body, scope, _BODIES.get(op, "number"))
     inhabited = TRUE
     for bound, where, filters in reversed(levels):
@@ -105,9 +110,23 @@ def over_clauses(reader: Reader, op: str, comprehension: Node, scope: Scope) -> 
         if op in ("least", "greatest"):
             counts = conjoin(passes.term, inhabited)
             term, inhabited = bind(op, bound, where.term, term, counts), some(bound, where.term, counts)
+        elif op == "sum" and not domains.is_finite(where.term):
+            if term.sort == Sort.DISTRIBUTION:
+                fail(comprehension, "a mixture has finitely many terms")
+            term, convergence = _series(bound, where.term, fold(op, [(passes.term, term)]))
+            defined = conjoin(defined, convergence)
         else:
             term = bind(op, bound, where.term, fold(op, [(passes.term, term)]))
     return Value(term, conjoin(defined, inhabited))
+
+
+def _series(i: Term, indices: Term, body: Term) -> Value:
+    """The limit of the partial sums. Over all the integers, each half converges by itself."""
+    (lo, hi), y = indices.args, fresh(Sort.REAL)
+    halves = [(-y, hi if hi is not INFINITY else -ONE)] * (lo is MINUS_INFINITY)
+    halves += [(lo if lo is not MINUS_INFINITY else ZERO, y)] * (hi is INFINITY)
+    sums = [bind("sum", i, domains.integers(*ends), body) for ends in halves]
+    return Value(add(*(limit(y, each) for each in sums)), conjoin(*(converges(y, each) for each in sums)))
 
 
 def over_items(node: Node, op: str, items: Sequence[Value]) -> Value:
@@ -126,6 +145,8 @@ def over_items(node: Node, op: str, items: Sequence[Value]) -> Value:
 def build(reader: Reader, node: Node, scope: Scope) -> Value:
     """[BODY for i in a..b]. Its indices start at 1, whatever a is."""
     body, *clauses = node.children[0].children
+    if clauses[0].data != "for":
+        fail(node, "a vector is built as [BODY for i in a..b]")
     binder = clauses[0].children[0]
     name, _, where = declare(reader, binder, scope)
     if len(clauses) > 1 or _unbracketed(binder.children[1]).data != "range":  # a set, such as {3, 2}, has no order

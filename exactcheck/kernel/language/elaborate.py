@@ -16,7 +16,8 @@ from ..terms.binders import at, length, over_indices, substitute, vector
 from ..terms.formulas import choose, compare, conjoin, is_count, negate
 from ..terms.graph import ONE, TRUE, Sort, Term, add, mul, number, placeholder
 from ..terms.members import member
-from . import comprehensions, quantifiers
+from . import comprehensions, infinite, probability, quantifiers
+from .distributions import BERNOULLI
 from .functions import FUNCTIONS, power, remainder
 from .lasting import lasting
 from .matrices import MATRIX_FUNCTIONS, entrywise, product
@@ -25,10 +26,18 @@ from .recursion import recursive_call
 from .syntax import Node, fail, free_names, parse
 from .values import Value, conjunction, kind_of, negation, strict
 
-_ANY = "number or formula or vector or matrix or distribution"
+_PLAIN = "number or formula or vector or matrix or distribution"
+_ANY = f"{_PLAIN} or law of vectors"
 _NUMBERS = "number or vector or matrix"
 _LINEAR = "number or vector or matrix or distribution"
-_FUNCTIONS = BUILT_IN | MATRIX_FUNCTIONS
+_FUNCTIONS = BUILT_IN | MATRIX_FUNCTIONS | {"bernoulli": BERNOULLI}
+_OVER_MEASURES = {
+    "integral": infinite.over_interval,
+    "limit": infinite.toward,
+    "E": probability.expectation,
+    "Pr": probability.probability,
+    "integrable": probability.integrability,
+}
 _MISPLACED = {"keyword": "write == for equality", "set": "group with ( ); a set can only stand after `in`"}
 
 
@@ -45,7 +54,7 @@ class Elaborator:
         if method is None:
             fail(node, _MISPLACED.get(node.data, "a domain can only stand after `in`"))
         value = method(node, scope)
-        if kind_of(value.term) not in kinds:
+        if kind_of(value.term) not in kinds.split(" or "):
             fail(node, f"expected a {kinds} but found a {kind_of(value.term)}")
         return value
 
@@ -66,9 +75,15 @@ class Elaborator:
     def _call(self, node: Node, scope: Scope) -> Value:
         name, inside = str(node.children[0]), node.children[1]
         if inside.data == "comprehension":
+            if name in _OVER_MEASURES:
+                return _OVER_MEASURES[name](self, inside, scope)
             if name not in REDUCTIONS:
-                fail(node, "only sum, prod, min, max, all and any take a comprehension")
+                fail(node, "only sum, prod, min, max, all, any, integral, limit, E and Pr take a comprehension")
             return comprehensions.over_clauses(self, REDUCTIONS[name], inside, scope)
+        if name == "uniform" and (inside.data == "range" or len(inside.children) == 1):
+            return probability.uniform_on(self, inside if inside.data == "range" else inside.children[0], scope)
+        if inside.data == "range":
+            fail(node, "a range can only stand after `in`, or in uniform(...)")
         items, meaning = inside.children, scope.get(name) or (None if name in RESERVED else prelude().get(name))
         if isinstance(meaning, Definition) and meaning.parameters:
             return self._expand(node, meaning, [self.value(item, scope) for item in items])
@@ -76,6 +91,8 @@ class Elaborator:
             return self._predicate(node, self._name(node, scope), [self.value(item, scope) for item in items])
         if name in REDUCTIONS:
             return comprehensions.over_items(node, REDUCTIONS[name], [self.value(item, scope) for item in items])
+        if name in _OVER_MEASURES:
+            fail(node, f"`{name}` takes a comprehension, as in E(x^2 for x ~ LAW) or integral(t^2 for t in [0, 1])")
         if name == "diff":
             return self._derivative(node, items, scope)
         if name == "defined":
@@ -207,7 +224,10 @@ class Elaborator:
         return Value(term if node.children[0] == "+" else entrywise(lambda x: Value(-x), term).term, defined)
 
     def _power(self, node: Node, scope: Scope) -> Value:
-        base, exponent = (self.value(child, scope, "number") for child in node.children)
+        base = self.value(node.children[0], scope, "number or distribution or law of vectors")
+        if base.term.sort > Sort.REAL:
+            return probability.draws(self, base, node.children[1], scope)
+        exponent = self.value(node.children[1], scope, "number")
         result = power(base.term, exponent.term)
         return strict(result.term, [base, exponent, result])
 
@@ -239,7 +259,7 @@ class Elaborator:
         return negation(conjunction([premise, negation(conclusion)]))
 
     def _conditional(self, node: Node, scope: Scope) -> Value:
-        then, condition = self.value(node.children[0], scope), self.value(node.children[1], scope, "formula")
+        then, condition = self.value(node.children[0], scope, _PLAIN), self.value(node.children[1], scope, "formula")
         _, otherwise = self._alike(node, then, node.children[2:], scope)
         branch_defined = choose(condition.term, then.defined, otherwise.defined)
         return strict(choose(condition.term, then.term, otherwise.term), [condition], branch_defined)

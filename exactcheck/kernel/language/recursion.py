@@ -8,7 +8,7 @@ from ..algebra.ring import multiplied_out
 from ..terms import domains
 from ..terms.binders import at, bind, dimensions, over_indices, rewrite, substitute, tabulated
 from ..terms.formulas import choose, compare, conjoin
-from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, bundle, call, floor, fresh, subterms, variable
+from ..terms.graph import INFINITE, ONE, TRUE, ZERO, Sort, Term, bundle, call, floor, fresh, subterms, variable
 from ..terms.members import member
 from ..terms.recursion import Recursion
 from .comprehensions import Reader
@@ -80,6 +80,10 @@ def _read(definition: Definition, ranks: tuple[int, ...], reader: Reader) -> Non
     )
     body = choose(conjoin(*inside), reduce(at, indices, body), ZERO)  # elsewhere it could read calls that need not end
     calls = [part for part in subterms(bundle(body, defined)) if part.data is function]
+    if any(
+        part.op in INFINITE and calls and set(calls) & set(subterms(part)) for part in subterms(bundle(body, defined))
+    ):
+        fail(tree, "a recursion cannot call itself inside a series, an integral, a limit, E or Pr")
     shrinking = (
         i for i, x in enumerate(parameters) if not x.rank and all(_is_negative(each.args[i] - x) for each in calls)
     )

@@ -16,6 +16,7 @@ _TYPESET = str.maketrans(
     {"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∗": "*"}
     | {"π": " pi ", "∞": " inf ", "∈": " in ", "∀": " forall ", "ℝ": " reals ", "∧": " and ", "∨": " or ", "¬": " not "}
     | {"≦": "<=", "≧": ">=", "‐": "-", "‑": "-", "∙": "*", "∕": "/", "⁄": "/", "⇒": " implies ", "∃": " exists "}
+    | {"∼": "~"}
     | {"ϵ": "ε", "ϕ": "φ", "µ": "μ", "∆": "Δ", "ﬂ": "fl", "ﬁ": "fi", "\ufeff": " ", "\u200b": " "}
 )
 _FORMS = {
@@ -42,6 +43,8 @@ _FORMS = {
     "right_open": "[{})",
     "keyword": "{}={}",
     "for": "for {}",
+    "draw": "for {} ~ {}",
+    "toward": "for {} {} {}",
     "filter": "if {}",
     "range": "{}..{}",
 }
@@ -116,15 +119,17 @@ def free_names(node: Node, bound: frozenset[str] = frozenset()) -> set[str]:
         case "forall" | "forall_where" | "exists" | "exists_where":
             children = [*children[0].children, *children[1:]]
         case "comprehension":
-            children = [*(clause.children[0] for clause in children[1:]), children[0]]
+            children = [*children[1:], children[0]]
         case "eventually":
             bound |= {str(children[0])}
         case "function":
             bound |= set(map(str, children[1].children))
-    names = {str(children[0])} - bound if node.data in ("name", "call") else set()
+    is_use = node.data == "name" or (node.data == "call" and children[1].data != "comprehension")
+    names = {str(children[0])} - bound if is_use else set()
     for child in children:
         if isinstance(child, Tree):
             names |= free_names(child, bound)
-            if child.data == "binder":
-                bound |= {str(child.children[0])}
+            binder = child.children[0] if child.data in ("for", "toward") else child
+            if binder.data in ("binder", "draw") and node.data != "toward":  # the point of a limit stands outside
+                bound |= {str(binder.children[0])}
     return names

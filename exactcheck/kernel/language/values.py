@@ -28,7 +28,9 @@ class Value(NamedTuple):
 def kind_of(term: Term) -> str:
     if term.rank:
         return "vector" if term.rank == 1 else "matrix"
-    return {Sort.BOOL: "formula", Sort.DISTRIBUTION: "distribution"}.get(term.sort, "number")
+    return {Sort.BOOL: "formula", Sort.DISTRIBUTION: "distribution", Sort.LAW: "law of vectors"}.get(
+        term.sort, "number"
+    )
 
 
 def strict(term: Term, parts: Iterable[Value], *conditions: Term) -> Value:

@@ -34,10 +34,7 @@ def intermediate_value(function: Term, x: Term, lo: Term, hi: Term) -> Sequent:
     """If f is continuous on [lo, hi], with f(lo) <= 0 <= f(hi), then it has a root there."""
     require(is_number(function, lo, hi) and is_real_variable(x, function), "expected a function of a real variable")
     (first, last), span = (substitute(function, {x.name: end}) for end in (lo, hi)), reals(lo, hi, False, False)
-    try:
-        unbroken = bind("all", x, span, continuous(function, x))
-    except NotSmooth:
-        raise Rejected("the term may have a jump") from None
+    unbroken = bind("all", x, span, continuity(function, x))
     signs = compare("<=", lo, hi), compare("<=", first, 0), compare("<=", 0, last)
     return Sequent(given(*signs, unbroken), bind("any", x, span, compare("==", function, 0)))
 
@@ -86,6 +83,13 @@ def _gradient(comparison: Term, *variables: Term) -> tuple[list[Term], Term, lis
 
 def is_real_variable(x: Term, *terms: Term) -> bool:
     return x.op == "var" and x.sort == Sort.REAL and not x.rank and is_only(x, *terms)
+
+
+def continuity(function: Term, x: Term) -> Term:
+    try:
+        return continuous(function, x)
+    except NotSmooth:
+        raise Rejected("the term may have a jump") from None
 
 
 def derivative(function: Term, x: Term) -> tuple[Term, Term]:

@@ -50,11 +50,14 @@ LAWS = {
     "cosines": "cos(pi/6) == sqrt(3)/2 and cos(pi/4) == sqrt(2)/2 and cos(pi/3) == 1/2 and cos(pi/2) == 0",
     "atan is odd": "atan(x) == -atan(-x)",
     "atan of 1": "atan(1) == pi/4",
+    "next He": "floor(x) == x and x >= 0 implies He(x + 1, y) == y*He(x, y) - x*He(x - 1, y)",
     # The x-point Gauss-Hermite rule
     "node": f"{_RULE} implies He(x, node(x, y)) == 0",
     "weight": f"{_RULE} implies weight(x, y)*(x*He(x - 1, node(x, y)))^2 == factorial(x)",
     "mirrored node": f"{_RULE} implies node(x, y) == -node(x, x + 1 - y)",
     "mirrored weight": f"{_RULE} implies weight(x, y) == weight(x, x + 1 - y)",
+    "moment of a rule": f"{_WHOLE} and y >= 0 and floor(x) == x and x >= 1"
+    " implies moment(gauss_hermite(x), y) == sum(weight(x, i)*node(x, i)^y for i in 1..x)",
     "correlation of a rule": "floor(x) == x and x >= 1 and 1 - ((1 - y)*z)^2 > 0 implies"
     " correlation(smooth(gauss_hermite(x), y), z) == sum(weight(x, i)*weight(x, j)*exp((1 - y)*z*(node(x, i)*node(x, j)"
     " - (1 - y)*z*(node(x, i)^2 + node(x, j)^2)/2)/(1 - ((1 - y)*z)^2)) for i in 1..x for j in 1..x)"

@@ -4,23 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import require
-from ..terms.binders import bind, substitute
-from ..terms.domains import INFINITY, MINUS_INFINITY, reals
+from ..terms.binders import substitute
+from ..terms.domains import INFINITY, MINUS_INFINITY
 from ..terms.formulas import compare, conjoin
-from ..terms.graph import FALSE, ONE, PI, TRUE, ZERO, Sort, Term, call, fresh
+from ..terms.graph import FALSE, ONE, PI, TRUE, ZERO, Term, call, floor
+from ..terms.tails import converges, eventually, limit, tends
 from .analysis import derivative, is_real_variable
 from .theorem import Sequent, given, is_number, rule
-
-
-def eventually(y: Term, formula: Term) -> Term:
-    start = fresh(Sort.REAL)
-    return bind("any", start, reals(), bind("all", y, reals(start), formula))
-
-
-def tends(y: Term, term: Term, value: Term) -> Term:
-    bound, far = fresh(Sort.REAL), {INFINITY: term, MINUS_INFINITY: -term}.get(value)
-    near = compare(">", far, bound) if far else compare("<", call("abs", term - value), bound)
-    return bind("all", bound, reals(ZERO), eventually(y, near))
 
 
 class _Terms(NamedTuple):
@@ -38,6 +28,13 @@ class _Terms(NamedTuple):
 
     def late(self, op: str, left: Term, right: Term) -> Term:
         return eventually(self.y, compare(op, left, right))
+
+    def sequence(self, term: Term, shift: int = 0) -> Term:
+        """The term at the integers."""
+        return substitute(term, {self.y.name: floor(self.y) + shift})
+
+    def step(self, term: Term) -> Term:
+        return self.sequence(term, 1) - self.sequence(term)
 
 
 def _continuous(t: _Terms) -> tuple[Term, ...]:
@@ -99,6 +96,18 @@ LIMIT_LAWS: dict[str, Callable[[_Terms], tuple[Term, ...]]] = {
     ),
     "above": lambda t: (t.to(t.u, t.c), _is_below(t), t.late(">", t.u, t.b)),
     "at most": lambda t: (t.to(t.u, t.a), t.late("<=", t.u, t.b), compare("<=", t.a, t.b)),
+    "limit": lambda t: (t.to(t.u, t.a), compare("==", limit(t.y, t.u), t.a)),
+    "composition": lambda t: (t.to(t.u, t.c), t.to(t.v, INFINITY), t.to(substitute(t.u, {t.y.name: t.v}), t.c)),
+    "monotone": lambda t: (
+        t.late(">=", t.step(t.u), ZERO),
+        t.late("<=", t.sequence(t.u), t.b),
+        converges(t.y, t.sequence(t.u)),
+    ),
+    "comparison": lambda t: (
+        t.to(t.sequence(t.v), t.a),
+        t.late("<=", call("abs", t.step(t.u)), t.step(t.v)),
+        converges(t.y, t.sequence(t.u)),
+    ),
 }
 
 

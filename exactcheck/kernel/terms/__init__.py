@@ -11,5 +11,6 @@ The constructors fold constants and otherwise keep the writer's form; `algebra` 
     list, at               a written-out vector (data: its rank); (vector, index). A matrix is a vector of rows
     BINDERS                (variable, domain, body), and for least and greatest also a filter; empty, they are 0
     det, opnorm            of a matrix; call and ends are those of a recursive function (see `recursion`)
-    domains                see `domains`
+    limit, integral        binders too, with integrable; see `tails` and `measures`
+    domains and laws       see `domains`
 """

@@ -6,7 +6,18 @@ from itertools import combinations
 
 from .. import limits
 from ..numeric.primitives import PRIMITIVES
-from .domains import finite_set, hyperedges, integers, shape, unclipped, vectors
+from .domains import (
+    DISTRIBUTIONS,
+    distribution,
+    draws,
+    finite_set,
+    hyperedges,
+    integers,
+    shape,
+    unclipped,
+    uniform_on,
+    vectors,
+)
 from .formulas import choose, compare, conjoin, disjoin
 from .graph import (
     BINDERS,
@@ -105,7 +116,7 @@ def expanded_determinant(table: Term, size: int) -> Term:
 
 def bind(op: str, bound: Term, domain: Term, body: Term, *condition: Term) -> Term:
     """A binder. Its variable is renamed by its height, so that terms which differ only in that name are one."""
-    if (op, body) in (("all", TRUE), ("any", FALSE), ("sum", ZERO), ("prod", ONE)):
+    if (op, body) in (("all", TRUE), ("any", FALSE), ("sum", ZERO), ("prod", ONE), ("integral", ZERO)):
         return body
     parts = (body, *condition)
     height = max(part.height for part in parts) + 1
@@ -114,7 +125,8 @@ def bind(op: str, bound: Term, domain: Term, body: Term, *condition: Term) -> Te
     sort, dimensions = shape(domain)  # a substitution may have put a real into a set of integers
     if (named := variable(f"_{height}", max(sort, bound.sort), dimensions)) is not bound:
         parts = tuple(map(Substitution({bound.name: named}).apply, parts))
-    return node(op, (named, domain, *parts), parts[0].sort, rank=body.rank + (op == "build"))
+    sort = {"limit": Sort.REAL, "integral": Sort.REAL, "integrable": Sort.INT}.get(op, parts[0].sort)
+    return node(op, (named, domain, *parts), sort, rank=body.rank + (op == "build"))
 
 
 def over_indices(op: str, size: Term, body: Callable[[Term], Term]) -> Term:
@@ -156,6 +168,9 @@ CONSTRUCTORS: dict[str, Callable[..., Term]] = {
     "set": finite_set,
     "power": vectors,
     "hyperedges": hyperedges,
+    **{op: partial(distribution, op) for op in DISTRIBUTIONS},
+    "uniform_on": uniform_on,
+    "draws": draws,
     **{op: partial(compare, op) for op in COMPARISONS},
     **{op: partial(bind, op) for op in BINDERS},
 }

@@ -1,10 +1,15 @@
-"""The domains of variables.
+"""The domains of variables, and the laws from which they are drawn.
 
 range (lo, hi)        integers; the ends have sort INT
 interval (lo, hi)     reals; data: whether each end is open
 set (members)
 power (domain, n)     vectors. A predicate is its truth table, a vector of bits
 hyperedges (n, k)
+
+atom (x), normal (mean, variance), uniform (a, b), gauss_hermite (m), smooth (distribution, d), bernoulli (p)
+uniform_on (domain)   each member of a finite domain is as likely
+draws (law, n)        n independent entries
+A mixture is made of distributions by add, mul, if and sum.
 """
 
 from .graph import ONE, ZERO, Sort, Term, ceil, floor, node, number, subterms
@@ -46,6 +51,35 @@ def predicates(k: Term) -> Term:
 
 
 BITS = integers(ZERO, ONE)
+DISTRIBUTIONS = ("atom", "normal", "uniform", "gauss_hermite", "smooth", "bernoulli")
+
+
+def distribution(op: str, *args: Term) -> Term:
+    return node(op, args, Sort.DISTRIBUTION)
+
+
+def uniform_on(domain: Term) -> Term:
+    return node("uniform_on", (domain,), Sort.LAW if entries_of(domain) else Sort.DISTRIBUTION)
+
+
+def draws(law: Term, size: Term) -> Term:
+    return node("draws", (law, floor(size)), Sort.LAW)
+
+
+def support(measure: Term) -> Term:
+    """A domain outside which the measure is 0."""
+    match measure.op:
+        case "interval" | "uniform":
+            return reals(measure.args[0], measure.args[1])
+        case "bernoulli":
+            return BITS
+        case "uniform_on":
+            return measure.args[0]
+        case "draws":
+            return vectors(support(measure.args[0]), measure.args[1])
+    parts = subterms(measure, lambda part: part.op in ("add", "mul") and part.sort == Sort.DISTRIBUTION)
+    laws = [part for part in parts if part.sort == Sort.DISTRIBUTION and part.op not in ("add", "mul")]
+    return finite_set(*(law.args[0] for law in laws)) if {law.op for law in laws} == {"atom"} else reals()
 
 
 def entries_of(domain: Term) -> Term | None:
@@ -56,7 +90,9 @@ def entries_of(domain: Term) -> Term | None:
 
 
 def shape(domain: Term) -> tuple[Sort, list[Term]]:
-    """The sort and the dimensions of a variable in this domain."""
+    """The sort and the dimensions of a variable in this domain, or with this law."""
+    if domain.sort != Sort.DOMAIN:
+        return shape(support(domain))
     if entries := entries_of(domain):
         sort, dimensions = shape(entries)
         return sort, [domain.args[1], *dimensions]

@@ -68,7 +68,7 @@ def choose(condition: Term, then: Term, otherwise: Term) -> Term:
         and otherwise is ZERO
         and condition.op == "<"
         and condition.args[0] is ZERO
-        and condition.args[1].op == "ends"
+        and condition.args[1].op in ("ends", "integrable")
     ):
         return condition.args[1]  # so that its text reads back
     return node("if", (condition, then, otherwise), max(then.sort, otherwise.sort), rank=then.rank)

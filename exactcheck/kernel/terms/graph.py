@@ -13,7 +13,8 @@ from ..numeric.numbers import fmpq, fmpz, size
 from ..numeric.primitives import PRIMITIVES
 
 COMPARISONS = ("<", "<=", "==", "!=")
-BINDERS = frozenset({"sum", "prod", "least", "greatest", "all", "any", "build"})
+INFINITE = ("limit", "integral", "integrable")  # binders that are never written out
+BINDERS = frozenset({"sum", "prod", "least", "greatest", "all", "any", "build", *INFINITE})
 OF_TABLES = ("det", "opnorm", "call", "ends")  # these take arrays, as nests of "build" that are never written out
 _FOLDED_BITS = 8192  # a longer constant stays a term, and so stays short in print
 
@@ -26,6 +27,7 @@ class Sort(IntEnum):
     DISTRIBUTION = 2
     BOOL = 3
     DOMAIN = 4
+    LAW = 5  # of a vector
 
 
 class Term:

@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 
 from .. import limits
-from .binders import at, length, make, over_indices, rebuild, substitute, vector
+from .binders import at, bind, length, make, over_indices, rebuild, substitute, vector
 from .domains import INFINITY, MINUS_INFINITY, entries_of, shape
 from .formulas import choose, compare, conjoin, disjoin, implies, is_integer
 from .graph import BINDERS, OF_TABLES, ONE, TRUE, ZERO, Sort, Term, bundle, call, fresh, number
@@ -40,6 +40,15 @@ def _distinct(edge: Term) -> Term:
         )
 
     return over_indices("all", length(edge), differs_from_others)
+
+
+def count(domain: Term) -> Term:
+    """The number of members of a finite domain, unless it is an empty range."""
+    if domain.op == "range":
+        return domain.args[1] + (1 - domain.args[0])
+    if domain.op == "set" and all(member.op == "number" for member in domain.args):
+        return number(len(domain.args))
+    return bind("sum", fresh(*shape(domain)), domain, ONE)
 
 
 class NotListable(Exception):

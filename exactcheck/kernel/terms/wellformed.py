@@ -6,10 +6,11 @@ from operator import contains
 from ..errors import Rejected, require
 from ..numeric.primitives import PRIMITIVES
 from .binders import dimensions
-from .domains import INFINITY, MINUS_INFINITY, is_finite, shape
-from .graph import BINDERS, COMPARISONS, OF_TABLES, ONE, Sort, Term
+from .domains import INFINITY, MINUS_INFINITY, is_finite, reals, shape
+from .graph import BINDERS, COMPARISONS, INFINITE, OF_TABLES, ONE, ZERO, Sort, Term
 
-# The kinds of each operation's args: a Number, an Integer, a Formula, an Array or a Domain. With *, any number of them.
+# The kinds of each operation's args: a Number, an Integer, a Formula, an Array, a Domain, a Mixture or a Law.
+# With *, any number of them.
 _KINDS = {
     **dict.fromkeys(PRIMITIVES, "N"),
     **dict.fromkeys(("number", "pi", "true", "false"), ""),
@@ -29,8 +30,14 @@ _KINDS = {
     "greatest": "DNF",
     "all": "DF",
     "any": "DF",  # after the variable
+    "limit": "DN",
+    **dict.fromkeys(("atom", "gauss_hermite", "bernoulli"), "N"),
+    **dict.fromkeys(("normal", "uniform"), "NN"),
+    "smooth": "MN",
+    "uniform_on": "D",
+    "draws": "LI",
 }
-_LETTERS = {Sort.INT: "NI", Sort.REAL: "N", Sort.BOOL: "F", Sort.DOMAIN: "D", Sort.DISTRIBUTION: ""}
+_LETTERS = {Sort.INT: "NI", Sort.REAL: "N", Sort.BOOL: "F", Sort.DOMAIN: "D", Sort.DISTRIBUTION: "ML", Sort.LAW: "L"}
 
 
 def kinds(term: Term) -> str:
@@ -67,7 +74,16 @@ def _fits(term: Term) -> bool:
             else [x.rank for x in term.data.parameters][: len(term.data.ranks) if term.op == "ends" else None]
         )
         return [arg.rank for arg in args] == ranks and all(_is_table(arg) for arg in args)
-    if term.op in ("if", "list", "build"):
+    if term.op in ("integral", "integrable"):
+        expected = "DN" if args and args[0].op == "interval" else "LN"
+    elif term.sort == Sort.DISTRIBUTION and term.op in ("add", "mul", "if", "sum"):
+        place = next((i for i, arg in enumerate(args) if arg.sort == Sort.DISTRIBUTION), 0)
+        product = "".join("M" if i == place else "N" for i in range(len(args)))
+        branches = "F" + "".join("N" if arg is ZERO else "M" for arg in args[1:])  # a filter leaves 0 of a member
+        expected = {"add": "M*", "mul": product, "if": branches, "sum": "DM"}[term.op]
+    elif term.op == "uniform_on" and not is_finite(args[0]):
+        return False
+    elif term.op in ("if", "list", "build"):
         entries, same = args[term.op != "list" :], kinds(args[-1])[:1] if args else "N"
         expected = {"if": "F" + 2 * same, "list": same + "*", "build": "D" + same}[term.op]
         if same not in ("NAF" if term.op == "if" else "NA") or len({entry.rank for entry in entries}) > 1:
@@ -89,12 +105,13 @@ def _is_table(term: Term) -> bool:
 
 
 def _bound_in(binder: Term) -> frozenset[Term]:
-    """Its variable has the domain's shape. Only `all` and `any` run over infinite domains."""
+    """Its variable has the domain's shape. No sum, product, extremum or vector runs over an infinite domain."""
     bound, domain, *parts = binder.args
     sort, sizes = shape(domain)
     require(bound.op == "var" and bound.sort >= sort and list(bound.args) == sizes, "a binder's variable is amiss")
     require(bound.name not in domain.free, "a bound name has two meanings")
-    require(is_finite(domain) or binder.op in ("all", "any"), "a comprehension needs a finite domain")
+    require(is_finite(domain) or binder.op in ("all", "any", *INFINITE), "a comprehension needs a finite domain")
+    require(binder.op != "limit" or domain is reals(), "a limit is taken along the reals")
     require(binder.op != "build" or (domain.op == "range" and domain.args[0] is ONE), "a vector starts at 1")
     return variables(domain) | free_beside([bound], parts)
 
