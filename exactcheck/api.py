@@ -70,11 +70,11 @@ class Result:
             raise InputError("an unknown result has no certificate to save")
         save(_path(path), self.certificate.text())
 
-    def explain(self, latex: bool = False) -> str:
+    def explain(self, latex: bool = False, full: bool = False) -> str:
         """The argument step by step; with `latex`, as a paragraph for a referee report."""
         from .report import explain
 
-        return explain(self.certificate, latex) if self.certificate else repr(self)
+        return explain(self.certificate, latex, full) if self.certificate else repr(self)
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"

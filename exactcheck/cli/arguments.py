@@ -129,6 +129,7 @@ def _parser() -> tuple[_Parser, dict[str, _Parser]]:
     explain = command(sets.explain)
     explain.add_argument("certificate", type=_path, metavar="CERTIFICATE")
     explain.add_argument("--latex", action="store_true", help="as a paragraph to paste into a referee report")
+    explain.add_argument("--full", action="store_true", default=False, help="with the steps that are folded away")
 
     hermite = command(tables.hermite, "--digits")
     hermite.add_argument("points", type=int, nargs="?", default=None, metavar="M", help="the number of points")

@@ -161,7 +161,7 @@ def explain(arguments: Namespace) -> Reply:
         (found,) = replay([arguments.certificate], arguments.options).certificates
     if not found.certificate:
         return Reply(_replay_status([found]), [_fault_line(found)], _replay_fields(found))
-    told = report.explain(found.certificate, arguments.latex)
+    told = report.explain(found.certificate, arguments.latex, arguments.full)
     return Reply(Status.YES, [told], _replay_fields(found) | {"explanation": told})
 
 

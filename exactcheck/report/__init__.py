@@ -33,9 +33,9 @@ def overview(runs: Sequence[Run]) -> str:
     return markdown.page(of_several(runs))
 
 
-def explain(certificate: Certificate, latex: bool = False) -> str:
-    """The argument of a verified certificate, step by step; or as LaTeX that needs amsmath and amssymb."""
+def explain(certificate: Certificate, latex: bool = False, full: bool = False) -> str:
+    """The argument of a verified certificate, in outline or in full. As LaTeX it needs amsmath and amssymb."""
     from .argument import explanation
     from .formats import plain, tex
 
-    return (tex if latex else plain).page(explanation(certificate))
+    return (tex if latex else plain).page(explanation(certificate, full))

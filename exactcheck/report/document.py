@@ -76,6 +76,8 @@ class Item:
     text: Inline
     below: Sequence["Item"] = ()
     anchor: str = ""
+    label: str = ""  # as in "2.1", where other items refer to it
+    detail: Sequence["Item"] = ()  # what a reader may open
 
 
 @dataclass(frozen=True)

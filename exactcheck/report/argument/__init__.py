@@ -1,11 +1,14 @@
 """A certificate, told in sentences: what it shows (`facts`), and how (`steps`, in the words of `rules`)."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from ...kernel import Certificate
 from ...ledger.undefined import heading
-from ..document import Block, Listing, Paragraph, listed
+from ..document import Block, Item, Listing, Paragraph, listed
 from . import facts, steps
 
-_MOST_STEPS = 40
+_MOST_STEPS = 100_000
 _OPENINGS = {
     "proved": "The following statement is proved",
     "refuted": "The following statement is refuted",
@@ -13,7 +16,8 @@ _OPENINGS = {
 }
 
 
-def explanation(certificate: Certificate) -> list[Block]:
+def explanation(certificate: Certificate, full: bool = False) -> list[Block]:
+    """With `full`, each line of the outline has the steps that it folds away."""
     sweep = [" for ", facts.point(certificate.sweep)] if certificate.sweep else ""
     definitions = listed((facts.term(text, "definition") for text in certificate.definitions), most=30)
     blocks: list[Block] = [
@@ -23,7 +27,12 @@ def explanation(certificate: Certificate) -> list[Block]:
     if definitions:
         blocks.append(Paragraph(["Here ", definitions, "."]))
     blocks += map(Paragraph, facts.sentences(certificate))
-    blocks += [Paragraph("The argument:"), Listing(steps.outline(certificate, _MOST_STEPS), numbered=True)]
+    told = steps.argument(certificate, _MOST_STEPS) if full else _bare(steps.argument(certificate, 0))
+    blocks += [Paragraph("The argument:"), Listing(told, numbered=True)]
     if certificate.note:
         blocks.append(Paragraph(["Note, not checked: ", certificate.note]))
     return blocks
+
+
+def _bare(items: Sequence[Item]) -> list[Item]:
+    return [replace(item, below=_bare(item.below), detail=()) for item in items]

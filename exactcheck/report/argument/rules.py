@@ -1,4 +1,9 @@
-"""Each rule of the kernel in words. A proof supposes that something fails, and its last step finds that absurd."""
+"""Each rule of certificates in words. A new rule needs one entry in `WORDS`.
+
+A proof supposes that something fails, and its last step finds that absurd. The fields of a step come in the writer's
+notation. Where `of` is a comprehension, `domain` is its domain, and `body` its body at the step's variable or point;
+`known` says whether it is one of the goal's facts, and `sums` are the calls in which its two sides are summed.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,7 +22,14 @@ class Words:
     sentence: str | Callable[[Json], Inline]  # in a text, {field} stands for that field of the step
     branches: Sequence[str] = ()  # what the last subgoals show; any before them are side conditions
     goes_on: bool = False  # after those, one more subgoal continues the argument
-    means: str = ""  # for a step that leaves nothing, in place of the sentence: "this holds, by ..."
+    means: str = ""  # as in "this holds, by ..."
+    routine: bool = False  # a part that has only such steps is the first to be folded away
+    silent: bool = False  # it is bookkeeping, and gets no line in an outline
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether it leaves nothing to show, and its means say all that there is to say."""
+        return bool(self.means) and isinstance(self.sentence, str)
 
     def say(self, step: Json) -> Inline:
         return _filled(self.sentence, step) if isinstance(self.sentence, str) else self.sentence(step)
@@ -33,7 +45,8 @@ def _field(content: str | int | list[str]) -> Inline:
 
 def _enumerate(step: Json) -> Inline:
     is_last = "then" not in step and "each" not in step
-    return _filled("Go through every value of {over}" + (": none is a counterexample." if is_last else "."), step)
+    ending = ", and none is a counterexample." if is_last else ": take each in turn."
+    return _filled("The conditions leave finitely many values of {over}" + ending, step)
 
 
 def _cases(step: Json) -> Inline:
@@ -47,17 +60,23 @@ def _cases(step: Json) -> Inline:
 def case_names(step: Json, count: int) -> list[Inline]:
     """How each branch of a split opens."""
     if "on" in step or len(step.get("first", ())) == 1:
-        return ["If so", "If not"]
+        return [["If ", _field(step.get("on") or step["first"])], "Otherwise"]
     if "first" in step:
-        conditions = [["Else if " if place else "If ", term(text)] for place, text in enumerate(step["first"])]
+        conditions = [
+            ["Failing that, if " if place else "If ", _condition(text)] for place, text in enumerate(step["first"])
+        ]
         return [*conditions, "Otherwise"]
     return [f"Case {place + 1}" for place in range(count)]
 
 
+def _condition(text: str) -> Inline:
+    return term(f"({text})" if " if " in text else text)
+
+
 def _lemma(step: Json) -> Inline:
-    points = [values for values in step.get("instances", [step.get("at")]) if values]
-    at = [" at ", point(points[0])] if len(points) == 1 else f" at {len(points):,} points" if points else ""
-    return ["Apply ", Span("code", step["name"]), at, "."]
+    points = [{name: text for name, text in at.items() if name != text} for at in step["instances"]]
+    at = joined(map(point, points), "; and at ") if len(points) <= 2 else f"{len(points):,} points"
+    return ["Apply ", Span("strong", step["name"]), at and [" at ", at], "."]
 
 
 def _rewrite(step: Json) -> Inline:
@@ -90,26 +109,50 @@ def _summand(summand: tuple[str, str]) -> Inline:
 def _monotone(step: Json) -> Inline:
     rising, strictly = step.get("slack") == "increasing", "strictly " if step.get("strictly") else ""
     moves, end = ("increases", "left") if rising else ("decreases", "right")
-    slack = "In {shows}, the greater side less the smaller"
-    return _filled(f"{slack} {strictly}{moves} in {{in}} on {{on}}, so the {end} end decides.", step)
+    slack = "To show {shows}: the greater side less the smaller"
+    return _filled(f"{slack} {strictly}{moves} with {{in}} on {{on}}, so it is least at the {end} end.", step)
 
 
 def _scale(step: Json) -> Inline:
     pattern = (
-        "Take logarithms of both sides of {shows}."
+        "To show {shows}, take logarithms of both sides."
         if step.get("logs")
-        else "Multiply {shows} by {by}, which is positive."
+        else "To show {shows}, multiply it by {by}, which is positive."
     )
     return _filled(pattern, step)
 
 
+def _substitute(step: Json) -> Inline:
+    written = "" if step.get("term") == step.get("is") else ", and write {term} as {as}"
+    return _filled("Let {new} be {is}, which lies in {in}" + written + ".", step)
+
+
 def _taylor(step: Json) -> Inline:
-    pattern = "Expand {term} about {about} by Taylor's theorem: the coefficient {new} of order {order} lies in {in}."
-    return _filled(("In {shows}: " if "shows" in step else "") + pattern, step)
+    opening = "To show {shows}, expand" if "shows" in step else "Expand"
+    rest = "{term} about {about} by Taylor's theorem: the coefficient {new} of order {order} lies in {in}."
+    return _filled(f"{opening} {rest}", step)
 
 
 def _termwise(step: Json) -> Inline:
-    return _filled("Add up {of}" + (", leaving out the terms at {except}." if step.get("except") else "."), step)
+    but = ", except at {except}" if step.get("except") else ""
+    if "body" not in step:
+        return _filled(f"Add up {{of}}{but}.", step)
+    opening = "Compare {sums} term by term: add up" if step["sums"] else "Add up"
+    return _filled(f"{opening} {{body}} over {{name}} in {{domain}}{but}.", step)
+
+
+def _witness(step: Json) -> Inline:
+    if "body" not in step:
+        return _filled("Let {name} be a witness of {of}, if there is one.", step)
+    take = "Take" if step["of"].startswith("any(") or not step["known"] else "Since {of}, take"
+    return _filled(f"{take} {{name}} in {{domain}} with {{body}}{'' if step['known'] else ', if there is one'}.", step)
+
+
+def _instance(step: Json) -> Inline:
+    if "body" not in step:
+        return _filled("Use {of} at {at}.", step)
+    is_plain = step["known"] and step["of"].startswith("all(")
+    return _filled("In particular, {body}." if is_plain else "At {at}, {of} gives {body}.", step)
 
 
 def _exhibit(step: Json) -> Inline:
@@ -130,22 +173,22 @@ def _reindex(step: Json) -> Inline:
 
 
 WORDS = {
-    "evaluate": Words("evaluation", "Certified evaluation does the rest.", means="certified evaluation"),
+    "evaluate": Words("evaluation", "Certified evaluation does the rest.", means="certified evaluation", routine=True),
     "enumerate": Words("enumeration", _enumerate),
-    "cases": Words("case split", _cases),
+    "cases": Words("case split", _cases, routine=True),
     "lemma": Words("lemma application", _lemma, ["Its hypotheses hold"], goes_on=True),
-    "combine": Words("algebraic combination", _combine),
-    "enclose": Words("interval enclosure", "Interval arithmetic does the rest.", means="interval arithmetic"),
+    "combine": Words("algebraic combination", _combine, means="arithmetic", routine=True),
+    "enclose": Words(
+        "interval enclosure", "Interval arithmetic does the rest.", means="interval arithmetic", routine=True
+    ),
     "monotone": Words(
         "monotonicity argument",
         _monotone,
-        ["Its derivative has that sign", "The inequality holds at that end, or in the limit"],
+        ["The derivative has that sign", "It holds at that end, or in the limit"],
     ),
     "rewrite": Words("rewriting", _rewrite, ["They are equal"], goes_on=True),
     "scale": Words("rescaling", _scale, goes_on=True),
-    "substitute": Words(
-        "substitution", "Let {new} be {is}, which lies in {in}, and write {term} as {as}.", goes_on=True
-    ),
+    "substitute": Words("substitution", _substitute, goes_on=True),
     "taylor": Words("Taylor expansion", _taylor),
     "contract": Words("expansion of products", "Multiply out the sums over entries."),
     "generalize": Words("generalisation", _generalize),
@@ -168,13 +211,18 @@ WORDS = {
         goes_on=True,
     ),
     "large": Words("limit argument", _large, goes_on=True),
-    "instance": Words("instantiation", "Use {of} at {at}."),
-    "witness": Words("witness step", "Let {name} be a witness of {of}."),
-    "linear": Words("linear expansion", "Expand {of} by linearity."),
+    "instance": Words("instantiation", _instance, routine=True),
+    "witness": Words("witness step", _witness, routine=True),
+    "linear": Words("linear expansion", "Expand {of} by linearity.", routine=True, silent=True),
     "reindex": Words("index change", _reindex),
     "split": Words("range split", "Split {of} after the index {after}."),
     "swap": Words("sum exchange", "Exchange the order of summation in {of}."),
-    "termwise": Words("termwise comparison", _termwise, ["It holds term by term"], goes_on=True),
+    "termwise": Words("termwise comparison", _termwise, ["That holds for each term"], goes_on=True),
     "recurse": Words("unfolding", "Put the body of its definition in the place of {of}."),
     "unfold": Words("unfolding", "Unfold {of} by one step of its recursion."),
 }
+
+
+def words_for(step: Json) -> Words:
+    rule = step["rule"]
+    return WORDS.get(rule) or Words(f"{rule} step", f"Apply the rule {rule}.")

@@ -1,37 +1,48 @@
-"""The evidence of a certificate as an outline. What does not fit is counted, and never dropped in silence."""
+"""The evidence of a certificate in words: an outline, in which each line holds the steps that it folds away."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
-from ...kernel import EXPANDED_FORMAT, Certificate, Json
-from ..document import Inline, Item, Span, counted, listed
+from ...kernel import EXPANDED_FORMAT, Certificate, Json, Term, limits
+from ..document import Inline, Item, Span, counted, joined, listed
+from ..numbers import LONGEST
 from .facts import point, term
-from .rules import WORDS, Words, case_names
+from .outline import Branch, Line, Outline, forked
+from .replay import Move, Proofs, all_steps, below, replayed
+from .rules import words_for
+
+Sources = Mapping[Term, Sequence[Term | str | Move]]  # for each fact: itself, a line's number, or proofs that gave it
+_LONGEST_QUOTED, _LONGEST_SHOWN = 56, 72  # characters of a formula
+_MOST_SOURCES, _MOST_NESTED = 5, 24
+_UNMETERED = 10**15  # each part of the work has a budget of its own
 
 
-class Part(NamedTuple):
-    opening: Inline  # what the proof shows, without a full stop; or the case that it treats
-    proof: Json
-    is_case: bool = False
-
-
-def outline(certificate: Certificate, room: int) -> list[Item]:
-    """In about `room` steps."""
-    is_expanded = certificate.format == EXPANDED_FORMAT
-    items = [_primitive(certificate)] if is_expanded else _branches(list(_parts(certificate)), room)
-    if len(items) == 1 and len(items[0].below) > 1:
-        items = [Item(items[0].text), *items[0].below]
-    if certificate.example:
-        items.append(Item(["The claim is not vacuous: it applies at ", point(certificate.example), "."]))
-    return items
+def argument(certificate: Certificate, room: int) -> list[Item]:
+    """The outline, with at most about `room` steps in the detail of its lines. The rest are counted."""
+    if certificate.format == EXPANDED_FORMAT:
+        return [_primitive(certificate)]
+    with limits.budget(_UNMETERED):
+        return _Teller(room).whole(certificate, replayed(certificate))
 
 
 def method(certificates: Sequence[Certificate]) -> str:
     """The size and kind of the evidence, in one sentence."""
-    steps = _tally([part.proof for certificate in certificates for part in _parts(certificate)])
+    steps = _tally(proof for certificate in certificates for proof in _proofs(certificate.evidence))
     cases = sum(int(certificate.cases or 0) for certificate in certificates)
     return f"Checked by {steps}" + (f", over {counted(cases, 'case')}." if cases else ".")
+
+
+def _proofs(evidence: Json) -> Iterator[Json]:
+    for part in (*evidence.get("lemmas", ()), evidence):
+        yield from (*part.get("defined", ()), *(part[key] for key in ("proof", "before") if key in part))
+
+
+def _tally(proofs: Iterable[Json]) -> str:
+    nouns = Counter(words_for(step).noun for step in all_steps(*proofs))
+    return "".join(map(str, listed(counted(count, noun) for noun, count in nouns.most_common())))
 
 
 def _primitive(certificate: Certificate) -> Item:
@@ -42,20 +53,6 @@ def _primitive(certificate: Certificate) -> Item:
     return Item([f"This is an expanded proof of {size}: {tally}. Its short certificate tells the argument."])
 
 
-def _parts(certificate: Certificate) -> Iterator[Part]:
-    evidence = certificate.evidence
-    for lemma in evidence.get("lemmas", ()):
-        name = Span("code", lemma["name"])
-        for proof in lemma.get("defined", ()):
-            yield Part(["The conditions of lemma ", name, " are defined"], proof)
-        yield Part(["Lemma ", name, " holds: ", term(lemma["statement"])], lemma["proof"])
-    for proof in evidence.get("defined", ()):
-        yield Part("The claim's conditions are defined", proof)
-    yield Part(_assertion(certificate), evidence["proof"])
-    if "before" in evidence:
-        yield Part("The claim fails just before the threshold", evidence["before"])
-
-
 def _assertion(certificate: Certificate) -> str:
     if certificate.fails_at:
         return "Each of those terms is an integer no smaller than its index, at which the claim fails"
@@ -64,77 +61,198 @@ def _assertion(certificate: Certificate) -> str:
     return "The claim holds" + (" from the threshold on" if certificate.threshold else "")
 
 
-def _words(step: Json) -> Words:
-    rule = step["rule"]
-    return WORDS.get(rule) or Words(f"{rule} step", f"Apply the rule {rule}.")
+def _means(move: Move) -> str:
+    """How a folded proof goes, in a few words."""
+    kinds = [words_for(step) for step in all_steps(move.step)]
+    if notable := Counter(words.noun for words in kinds if not words.routine):
+        return "".join(map(str, listed(counted(count, noun) for noun, count in notable.most_common())))
+    means = "".join(map(str, listed(dict.fromkeys(words.means for words in kinds if words.means)))) or "arithmetic"
+    cases = sum(not below(step) for step in all_steps(move.step))
+    return means + f" in {cases:,} cases" * (cases > 1)
 
 
-def _below(step: Json) -> list[Json]:
-    return [step["each"]] if "each" in step else step.get("then", [])
+def _sentence(move: Move) -> Inline:
+    names = listed((term(text, "definition") for text in move.fields.get("let", ())), most=20)
+    each = " The same argument serves whatever this leaves." if "each" in move.step and len(move.moves) == 1 else ""
+    return [names and ["Write ", names, ". "], words_for(move.step).say(move.fields), each]
 
 
-def _all_steps(proofs: Sequence[Json]) -> Iterator[Json]:
-    pending = list(reversed(proofs))
-    while pending:
-        yield (step := pending.pop())
-        pending += reversed(_below(step))
+def _aim(move: Move) -> Inline:
+    return term(text) if 0 < len(text := move.aim()) <= _LONGEST_SHOWN else ""
 
 
-def _tally(proofs: Sequence[Json]) -> str:
-    nouns = Counter(_words(step).noun for step in _all_steps(proofs))
-    return "".join(map(str, listed(counted(count, noun) for noun, count in nouns.most_common())))
+def _is_direct(lines: Sequence[Line]) -> bool:
+    """Whether these read forwards, with no supposition to contradict."""
+    return "shows" in lines[0].move.step
 
 
-def _size(proofs: Sequence[Json]) -> int:
-    return sum(1 for _ in _all_steps(proofs))
+def _learnt(sources: Sources, move: Move, label: str, quoted: bool = True) -> Sources:
+    """A short fact is quoted, and a long one is called by the number of its line."""
+    return {**sources, **{x: [x if quoted and 0 < len(move.text(x)) <= _LONGEST_QUOTED else label] for x in move.fresh}}
 
 
-def _chain(step: Json, room: int) -> list[Item]:
-    """A step and those that continue its argument, each with its side branches below it."""
-    items: list[Item] = []
-    while room > 0 or not _below(step):
-        sides, following = _forked(step)
-        proofs = [side.proof for side in sides]
-        share = min(_size(proofs), max(room // 2, room - 1 - _size(following))) if following else room - 1
-        names = listed((term(text, "definition") for text in step.get("let", ())), most=20)
-        each = " The same argument serves whatever this leaves." if "each" in step else ""
-        items.append(Item([names and ["Write ", names, ". "], _words(step).say(step), each], _branches(sides, share)))
-        if not following:
-            return items
-        step, room = following[0], room - 1 - share
-    return [*items, Item(f"The rest takes {_tally([step])}.")]
+def _grounds(move: Move, sources: Sources) -> list[Term | str]:
+    """What a proof uses. A fact that is left when other cases are set aside comes from whatever ruled those out."""
+    found: list[Term | str | Move] = [move]
+    for each in found:
+        if isinstance(each, Move):
+            found += dict.fromkeys(x for fact in each.used for x in sources.get(fact, ()) if x not in found)
+    return [each for each in found if not isinstance(each, Move)]
 
 
-def _forked(step: Json) -> tuple[list[Part], list[Json]]:
-    """The side branches of a step, and the step that continues its argument, if there is one."""
-    words, below = _words(step), _below(step)
-    if len(below) <= 1:
-        return [], below
-    sides, following = (below[:-1], below[-1:]) if words.goes_on else (below, [])
-    if words.branches or words.goes_on:
-        shown = [*["A side condition holds"] * (len(sides) - len(words.branches)), *words.branches]
-        return list(map(Part, shown, sides)), following
-    cases = zip(case_names(step, len(sides)), sides, strict=True)
-    return [Part(case, proof, is_case=True) for case, proof in cases], following
+def _named(move: Move, sources: Sources) -> list[Inline]:
+    """Its grounds. A standing supposition that is too long to quote has no number, and goes without saying."""
+    grounds = _grounds(move, sources)
+    texts = dict.fromkeys(move.text(each) for each in grounds if isinstance(each, Term))
+    quoted = [term(f"({text})" if re.search(" (and|or) ", text) else text) for text in texts]
+    labels = sorted(
+        (each for each in grounds if each and isinstance(each, str)), key=lambda x: [*map(int, x.split("."))]
+    )
+    numbers = listed(labels, _MOST_SOURCES)
+    return [*quoted, *([["steps\xa0" if labels[1:] else "step\xa0", numbers]] if labels else [])]
 
 
-def _branches(parts: Sequence[Part], room: int) -> list[Item]:
-    """The room is shared out from the smallest part to the largest, so that small ones are told in full."""
-    told = list(parts) if len(parts) <= max(room, 3) else list(parts[: max(room - 1, 1)])
-    sizes = [_size([part.proof]) for part in told]
-    shares = [0] * len(told)
-    for done, position in enumerate(sorted(range(len(told)), key=sizes.__getitem__)):
-        shares[position] = min(sizes[position], max(room, 0) // (len(told) - done))
-        room -= shares[position]
-    items = [*map(_told, told, shares)]
-    if rest := [part.proof for part in parts[len(told) :]]:
-        items.append(Item(f"The other {counted(len(rest), 'part')}: {_tally(rest)}."))
-    return items
+def _contradiction(move: Move, sources: Sources) -> Inline:
+    """As it goes on from "this"."""
+    grounds, means = _named(move, sources), f", by {_means(move)}."
+    if len(grounds) > 1:
+        return [" gives a contradiction between ", listed(grounds, _MOST_SOURCES), means]
+    is_own = any(each in move.fresh for each in _grounds(move, sources))
+    return [[" contradicts ", grounds] if grounds and not is_own else " is impossible", means]
 
 
-def _told(part: Part, room: int) -> Item:
-    if not part.is_case and (means := _words(part.proof).means):
-        return Item([part.opening, f", by {means}."])
-    opening = [part.opening, ":" if part.is_case else "." if "shows" in part.proof else ". Suppose not."]
-    items = _chain(part.proof, room)
-    return Item([opening, " ", items[0].text], items[0].below) if len(items) == 1 else Item(opening, items)
+class _Teller:
+    def __init__(self, room: int) -> None:
+        self._room = room
+
+    def whole(self, certificate: Certificate, proofs: Proofs) -> list[Item]:
+        outline, items = Outline([move for *_, move in proofs.lemmas], proofs.main), list[Item]()
+
+        def add(text: Inline, detail: Sequence[Item] = ()) -> None:
+            items.append(Item(text, label=str(len(items) + 1), detail=detail))
+
+        for (name, statement, move), lines in zip(proofs.lemmas, outline.lemmas, strict=True):
+            opening: Inline = ["First, ", Span("strong", name), ": ", term(statement)]
+            items.append(self._branch(Branch(opening, move), lines, {}, str(len(items) + 1), aim=False))
+        first = outline.main[0]
+        if first.is_last and words_for(first.move.step).routine:
+            add(f"{_assertion(certificate)}, by {_means(first.move)}.", self._passed(first) + self._folded(first.move))
+        else:
+            if not _is_direct(outline.main) and not first.is_last:
+                is_plain = certificate.verdict == "proved" and not certificate.threshold
+                add("Suppose that the claim fails." if is_plain else f"{_assertion(certificate)}. For suppose not.")
+            items += self._chain(outline.main, _learnt({}, proofs.main, ""), "", len(items))
+        if proofs.before:
+            at = point(certificate.counterexample or {}) if len(certificate.threshold or "") <= LONGEST else ""
+            text: Inline = ["At ", at or "the integer before", f" it fails, by {_means(proofs.before)}"]
+            add([text, ", so the threshold is the least."], self._folded(proofs.before))
+        if certificate.example:
+            detail = [item for move in proofs.defined for item in self._in_full(move)]
+            add(["The claim is defined, and not vacuous: it applies at ", point(certificate.example), "."], detail)
+        return items
+
+    def _chain(self, lines: Sequence[Line], sources: Sources, above: str, done: int = 0) -> list[Item]:
+        items: list[Item] = []
+        for line in lines:
+            label = f"{above}{done + len(items) + 1}"
+            for step, way_on in pairwise([*line.passed, line.move]):
+                others = [move for move in step.moves if move is not way_on and not move.is_undefined_case]
+                sources = {**sources, **{x: others for x in way_on.fresh if x not in sources}}
+            if line.is_last:
+                items.append(self._ending(line, sources, label))
+            elif line.is_split:
+                aside = self._aside(line)
+                first, *rest = self._parts(line, sources, above, done + len(items))
+                items += [replace(first, detail=[*aside, *first.detail]), *rest]
+            else:
+                items.append(self._step(line, sources, label))
+                if following := forked(line.move)[1]:
+                    sources = _learnt(sources, following, label, words_for(line.move.step).routine)
+        return items
+
+    def _step(self, line: Line, sources: Sources, label: str) -> Item:
+        item = Item(_sentence(line.move), label=label, detail=self._aside(line))
+        if len(line.branches) != 1:
+            return replace(item, below=self._parts(line, sources, f"{label}.", 0))
+        only = self._branch(*line.branches[0], sources, label, aim=False)
+        return Item([item.text, " ", only.text], only.below, label=label, detail=[*item.detail, *only.detail])
+
+    def _parts(self, line: Line, sources: Sources, above: str, done: int) -> list[Item]:
+        items = [self._branch(*each, sources, f"{above}{place}") for place, each in enumerate(line.branches, done + 1)]
+        if cases := [branch for branch in forked(line.move)[0][len(items) :] if branch.is_case]:
+            text = f"The other {counted(len(cases), 'case')}: {_tally(each.move.step for each in cases)}."
+            items.append(Item(text, label=f"{above}{done + len(items) + 1}", detail=self._branches(cases)))
+        return items
+
+    def _branch(self, branch: Branch, lines: list[Line], sources: Sources, label: str, aim: bool = True) -> Item:
+        move, inner = branch.move, _learnt(sources, branch.move, "")
+        if branch.is_case:
+            if lines:
+                return Item([branch.opening, ":"], self._chain(lines, inner, f"{label}."), label=label)
+            return Item([branch.opening, ": this", _contradiction(move, inner)], label=label, detail=self._folded(move))
+        shown = _aim(move) if aim and not (lines and _is_direct(lines)) else ""
+        opening: Inline = [branch.opening, shown and [": ", shown]]
+        if lines:
+            text = [opening, "." if _is_direct(lines) else ". For suppose not:"]
+            return Item(text, self._chain(lines, inner, f"{label}."), label=label)
+        grounds = _named(move, sources) if sources and not words_for(move.step).is_direct else []
+        text = [opening, f", by {_means(move)}", grounds and [", from ", listed(grounds, _MOST_SOURCES)], "."]
+        return Item(text, label=label, detail=self._folded(move))
+
+    def _ending(self, line: Line, sources: Sources, label: str) -> Item:
+        move, words = line.move, words_for(line.move.step)
+        if words.is_direct and len(move.fresh) == 1 and (aim := _aim(move)):
+            text: Inline = ["Then ", aim, f", by {words.means}."]
+        elif words.routine and not words.is_direct or move.moves:
+            text = ["This", _contradiction(move, sources)]
+        else:
+            return Item(_sentence(move), label=label, detail=self._passed(line))
+        return Item(text, label=label, detail=[*self._passed(line), *self._folded(move)])
+
+    # The detail: every step, as it comes.
+
+    def _aside(self, line: Line) -> list[Item]:
+        """The bookkeeping before a step, and its side conditions."""
+        return [*self._passed(line), *self._branches([each for each in forked(line.move)[0] if not each.opening])]
+
+    def _passed(self, line: Line) -> list[Item]:
+        items = []
+        for step, way_on in pairwise([*line.passed, line.move]):
+            others = [branch for branch in forked(step)[0] if branch.move is not way_on]
+            if self._room > 0:
+                self._room -= 1
+                items.append(Item(_sentence(step), self._branches(others)))
+            else:
+                items.append(Item(f"Here come {_tally([{'rule': step.rule}, *(each.move.step for each in others)])}."))
+        return items
+
+    def _folded(self, move: Move) -> list[Item]:
+        return [] if words_for(move.step).is_direct else self._in_full(move)
+
+    def _branches(self, branches: Sequence[Branch], depth: int = 0) -> list[Item]:
+        items: list[Item] = []
+        for place, branch in enumerate(branches):
+            if self._room <= 0:
+                return [*items, Item(f"The rest takes {_tally(each.move.step for each in branches[place:])}.")]
+            steps = self._in_full(branch.move, depth + 1)
+            opening = joined(
+                [branch.opening or "A side condition holds", "" if branch.is_case else _aim(branch.move)], ": "
+            )
+            head: Inline = [opening, ":" if branch.is_case else "."]
+            items.append(Item([head, " ", steps[0].text], steps[0].below) if len(steps) == 1 else Item(head, steps))
+        return items
+
+    def _in_full(self, move: Move | None, depth: int = 0) -> list[Item]:
+        items = []
+        while move and self._room > 0 and depth < _MOST_NESTED:
+            self._room -= 1
+            branches, following = forked(move)
+            is_bare = move.rule == "combine" and not move.step.get("sum") and any(used := [*map(move.text, move.used)])
+            text = (
+                ["These cannot all hold: ", joined(map(term, filter(None, used)), "; "), "."]
+                if is_bare
+                else _sentence(move)
+            )
+            items.append(Item(text, self._branches(branches, depth)))
+            move = following
+        return [*items, Item(f"The rest takes {_tally([move.step])}.")] if move else items

@@ -22,8 +22,9 @@ def _lines(block: d.Block) -> Iterator[str]:
 
 
 def _list(items: Sequence[d.Item], indent: str) -> Iterator[str]:
-    for count, item in enumerate(items, 1):
-        yield f"{indent}{count}. {_inline(item.text)}"
+    for item in items:
+        yield f"{indent}{item.label + '.' if item.label else '-'} {_inline(item.text)}"
+        yield from _list(item.detail, indent + "   | ")
         yield from _list(item.below, indent + "   ")
 
 

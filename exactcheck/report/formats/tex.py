@@ -33,13 +33,14 @@ def _lines(block: d.Block) -> Iterator[str]:
         case d.Display(math):
             yield rf"\begin{{center}}$\displaystyle {_math(math)}$\end{{center}}"
         case d.Listing(items, _):
-            yield from _list(items, "")
+            yield from _list(items)
 
 
-def _list(items: Sequence[d.Item], above: str) -> Iterator[str]:
-    for count, item in enumerate(items, 1):
-        yield f"({above}{count})~{_inline(item.text)}"
-        yield from _list(item.below, f"{above}{count}.")
+def _list(items: Sequence[d.Item]) -> Iterator[str]:
+    for item in items:
+        yield (item.label and f"({item.label})~") + _inline(item.text)
+        yield from ("[In detail:", *_list(item.detail), "]") if item.detail else ()
+        yield from _list(item.below)
 
 
 def _inline(text: d.Inline) -> str:

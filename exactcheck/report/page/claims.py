@@ -100,7 +100,7 @@ def _detail(outcomes: list[Outcome]) -> Block:
     if first.certificate:
         if first.task.sweep:
             blocks.append(Paragraph(["At ", facts.point(first.task.sweep), ":"]))
-        blocks.append(Listing(steps.outline(first.certificate, _MOST_STEPS), numbered=True))
+        blocks.append(Listing(steps.argument(first.certificate, 0), numbered=True))
     return Fold("Text and argument" if first.certificate else "Text", blocks)
 
 
