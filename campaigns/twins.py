@@ -5,17 +5,19 @@ Each twin fails at an end, at a tie or just past one.
 
 from typing import NamedTuple
 
+from exactcheck.search import Hints
+
 
 class Twins(NamedTuple):
     true: str
     false: tuple[str, ...]
-    lemmas: tuple[str, ...] = ()
+    hints: Hints
 
 
-def _twins(template: str, *choices: str, lemmas: tuple[str, ...] = ()) -> Twins:
+def _twins(template: str, *choices: str, lemmas: tuple[str, ...] = (), outline: str = "") -> Twins:
     """The template with each choice in place of its @. The first choice is the true one."""
     true, *false = (template.replace("@", choice) for choice in choices)
-    return Twins(true, tuple(false), lemmas)
+    return Twins(true, tuple(false), Hints(lemmas, outline=outline))
 
 
 DEFINITIONS = ["doubled(n) = 1 if n == 0 else 2*doubled(n - 1)"]  # any twin may use them
@@ -23,6 +25,7 @@ DEFINITIONS = ["doubled(n) = 1 if n == 0 else 2*doubled(n - 1)"]  # any twin may
 TWINS = [
     _twins("forall n in 0..inf: doubled(n) @ 2^n", "==", "<"),
     _twins("sqrt(2)*sqrt(3) @ sqrt(6)", "<=", "<", "!="),
+    _twins("forall x in [0, @]: x^2 <= x", "1", "1.01", outline="have x*(1 - x) >= 0"),
     _twins("exp(pi) - pi < @", "20", "19.999"),  # 19.99909...
     _twins("forall n in 1..12: n^2 @ 144", "<=", "<"),
     _twins("forall n in 1..9 where n != @: 1/(n - 2)^2 > 0", "2", "3"),

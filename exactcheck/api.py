@@ -1,7 +1,7 @@
 """The Python interface. Each function imports what it needs, so that verifying never loads the search."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from numbers import Integral
 from os import PathLike
@@ -39,6 +39,11 @@ class Result:
     @property
     def verdict(self) -> Answer:
         return self.certificate.verdict if self.certificate else "unknown"
+
+    @property
+    def hypotheses(self) -> dict[str, str]:
+        """What a conditional verdict assumes: statements, by name."""
+        return dict(self.certificate and self.certificate.hypotheses or {})
 
     @property
     def threshold(self) -> int | None:
@@ -132,6 +137,7 @@ def prove(
     *,
     lemmas: Texts = (),
     witnesses: Texts = (),
+    proof: str = "",
     effort: float = 1,
     trace: bool = False,
     timeout: float | None = None,
@@ -143,6 +149,9 @@ def prove(
 
     (statement,) = _texts([claim])
     task = Task(statement=statement, definitions=_texts(let), lemmas=_texts(lemmas), witnesses=_texts(witnesses))
+    if not isinstance(proof, str):
+        raise InputError("the outline of a proof is given as one text")
+    task = replace(task, outline=proof)
     outcome = settle_one(task, Options(timeout=timeout, jobs=jobs, scheduler=scheduler, effort=effort, trace=trace))
     return Result(outcome.statement, outcome.certificate, outcome.reason, task.definitions, outcome.diagnosis)
 

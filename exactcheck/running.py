@@ -7,6 +7,7 @@ from pathlib import Path
 from . import report
 from .kernel import LOCK, Json
 from .ledger import index
+from .ledger.assembly import assembled, generations, used_tasks
 from .ledger.model import ClaimFile, Outcome, Run, Task
 from .ledger.names import plain
 from .ledger.options import NoAnswer, Options, Progress
@@ -51,14 +52,39 @@ def _run(
 ) -> list[Run]:
     for file, store in sets:
         store.reserve(["README.md", "index.html", *(task.file for task in file.tasks)])
-    work = [(task, store) for file, store in sets for task in file.tasks]
-    outcomes = iter(_settle_all(work, options, fresh, progress))
+    outcomes = _settle_in_order(sets, options, fresh, progress)
     runs = []
     for file, store in sets:
-        run = Run(file, {id: [next(outcomes) for _ in entry.tasks] for id, entry in file.entries.items()})
+        run = Run(file, {id: [outcomes[store, task.file] for task in each.tasks] for id, each in file.entries.items()})
         _write(run, store)
         runs.append(run)
     return runs
+
+
+def _settle_in_order(
+    sets: Sequence[tuple[ClaimFile, Store]], options: Options, fresh: bool, progress: Progress | None
+) -> dict[tuple[Store, str], Outcome]:
+    """Each task after those that it uses. An outcome stands under its store and the name of its certificate."""
+    waves: dict[int, list[tuple[Task, ClaimFile, Store]]] = {}
+    for file, store in sets:
+        generation = generations(file)
+        for task in file.tasks:
+            waves.setdefault(generation[task.id], []).append((task, file, store))
+    outcomes: dict[tuple[Store, str], Outcome] = {}
+    total = sum(map(len, waves.values()))
+
+    def report_progress(done: int, _: int) -> None:
+        if progress:
+            progress(len(outcomes) + done, total)
+
+    for _, wave in sorted(waves.items()):
+        work = [
+            (assembled(task, [outcomes[store, used.file] for used in used_tasks(file, task)]), store)
+            for task, file, store in wave
+        ]
+        settled = _settle_all(work, options, fresh, report_progress)
+        outcomes |= {(store, task.file): outcome for (task, store), outcome in zip(work, settled, strict=True)}
+    return outcomes
 
 
 def _settle_all(

@@ -18,7 +18,7 @@ def trial(rng: Random) -> str:
 
 
 def _original(twins: Twins, statement: str | None = None) -> Json:
-    return json.loads(genuine(statement, ()) if statement else genuine(twins.true, twins.lemmas))
+    return json.loads(genuine(statement) if statement else genuine(twins.true, twins.hints))
 
 
 def _must_fail(rng: Random, forgery: Json, statement: str) -> str:
@@ -90,7 +90,7 @@ def _changed_display(rng: Random, twins: Twins) -> str:
 
 
 def _damaged_file(rng: Random, twins: Twins) -> str:
-    text = genuine(twins.true, twins.lemmas).rstrip()
+    text = genuine(twins.true, twins.hints).rstrip()
     if rng.random() < 0.5:
         return _fault(text) if accepted(text[: rng.randrange(len(text))]) else "rejected"
     found = accepted(garbled(rng, text))

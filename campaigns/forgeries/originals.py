@@ -14,8 +14,8 @@ _DERIVED = ("sides", "undefined", "cases", "facts", "least")  # the kernel works
 
 
 @cache
-def genuine(statement: str, lemmas: tuple[str, ...]) -> str:
-    found = decide(Claim(statement, DEFINITIONS), Hints(lemmas))
+def genuine(statement: str, hints: Hints | None = None) -> str:
+    found = decide(Claim(statement, DEFINITIONS), hints)
     if not isinstance(found, Certificate):
         raise Fault(f"no certificate to forge from: {statement}")
     return found.text()
@@ -25,7 +25,7 @@ def borrowed(rng: Random) -> tuple[str, str]:
     """A certificate, and a twin of its statement that has the other verdict."""
     twins = rng.choice(TWINS)
     false = rng.choice(twins.false)
-    return (genuine(twins.true, twins.lemmas), false) if rng.random() < 0.8 else (genuine(false, ()), twins.true)
+    return (genuine(twins.true, twins.hints), false) if rng.random() < 0.8 else (genuine(false), twins.true)
 
 
 def accepted(forgery: dict | str) -> Certificate | None:

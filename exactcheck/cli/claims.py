@@ -47,13 +47,14 @@ def verdict_fields(
     fields = present(
         statement=statement,
         verdict=certificate.verdict,
+        hypotheses=certificate.hypotheses,
         definitions=certificate.definitions or None,
         sweep=certificate.sweep,
         threshold=certificate.threshold,
         least=certificate.least,
         witnesses=Witnesses(certificate).fields() or None,
     )
-    if certificate.verdict == "proved":
+    if certificate.verdict != "refuted":
         return fields
     point = {name: _in_json(read_constant(text)) for name, text in (certificate.counterexample or {}).items()}
     return fields | present(

@@ -60,7 +60,12 @@ def _entry_line(outcomes: list[Outcome]) -> str:
     thresholds = [_threshold(outcome) for outcome in outcomes]
     if any(thresholds) and len(thresholds) <= _THRESHOLDS_SHOWN:
         remarks.append(telling.shorten("from " + ", ".join(thresholds)))
-    if task.expect != "proved":
+    if assumed := dict.fromkeys(id for outcome in outcomes for id in outcome.hypotheses):
+        remarks.append("assuming " + ", ".join(assumed))
+    if task.is_hypothesis and task.expect == "unknown":
+        verdict = max((outcome.verdict for outcome in outcomes), key=["proved", "conditional", "unknown"].index)
+        return _line("assumed" if verdict == "unknown" else verdict, task.id, remarks)
+    if task.expect not in ("proved", "conditional"):
         remarks.append("as expected")
     is_undefined = all(outcome.heading == "undefined" for outcome in outcomes)
     return _line("undefined" if is_undefined else task.expect, task.id, remarks)
@@ -97,6 +102,7 @@ def _fields(run: Run, folder: Path) -> dict[str, Any]:
             sweep=outcome.task.sweep or None,
             expect=outcome.task.expect,
             as_expected=not outcome.surprise,
+            checked_uses=run.checked_uses(outcome.task.id) or None,
             reused=outcome.reused,
             file=outcome.task.file if outcome.certificate else None,
         )

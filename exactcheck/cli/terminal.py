@@ -17,7 +17,7 @@ from ..ledger.spread import run_job
 _QUIET_SECONDS = 0.5  # quick work shows no progress, and never loads rich
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _VERDICT = re.compile(
-    r"^(?:(proved|right)|(refuted|undefined|rejected|unreadable|missing|wrong|FAILED)|(unknown))\b", re.M
+    r"^(?:(proved|right)|(refuted|undefined|rejected|unreadable|missing|wrong|FAILED)|(unknown|conditional))\b", re.M
 )
 _IN_ASCII = str.maketrans({"≈": "~", "≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "…": "...", "“": '"', "”": '"'})
 _RESTORE = b"\r\x1b[2K\x1b[?25h"  # erase the bar, and show the cursor again

@@ -14,7 +14,8 @@ from .rules.combine import BITS, evidence_in
 from .rules.contract import contraction_in
 from .rules.generalize import abstracted
 from .rules.enumerate import Cases
-from . import library
+from . import citations, library
+from .citations import Given
 
 # Normal forms and evaluation
 from .normal.canonical import PLAIN, canonical, decide, is_tie, normaliser_at, unroll

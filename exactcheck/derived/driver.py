@@ -18,6 +18,8 @@ from ..kernel import (
     Rejected,
     Scope,
     Statement,
+    Term,
+    Theorem,
     are_texts,
     limits,
     new_name,
@@ -46,6 +48,8 @@ class Driver:
         }
         self.lemmas: dict[str, Statement] = {}
         self.plans: dict[Statement, list[Plan]] = {}  # for the goals of each lemma that `add_lemma` has checked
+        self.theorems: dict[Statement, list[Theorem]] = {}  # that close the goals of each lemma, once it is justified
+        self.assumed: set[Term] = set()  # what the hypotheses say
         self.cited: set[str] = set()  # from the library
         self.cases = 0
         self._results: dict[tuple[Goal, str], tuple[list[Goal], Step]] = {}
@@ -108,6 +112,11 @@ class Driver:
 
     def add_lemma(self, entry: Any, definitions: Scope) -> None:
         """Check a lemma, and let later steps use it."""
+        statement = self.read_lemma(entry, definitions)
+        self.plans[statement] = self.establish(statement, entry.get("defined", []), entry["proof"])
+        self.lemmas[entry["name"]] = statement
+
+    def read_lemma(self, entry: Any, definitions: Scope) -> Statement:
         require(
             isinstance(entry, dict) and entry.keys() - {"defined"} == {"name", "statement", "proof"},
             "a lemma has a name, a statement and a proof",
@@ -117,8 +126,7 @@ class Driver:
         require(name not in self.lemmas and name not in self.cited, f"the name {name!r} is taken")
         statement = Statement(text, definitions)
         require(statement.kind != "eventually", "a lemma is a closed formula or a forall")
-        self.plans[statement] = self.establish(statement, entry.get("defined", []), entry["proof"])
-        self.lemmas[name] = statement
+        return statement
 
 
 def paired(goals: list[Goal], steps: Any, what: str) -> list[tuple[Goal, Any]]:

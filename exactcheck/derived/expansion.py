@@ -1,5 +1,11 @@
 """From a certificate's short steps to the kernel's theorems."""
 
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import Any
+
 from ..kernel import (
     FACTS,
     TRUE,
@@ -11,18 +17,20 @@ from ..kernel import (
     Rejected,
     Scope,
     Statement,
+    Term,
     Theorem,
     assume,
     conjuncts,
-    fact_formula,
     implies,
     instance,
     limits,
+    negate,
     number,
     read_decimal,
     require,
 )
 from . import library
+from .citations import is_citation
 from .driver import Driver, Plan, paired
 from .kept import kept
 from .logic.rules import absurd, detach, part_of, using
@@ -35,8 +43,9 @@ from .wording.printer import show
 def expand(claim: Claim, draft: Certificate, goals: dict[str, list[Goal]]) -> Expansion:
     """First every rule must accept its step, within the budget for a claim. Then each step is justified."""
     evidence, driver, plans = dict(draft.evidence), Driver(claim.scope), []
+    own = _add_given(driver, draft.hypotheses or {}, evidence.pop("lemmas", []), claim.scope)
     with limits.budget():
-        _add_lemmas(driver, evidence.pop("lemmas", []), claim.scope)
+        _add_lemmas(driver, own, claim.scope)
         for role, some in goals.items():
             if role == "defined":
                 pairs = paired(some, evidence.pop(role, []), "definedness of the domains and the where")
@@ -51,9 +60,25 @@ def expand(claim: Claim, draft: Certificate, goals: dict[str, list[Goal]]) -> Ex
     return Expansion(theorems, list(driver.lemmas.values()), list(driver.cited & library.NAMED), description)
 
 
-def _add_lemmas(driver: Driver, lemmas: object, definitions: Scope) -> None:
+def _add_given(driver: Driver, hypotheses: Mapping[str, str], lemmas: object, definitions: Scope) -> list[Any]:
+    """The hypotheses, and the lemmas of other entries, which come first. Returns the certificate's own lemmas."""
     if not isinstance(lemmas, list):
         raise Rejected("the lemmas are not a list")
+    for name, text in hypotheses.items():
+        statement = Statement(text, definitions)
+        driver.lemmas[name], driver.theorems[statement] = statement, _assuming(statement)
+        driver.assumed.update(conjuncts(negate(statement.fails_at({}))))
+    others = list(takewhile(lambda entry: isinstance(entry, dict) and is_citation(entry.get("name")), lemmas))
+    for entry in others:
+        statement = driver.read_lemma(entry, definitions)
+        driver.theorems[statement], cases, cited = _checked_once(_Held.of(statement, entry, driver))
+        driver.lemmas[entry["name"]] = statement
+        driver.cases += cases
+        driver.cited |= cited
+    return lemmas[len(others) :]
+
+
+def _add_lemmas(driver: Driver, lemmas: list[Any], definitions: Scope) -> None:
     for lemma in lemmas:
         driver.add_lemma(lemma, definitions)
 
@@ -76,7 +101,6 @@ def _failure(statement: Statement, draft: Certificate, goals: dict[str, list[Goa
 class Justifier:
     def __init__(self, driver: Driver) -> None:
         self.driver = driver
-        self._lemmas: dict[Statement, list[Theorem]] = {}
 
     def theorem(self, top: Plan) -> Theorem:
         """The theorem that closes a plan's goal. The plans are taken from the leaves up, without recursion."""
@@ -99,19 +123,18 @@ class Justifier:
             step.cited[1][:] = self._established(step.cited[0])
         theorem = step.reasons.grounded(step.justify(*below))
         require(theorem.is_absurd, "it ends in no contradiction")
-        if left := [each for each in theorem.hypotheses - known if each.free or each.op != "all"]:
+        if left := [each for each in theorem.hypotheses - known - self.driver.assumed if each.free or each.op != "all"]:
             raise Rejected(f"it assumes `{show(left[0])}`")
         return theorem
 
     def _established(self, statement: Statement) -> list[Theorem]:
-        if statement not in self._lemmas:
+        known = self.driver.theorems
+        if statement not in known:
             if statement in self.driver.plans:
-                self._lemmas[statement] = list(map(self.theorem, self.driver.plans[statement]))
+                known[statement] = list(map(self.theorem, self.driver.plans[statement]))
             else:
-                self._lemmas[statement] = from_library(
-                    next(x for x in self.driver.cited if library.statement(x) is statement)
-                )
-        return self._lemmas[statement]
+                known[statement] = from_library(next(x for x in self.driver.cited if library.statement(x) is statement))
+        return known[statement]
 
 
 @kept
@@ -119,15 +142,54 @@ def from_library(name: str) -> list[Theorem]:
     """The theorems that close a lemma's goals. A classical fact is assumed."""
     statement = library.statement(name)
     if name in FACTS:
-        theorem, closed = assume(fact_formula(name)), []
-        for binder in statement.binders:
-            closed += [absurd(part_of(theorem, binder.domain.defined))] if binder.domain.defined is not TRUE else []
-            theorem = using(instance(conjuncts(theorem.term)[-1], binder.term), theorem)
-        closed += [absurd(part_of(theorem, statement.where.defined))] if statement.where.defined is not TRUE else []
-        body = implies(statement.where.term, statement.body.holds)
-        return [*closed, absurd(detach(part_of(theorem, body), statement.where.term, statement.body.holds))]
+        return _assuming(statement)
     evidence, driver = library.certificate(name).evidence, Driver()
     _add_lemmas(driver, evidence.get("lemmas", []), {})
     return list(
         map(Justifier(driver).theorem, driver.establish(statement, evidence.get("defined", []), evidence["proof"]))
     )
+
+
+def _assuming(statement: Statement) -> list[Theorem]:
+    """Theorems that close a statement's goals, and assume it as one closed formula."""
+    theorem, closed = assume(negate(statement.fails_at({}))), []
+    for binder in statement.binders:
+        closed += [absurd(part_of(theorem, binder.domain.defined))] if binder.domain.defined is not TRUE else []
+        theorem = using(instance(conjuncts(theorem.term)[-1], binder.term), theorem)
+    closed += [absurd(part_of(theorem, statement.where.defined))] if statement.where.defined is not TRUE else []
+    body = implies(statement.where.term, statement.body.holds)
+    return [*closed, absurd(detach(part_of(theorem, body), statement.where.term, statement.body.holds))]
+
+
+@dataclass(frozen=True)
+class _Held:
+    """Another entry's lemma. Two that are equal have the same goals, and the same proof from the same lemmas."""
+
+    goals: tuple[Goal, ...]
+    evidence: str
+    premises: tuple[tuple[str, Goal, frozenset[Term]], ...]  # each one's text and goal, and what its proof assumes
+    statement: Statement = field(compare=False)
+    driver: Driver = field(compare=False)  # which has those lemmas, and no more
+
+    def __hash__(self) -> int:
+        return hash(self.evidence)
+
+    @classmethod
+    def of(cls, statement: Statement, entry: Json, driver: Driver) -> "_Held":
+        names, apart = sorted(library.cited_in(entry) & driver.lemmas.keys()), Driver(driver.recursions)
+        apart.lemmas, apart.assumed = {name: driver.lemmas[name] for name in names}, driver.assumed
+        apart.theorems = {each: driver.theorems[each] for each in apart.lemmas.values()}
+        goals = (*statement.definedness_goals(), statement.goal())
+        premises = tuple(
+            (each.text, each.goal(), frozenset().union(*(theorem.hypotheses for theorem in theorems)))
+            for each, theorems in apart.theorems.items()
+        )
+        return cls(goals, json.dumps([entry, names]), premises, statement, apart)
+
+
+@kept
+def _checked_once(held: _Held) -> tuple[list[Theorem], int, frozenset[str]]:
+    """Its theorems, the number of its cases, and what it cites from the library."""
+    entry, driver = json.loads(held.evidence)[0], held.driver
+    plans = driver.establish(held.statement, entry.get("defined", []), entry["proof"])
+    return list(map(Justifier(driver).theorem, plans)), driver.cases, frozenset(driver.cited)

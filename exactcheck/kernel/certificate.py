@@ -11,7 +11,7 @@ from .errors import LimitExceeded, Rejected, are_texts, require
 FORMAT, EXPANDED_FORMAT = "exactcheck/1", "exactcheck-expanded/1"
 
 Json = dict[str, Any]
-Verdict = Literal["proved", "refuted"]
+Verdict = Literal["proved", "conditional", "refuted"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +22,7 @@ class Certificate:
     statement: str
     definitions: list[str]  # those in use
     verdict: Verdict
+    hypotheses: dict[str, str] | None = None  # conditional: the statements that the proof may assume, by name
     sweep: dict[str, str] | None = None
     threshold: str | None = None  # eventually: the formula holds from here on
     least: bool | None = None  # eventually: and fails just before
@@ -58,6 +59,7 @@ def read_certificate(text: str) -> Certificate:
     require(isinstance(draft.statement, str), "the statement is not a text")
     require(are_texts(draft.definitions, list), "the definitions are not texts")
     require(are_texts(draft.sweep or {}, dict), "the sweep values are not texts")
+    require(are_texts(draft.hypotheses or {}, dict), "the hypotheses are not texts")
     require(isinstance(draft.note, str | None), "the note is not a text")
     return draft
 

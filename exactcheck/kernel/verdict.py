@@ -16,7 +16,7 @@ from .language.statement import Claim, Statement
 from .numeric.numbers import fmpz
 from .rules.lemmas import closing
 from .rules.theorem import Theorem
-from .terms.formulas import conjoin, negate
+from .terms.formulas import conjoin, conjuncts, negate
 from .terms.graph import Sort, number, variable
 
 INDEX = variable("m", Sort.INT)  # of the integers at which a refuted `eventually` fails
@@ -51,18 +51,22 @@ def certify(claim: Claim, draft: Certificate) -> Certificate:
     require(isinstance(draft.evidence, dict), "the evidence is not an object")
     with limits.budget(limits.PROOF_WORK, afresh=True):
         goals, shown = obligations(claim.parsed, draft)
+        hypotheses = {name: Statement(text, claim.scope) for name, text in (draft.hypotheses or {}).items()}
+        require(all(each.kind != "eventually" for each in hypotheses.values()), "a hypothesis is closed or a forall")
+        granted = {part for each in hypotheses.values() for part in conjuncts(negate(each.fails_at({})))}
         if draft.format == EXPANDED_FORMAT:
             offer = Expansion(*replay(draft.evidence, claim.scope))
         else:
             offer = hints.source().expand(claim, draft, goals)
-        assumed = closing([goal for some in goals.values() for goal in some], offer.theorems)
+        assumed = closing([goal for some in goals.values() for goal in some], offer.theorems) - granted
         facts = {fact_formula(name): name for name in (FACTS if assumed else ())}
-    require(assumed <= facts.keys(), "the proof assumes something that is no classical fact")
+    require(assumed <= facts.keys(), "the proof assumes something that is no classical fact and no listed hypothesis")
     return Certificate(
         format=draft.format,
         statement=claim.statement,
-        definitions=claim.definitions_for([claim.parsed, *offer.lemmas]),
+        definitions=claim.definitions_for([claim.parsed, *hypotheses.values(), *offer.lemmas]),
         verdict=draft.verdict,
+        hypotheses={name: each.text for name, each in hypotheses.items()} or None,
         sweep=claim.sweep or None,
         facts=sorted({*offer.facts, *(facts[each] for each in assumed)}) or None,
         note=draft.note,
@@ -73,9 +77,10 @@ def certify(claim: Claim, draft: Certificate) -> Certificate:
 
 def obligations(statement: Statement, draft: Certificate) -> tuple[dict[str, list[Goal]], Json]:
     """The goals that the draft's verdict sets, by their role, and the fields that are right if they are closed."""
-    require(draft.verdict in ("proved", "refuted"), "the verdict is neither proved nor refuted")
+    require(draft.verdict in ("proved", "conditional", "refuted"), "the verdict is neither proved nor refuted")
+    require((draft.verdict == "conditional") == bool(draft.hypotheses), "only a conditional verdict has hypotheses")
     if statement.kind == "eventually":
-        return (_holds_eventually if draft.verdict == "proved" else _fails_for_ever)(statement, draft)
+        return (_fails_for_ever if draft.verdict == "refuted" else _holds_eventually)(statement, draft)
     if draft.verdict == "refuted":
         point, defined = statement.read_point(draft.counterexample or {}, {})
         goal = Goal().given(negate(conjoin(defined, statement.fails_at(point))))

@@ -1,6 +1,7 @@
-"""The dependency graph, from each entry to those it uses. The edges are the claim file's own notes."""
+"""The dependency graph, from each entry to those it uses. An edge is checked only where a proof cites it."""
 
 from collections.abc import Collection
+from graphlib import TopologicalSorter
 from typing import TYPE_CHECKING
 
 from ..kernel import InputError
@@ -19,6 +20,11 @@ def dependencies(file: ClaimFile) -> "networkx.DiGraph":
     graph.add_nodes_from(file.entries)
     graph.add_edges_from((entry.id, used) for entry in file.entries.values() for used in entry.uses)
     return graph
+
+
+def in_order(file: ClaimFile) -> list[str]:
+    """The ids, each after those that it uses."""
+    return list(TopologicalSorter({id: entry.uses for id, entry in file.entries.items()}).static_order())
 
 
 def check_links(file: ClaimFile, ids: Collection[str], faults: Faults) -> None:

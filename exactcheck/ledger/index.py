@@ -16,7 +16,12 @@ FORMAT = "exactcheck-index/1"
 
 def summary(certificate: Certificate) -> Json:
     """What the index says of a certificate. The digest covers all that it asserts, and none of its evidence."""
-    shown = {"statement": certificate.statement, "verdict": certificate.verdict, "threshold": certificate.threshold}
+    shown: Json = {
+        "statement": certificate.statement,
+        "verdict": certificate.verdict,
+        "threshold": certificate.threshold,
+    }
+    shown |= {"hypotheses": certificate.hypotheses} if certificate.hypotheses else {}
     asserted = json.dumps([shown, certificate.definitions, certificate.sweep, certificate.least], sort_keys=True)
     return {**shown, "digest": hashlib.sha256(asserted.encode()).hexdigest()[:32]}
 

@@ -4,15 +4,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from ..derived import Given, citations
 from ..kernel import Certificate
 from .undefined import heading
 
 Kind = Literal["step", "lemma", "proposition", "theorem", "corollary", "definition", "assumed", "cited", "prose"]
 Finding = Literal["error", "damage", "sharpness"]
-Answer = Literal["proved", "refuted", "unknown"]
+Answer = Literal["proved", "conditional", "refuted", "unknown"]
 Sweep = dict[str, str]  # each parameter's value, as a term
 
 RESULTS = ("theorem", "corollary", "proposition", "lemma")  # the kinds of named result, in a report's order
+HYPOTHESES = ("assumed", "cited")  # the kinds whose statements are assumed unless they are decided
 RECONSTRUCTED = "It rests on a reconstructed definition"  # in a certificate's note
 DRAFTED = "It was drafted from LaTeX, and nobody has confirmed the reading"  # likewise
 FAILS_AS_READ = "fails as read; a hypothesis may be missing"  # all that the refutation of a drafted claim says
@@ -32,6 +34,7 @@ class Task:
     sweep: Sweep = field(default_factory=dict)
     lemmas: tuple[str, ...] = ()
     witnesses: tuple[str, ...] = ()
+    outline: str = ""
     effort: float = 1
     note: str | None = None
     id: str = ""  # of its entry
@@ -40,6 +43,9 @@ class Task:
     threshold: str | None = None  # the least N expected
     drafted: bool = False  # as its entry is
     latex: str = ""  # from which the statement was read
+    is_hypothesis: bool = False  # its entry is cited or assumed, so it may be assumed while it is unknown
+    given: tuple[Given, ...] = ()  # by the entries that it uses; see `assembly`
+    withheld: tuple[str, ...] = ()  # why each of the others gives nothing
 
     @property
     def name(self) -> str:
@@ -133,8 +139,17 @@ class Outcome:
         return heading(self.certificate)
 
     @property
+    def hypotheses(self) -> dict[str, str]:
+        """Of a conditional verdict: the statements that it assumes, by the ids of their entries."""
+        listed = self.certificate and self.certificate.hypotheses or {}
+        return {name[1:-1]: text for name, text in listed.items()}
+
+    @property
     def surprise(self) -> str | None:
         """How this differs from what the task expects, if it does."""
+        if self.task.is_hypothesis and self.task.expect == "unknown":
+            failure = FAILS_AS_READ if self.task.drafted else f"it is a hypothesis, but it is {self.heading}"
+            return failure if self.verdict == "refuted" else None
         if self.verdict != self.task.expect:
             if self.task.drafted and self.verdict == "refuted":
                 return FAILS_AS_READ
@@ -161,6 +176,11 @@ class Run:
     @property
     def surprises(self) -> list[Outcome]:
         return [outcome for outcome in self.all_outcomes if outcome.surprise]
+
+    def checked_uses(self, id: str) -> list[str]:
+        """Those of the entry's `uses` that its proof cites, at every value of its sweep. The kernel checked these."""
+        cited = [citations.cited_entries(each.certificate) if each.certificate else () for each in self.outcomes[id]]
+        return [used for used in self.file.entries[id].uses if cited and all(used in ids for ids in cited)]
 
     def __bool__(self) -> bool:
         return not self.surprises

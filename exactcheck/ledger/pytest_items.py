@@ -1,6 +1,6 @@
 """A claim file as pytest sees it: one test for each claim and sweep value. Nothing is written to disk."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +8,8 @@ import pytest
 
 from ..kernel import ExactcheckError
 from . import telling
-from .model import Task, label
+from .assembly import assembled, used_tasks
+from .model import Outcome, Task, label
 from .options import Options
 from .reader import read_claim_file
 from .settle import settle_one
@@ -17,22 +18,30 @@ from .settle import settle_one
 class ClaimsCollector(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         try:
-            tasks = read_claim_file(self.path).tasks
+            self.file = read_claim_file(self.path)
         except ExactcheckError as error:
             raise self.CollectError(str(error)) from None
-        for task in tasks:
+        self.outcomes: dict[str, Outcome] = {}
+        for task in self.file.tasks:
             name = f"{task.id}[{label(task.sweep).replace(', ', ',')}]" if task.sweep else task.id
-            yield ClaimItem.from_parent(self, name=name, task=task)
+            yield ClaimItem.from_parent(self, name=name, task=task, settled=self.settled)
+
+    def settled(self, task: Task) -> Outcome:
+        """Once, and after the tasks that it uses, whether or not their tests are selected."""
+        if task.file not in self.outcomes:
+            timeout = self.config.getini("exactcheck_timeout")
+            whole = assembled(task, [self.settled(used) for used in used_tasks(self.file, task)])
+            self.outcomes[task.file] = settle_one(whole, Options(timeout=float(timeout) if timeout else None))
+        return self.outcomes[task.file]
 
 
 class ClaimItem(pytest.Item):
-    def __init__(self, *, task: Task, **node: Any) -> None:
+    def __init__(self, *, task: Task, settled: Callable[[Task], Outcome], **node: Any) -> None:
         super().__init__(**node)
-        self.task = task
+        self.task, self.settled = task, settled
 
     def runtest(self) -> None:
-        timeout = self.config.getini("exactcheck_timeout")
-        outcome = settle_one(self.task, Options(timeout=float(timeout) if timeout else None))
+        outcome = self.settled(self.task)
         if outcome.surprise:
             raise ExactcheckError("\n".join(telling.surprise(outcome)))
         if not outcome.certificate:

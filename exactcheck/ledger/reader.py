@@ -12,7 +12,21 @@ from . import sweeps
 from .disk import read_text, writable
 from .fields import Faults, Fields, as_text, located, unknown
 from .graph import check_links
-from .model import DRAFTED, RECONSTRUCTED, RESULTS, Answer, ClaimFile, Entry, Figure, Finding, Kind, Sweep, Task, label
+from .model import (
+    DRAFTED,
+    HYPOTHESES,
+    RECONSTRUCTED,
+    RESULTS,
+    Answer,
+    ClaimFile,
+    Entry,
+    Figure,
+    Finding,
+    Kind,
+    Sweep,
+    Task,
+    label,
+)
 from .names import FileNames
 from .options import checked_effort
 from .settle import check_hints
@@ -24,7 +38,7 @@ _NOTE_KEYS = ("id", "kind", "title", "place", "note", "covers", "uses", "repairs
 _FAULT_KEYS = ("quote", "cost", "same_fault_as", "refutes", "corrected")
 _DISPLAY_KEYS = ("key_figure", "columns")
 _STATEMENT_KEYS = ("statement", "hermite")
-_CHECK_KEYS = ("let", "sweep", "where", "expect", "threshold", "finding", "lemmas", "witnesses", "effort")
+_CHECK_KEYS = ("let", "sweep", "where", "expect", "threshold", "finding", "lemmas", "witnesses", "proof", "effort")
 _ENTRY_KEYS = _NOTE_KEYS + _FAULT_KEYS + _STATEMENT_KEYS + _CHECK_KEYS + _DISPLAY_KEYS
 _AXIS_KEYS = ("x_label", "y_label", "log_x", "log_y")
 _FIGURE_KEYS = ("id", "title", "note", "about", "let", "variable", "interval", "points", "curves", "shade", *_AXIS_KEYS)
@@ -99,8 +113,8 @@ def _identified(top: Fields, key: str, faults: Faults) -> dict[str, Fields]:
 
 
 def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> Entry:
-    id, kind, expect = fields.required("id"), fields.choice("kind", Kind), fields.choice("expect", Answer)
-    if kind not in ("step", *RESULTS):
+    id, kind, expect = fields.required("id"), fields.choice("kind", Kind), _expected(fields)
+    if kind not in ("step", *RESULTS, *HYPOTHESES):
         fields.refuse(_STATEMENT_KEYS, f"has no place in an entry of kind {kind!r}, which is not checked")
     checked = kind == "step" or any(key in fields for key in _STATEMENT_KEYS)
     if not checked:
@@ -111,7 +125,7 @@ def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> En
         fields.refuse(["finding", "same_fault_as", "refutes"], 'needs expect = "refuted"')
     if kind != "prose" and (expect != "refuted" or fields.text("finding") == "sharpness" or "same_fault_as" in fields):
         fields.refuse(["cost", "corrected"], "belongs to the entry that heads a finding, or to a slip of kind 'prose'")
-    if expect != "proved":
+    if expect not in ("proved", "conditional"):
         fields.refuse(["threshold"], 'needs expect = "proved"')
     return Entry(
         id=id,
@@ -137,6 +151,12 @@ def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> En
     )
 
 
+def _expected(fields: Fields) -> Answer:
+    """Nobody need be able to prove a hypothesis."""
+    is_open = fields.text("kind") in HYPOTHESES and any(key in fields for key in _STATEMENT_KEYS)
+    return "unknown" if is_open and "expect" not in fields else fields.choice("expect", Answer)
+
+
 def _tasks(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> tuple[Task, ...]:
     if "sweep" not in fields:
         fields.refuse(["where"], "filters a sweep, and there is none; a forall takes its where inside the statement")
@@ -146,11 +166,13 @@ def _tasks(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> tu
         statement="",
         lemmas=fields.texts("lemmas"),
         witnesses=fields.texts("witnesses"),
+        outline=_outline(fields),
         effort=_effort(fields.table.get("effort", 1)),
         note=_certificate_note(fields),
         id=fields.text("id"),
         drafted=fields.flag("drafted"),
-        expect=fields.choice("expect", Answer),
+        expect=_expected(fields),
+        is_hypothesis=fields.text("kind") in HYPOTHESES,
     )
     for text in (fields.text("statement"), *fields.texts("let"), *common.lemmas, *common.witnesses):
         refuse_doubtful(text)
@@ -165,6 +187,11 @@ def _tasks(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> tu
         if Claim(task.statement, task.definitions, task.sweep).kind != "eventually":
             fields.refuse(["threshold"], "belongs to a statement that starts with eventually")
     return tasks
+
+
+def _outline(fields: Fields) -> str:
+    """As it was typed, since its indentation counts."""
+    return str(fields.table["proof"]) if fields.text("proof") else ""
 
 
 def _effort(given: object) -> float:

@@ -9,6 +9,7 @@ from functools import partial
 from hashlib import sha256
 
 from .. import __version__
+from ..doubts import refuse_doubtful
 from ..kernel import (
     EXPANDED_FORMAT,
     Certificate,
@@ -21,7 +22,8 @@ from ..kernel import (
     text_of,
     verify,
 )
-from ..search import Hints, Unknown, decide
+from ..search import Hints, Unknown, all_lines, decide, read_outline
+from .assembly import still_given
 from .fields import located
 from .model import Outcome, Task
 from .options import NoAnswer, Options
@@ -35,21 +37,24 @@ def settle(options: Options, job: Job) -> Outcome:
     with chunks_shared(options), _located(task):
         claim = Claim(task.statement, task.definitions, task.sweep)
         for text in stored:
-            if certificate := _reused(claim, text):
+            if (certificate := _reused(claim, text)) and still_given(task, certificate):
                 return Outcome(task, claim.statement, replace(certificate, note=task.note), reused=True)
         try:
-            hints, trace = Hints(task.lemmas, task.witnesses), partial(_trace, task) if options.trace else None
+            hints = Hints(task.lemmas, task.witnesses, task.outline, task.given)
+            trace = partial(_trace, task) if options.trace else None
             found = decide(claim, hints, task.note, task.effort * options.effort, trace)
         except LimitExceeded as limit:
             return Outcome(task, claim.statement, reason=str(limit))
     if isinstance(found, Unknown):
-        return Outcome(task, claim.statement, None, found.reason, found.diagnosis(), fingerprint(task, options))
+        reason = "; ".join([found.reason, *task.withheld])
+        return Outcome(task, claim.statement, None, reason, found.diagnosis(), fingerprint(task, options))
     return Outcome(task, claim.statement, found)
 
 
 def fingerprint(task: Task, options: Options) -> str:
     """The search is deterministic, so while this stays the same, an unknown stays unknown."""
-    asked = [task.statement, task.definitions, task.sweep, task.lemmas, task.witnesses]
+    asked: list[object] = [task.statement, task.definitions, task.sweep, task.lemmas, task.witnesses, task.outline]
+    asked += [task.withheld, [(each.name, each.statement, each.hypotheses) for each in task.given]]
     return sha256(json.dumps([__version__, float(task.effort * options.effort), asked]).encode()).hexdigest()[:32]
 
 
@@ -65,6 +70,9 @@ def check_hints(task: Task) -> None:
     for witness in task.witnesses:
         with located("witness"):
             parse(witness, "definition")
+    for line in all_lines(read_outline(task.outline)):
+        with located(str(line)):
+            refuse_doubtful(line.formula)
 
 
 def settle_one(task: Task, options: Options) -> Outcome:

@@ -46,6 +46,7 @@ def surprise(outcome: Outcome) -> list[str]:
 
 
 def details(certificate: Certificate) -> Iterator[str]:
+    yield from (f"assuming {name}: {clipped(text)}" for name, text in (certificate.hypotheses or {}).items())
     if certificate.threshold:
         least = "the least such threshold" if certificate.least else "not shown to be the least threshold"
         yield f"holds from {certificate.threshold} on, {least}"

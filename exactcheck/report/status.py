@@ -18,6 +18,7 @@ class Status(Enum):
     PROVED = "✓", "good", "proved", ""
     LISTED = "◐", "good", "proved for the listed sizes", "rests on a step proved for listed sizes"
     STEPS = "◇", "partial", "listed steps checked; their assembly is not", ""
+    CONDITIONAL = "⊢", "partial", "conditional on hypotheses", "rests on a conditional step"
     MENDED = "▽", "mended", "likely extraction damage; repaired", "rests on repaired extraction damage"
     GUARDED = "◆", "mended", "undefined as printed; repaired", "rests on a repaired step"
     REPAIRED = "▲", "mended", "false as printed; repaired", "rests on a repaired step"
@@ -109,7 +110,9 @@ class Standing:
         if any(outcome.surprise and outcome.certificate for outcome in outcomes):
             return Status.UNEXPECTED
         if not all(outcome.certificate for outcome in outcomes):
-            return Status.UNKNOWN
+            return _OF_KIND.get(entry.kind, Status.UNKNOWN)
+        if any(outcome.hypotheses for outcome in outcomes):
+            return Status.CONDITIONAL
         return self._of_refuted(entry) if entry.finding else _OF_REACH[reach(entry.tasks[0])]
 
     def _of_refuted(self, entry: Entry) -> Status:

@@ -22,7 +22,7 @@ from ..kernel import (
     limits,
     negate,
 )
-from . import eventually
+from . import assembly, eventually
 from .core import budget
 from .core.context import Context, Counterexample, GaveUp, Hints, Search
 from .shared.hints import Lemmas
@@ -41,27 +41,41 @@ def decide(
     trace: Callable[[str], object] | None = None,
 ) -> Certificate | Unknown:
     """A certificate that the kernel has checked, or why there is none. A claim about nothing is an InputError."""
-    return concluded(Context(Search(claim, TABLE, hints or Hints(), effort, trace), TABLE), note)
+    for each, share in assembly.attempts(hints or Hints()):
+        found = concluded(Context(Search(claim, TABLE, each, effort * share, trace), TABLE), note)
+        if isinstance(found, Certificate) and (share == 1 or found.least is not False):
+            break
+    return found
 
 
 def concluded(context: Context, note: str | None = None) -> Certificate | Unknown:
     """`decide`, for a search that is already set up."""
     claim, effort = context.search.claim, context.search.effort
     try:
+        with limits.budget():
+            assembly.take_given(context.search)
         with limits.budget(int(budget.STEPS * effort)):
             fields = (
                 eventually.settle(context) if claim.kind == "eventually" else _closed_or_forall(context, claim.parsed)
             )
-        lemmas = _needed(context.search.lemmas, fields["evidence"])
-        fields["evidence"] = {**({"lemmas": lemmas} if lemmas else {}), **fields["evidence"]}
         draft = Certificate(statement=claim.statement, definitions=claim.definitions, note=note, **fields)
-        return certify(claim, replace(draft, least="before" in draft.evidence))
+        return certify(claim, _completed(context.search, replace(draft, least="before" in draft.evidence)))
     except (GaveUp, LimitExceeded) as obstacle:
         failures = context.cached(Lemmas, Lemmas).failures
         with limits.budget():
             return diagnosed(context, f"{failures[0]}; without it, {obstacle}" if failures else str(obstacle))
     except Rejected as error:
         return Unknown(f"the kernel rejected the evidence that search found: {error}")
+
+
+def _completed(search: Search, draft: Certificate) -> Certificate:
+    """With the lemmas and the hypotheses that its evidence needs."""
+    evidence = assembly.pruned(search, draft) if search.hints.given else draft.evidence
+    if lemmas := _needed(search.lemmas, evidence):
+        evidence = {"lemmas": lemmas, **evidence}
+    hypotheses = assembly.hypotheses_in(search, evidence)
+    verdict = "conditional" if hypotheses and draft.verdict == "proved" else draft.verdict
+    return replace(draft, verdict=verdict, hypotheses=hypotheses, evidence=evidence)
 
 
 def _closed_or_forall(context: Context, statement: Statement) -> Json:
@@ -83,7 +97,7 @@ def _evidence(context: Context, statement: Statement) -> Json:
     try:
         return established(context, statement)
     except GaveUp:
-        if evidence := by_links(context, statement):
+        if not context.search.hints.outline and (evidence := by_links(context, statement)):
             return evidence
         raise
 

@@ -33,7 +33,9 @@ from .tactics.quantifiers.prefix import is_testable
 _ROUNDS = 12
 _TAIL_FIRST = sorted(
     TABLE,
-    key=lambda tactic: not name_of(tactic).startswith(("lemmas.", "logic.split_conjunction", "analysis.deepening")),
+    key=lambda tactic: (
+        not name_of(tactic).startswith(("outline.", "lemmas.", "logic.split_conjunction", "analysis.deepening"))
+    ),
 )
 
 

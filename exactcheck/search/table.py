@@ -30,6 +30,7 @@ from .tactics.analysis.view import viewed
 from .tactics.arithmetic import combine
 from .tactics.arithmetic.positivity import radicals, rational, tangents
 from .tactics.matrices import gram
+from .tactics.outline import following
 from .tactics.quantifiers import schedule as quantifiers
 from .tactics.recursion import induction as along
 from .tactics.recursion import unfolding
@@ -138,6 +139,7 @@ RECURSIONS = (
 )
 
 TABLE: tuple[Tactic, ...] = (
+    following.follow,
     within(0.08, quantifiers.refute),
     logic.settle_widths,
     within(0.4, gram.with_hypothesis),

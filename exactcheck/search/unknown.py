@@ -97,6 +97,8 @@ def _link(context: Context, whole: Statement, link: Statement) -> Json:
 def diagnosed(context: Context, reason: str) -> Unknown:
     statement = context.search.claim.parsed
     texts = links(statement.body_tree) if statement.kind != "eventually" else [text_of(statement.body_tree)]
+    if context.search.hints.outline:
+        return Unknown(reason, (), next_step="mend that line of the proof, or put further lines before it")
     if len(texts) == 1 and not is_testable(statement.body.holds):  # a sample says nothing of it
         return Unknown(reason, (Part(texts[0], "unknown"),), next_step=_FOR_QUANTIFIERS)
     proved = _checked_lemmas(context) if len(texts) > 1 else set()

@@ -40,13 +40,13 @@ def test_no_forgery_is_accepted():
 
 
 def test_the_forgeries_start_from_certificates_of_every_rule():
-    texts = "".join(json.dumps(json.loads(genuine(twins.true, twins.lemmas))) for twins in TWINS)
+    texts = "".join(json.dumps(json.loads(genuine(twins.true, twins.hints))) for twins in TWINS)
     assert {rule for rule in RULES if f'"rule": "{rule}"' not in texts} == set()
 
 
 @pytest.mark.parametrize("twins", TWINS, ids=lambda twins: twins.true[:60])
 def test_twins_get_opposite_verdicts(twins):
-    assert json.loads(genuine(twins.true, twins.lemmas))["verdict"] == "proved"
+    assert json.loads(genuine(twins.true, twins.hints))["verdict"] == "proved"
     assert {verdict(statement, DEFINITIONS) for statement in twins.false} == {"refuted"}
 
 

@@ -139,6 +139,9 @@ class Steps:
     def instance(self):
         return [], {"of": f"all({self.formula('ii')} {self.over()} if {self.formula('i')})", "at": [self.term()]}
 
+    def keep(self):
+        return [self.formula(), self.formula()], {"facts": self.rng.sample([1, 2, 3, 4], 2)}
+
     def large(self):
         small, large = self.rng.sample(["1/w", "x", "n*log(w)", "sqrt(w)", "w + y", "w^2 - x*w", "exp(w)"], 2)
         return [self.quantified("all")], {

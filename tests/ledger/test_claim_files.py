@@ -54,7 +54,7 @@ def test_thresholds_are_pinned_for_each_value(pin, thresholds):
         ('[[claim]]\nid = "a\\nb"', "one line"),
         ('[[claim]]\nid = "a"', "'statement' is missing"),
         (CLAIM.replace("1 < 2", "1 <"), "claim 'a': "),
-        (CLAIM + 'kind = "cited"', "'statement' has no place"),
+        (CLAIM + 'kind = "prose"', "'statement' has no place"),
         ('[[claim]]\nid = "a"\nkind = "lemma"\nexpect = "proved"', "'expect' needs a statement"),
         (CLAIM + 'finding = "damage"', "'finding' needs expect"),
         (CLAIM + "threshold = 3", "starts with eventually"),

@@ -47,4 +47,4 @@ def cited_in(evidence: Any) -> set[str]:
 def cited_by(proved: Certificate) -> set[str]:
     """What it takes from here. A lemma of its own hides one of the same name."""
     own = {lemma["name"] for lemma in proved.evidence.get("lemmas", ()) if isinstance(lemma, dict)}
-    return cited_in(proved.evidence) - own | set(proved.facts or ())
+    return cited_in(proved.evidence) - own - set(proved.hypotheses or ()) | set(proved.facts or ())

@@ -36,7 +36,7 @@ class Witnesses:
     thresholds: list[str] = field(default_factory=list)  # those that a refutation beats, which have no name in the text
 
     def __post_init__(self) -> None:
-        step, is_proved = self.certificate.evidence.get("proof", {}), self.certificate.verdict == "proved"
+        step, is_proved = self.certificate.evidence.get("proof", {}), self.certificate.verdict != "refuted"
         roots: dict[str, str] = {}
         for name, word in self._open_variables() if step else ():  # an expanded proof has no such steps
             while _is_plain(step, "root", "large"):
@@ -80,7 +80,7 @@ class Witnesses:
 
     def sentence(self) -> list[str | Formula]:
         """From its verb on, and without a full stop. It is empty if there is no witness to show."""
-        is_proved, large = self.certificate.verdict == "proved", list(self.large)
+        is_proved, large = self.certificate.verdict != "refuted", list(self.large)
         parts: list[str | Formula] = ["holds" if is_proved else "fails"]
         for place, (name, kind, term) in enumerate(self.found):
             is_listed = place > 0 and self.found[place - 1].kind != "from"

@@ -11,6 +11,7 @@ from . import facts, steps
 _MOST_STEPS = 100_000
 _OPENINGS = {
     "proved": "The following statement is proved",
+    "conditional": "The following statement is conditional: it is proved only from hypotheses",
     "refuted": "The following statement is refuted",
     "undefined": "Undefined: the following statement uses a term that has no value",
 }

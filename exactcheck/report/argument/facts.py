@@ -74,6 +74,8 @@ def sides(side: Mapping[str, str]) -> tuple[Inline, Inline, str]:
 
 
 def sentences(certificate: Certificate) -> Iterator[Inline]:
+    for name, text in (certificate.hypotheses or {}).items():
+        yield ["It assumes ", Span("code", name), ", which is not proved: ", term(text), "."]
     if certificate.threshold:
         n = Math(variable(certificate.statement))
         least = ", and this threshold is the least." if certificate.least else ". This threshold is not shown least."

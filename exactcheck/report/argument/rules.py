@@ -79,6 +79,10 @@ def _lemma(step: Json) -> Inline:
     return ["Apply ", Span("strong", step["name"]), at and [" at ", at], "."]
 
 
+def _keep(step: Json) -> Inline:
+    return f"Only {len(step['facts']):,} of the facts are needed." if step["facts"] else "No fact is needed."
+
+
 def _rewrite(step: Json) -> Inline:
     return ["Replace ", listed(([term(old), " by ", term(new)] for old, new in step["terms"].items()), 4), "."]
 
@@ -177,6 +181,7 @@ WORDS = {
     "enumerate": Words("enumeration", _enumerate),
     "cases": Words("case split", _cases, routine=True),
     "lemma": Words("lemma application", _lemma, ["Its hypotheses hold"], goes_on=True),
+    "keep": Words("choice of facts", _keep, routine=True),
     "combine": Words("algebraic combination", _combine, means="arithmetic", routine=True),
     "enclose": Words(
         "interval enclosure", "Interval arithmetic does the rest.", means="interval arithmetic", routine=True

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 from warnings import warn
 
-from ...derived import Driver, show
+from ...derived import Driver, Given, show
 from ...kernel import Claim, Goal, InputError, Json, LimitExceeded, Point, Rejected, Statement, Term, limits
 from . import budget
 from .evidence import above, definitions_in, written
@@ -43,6 +43,9 @@ class Hints:
 
     lemmas: tuple[str, ...] = ()
     witnesses: tuple[str, ...] = ()
+    outline: str = ""  # of the proof
+    given: tuple[Given, ...] = ()  # by the entries that the claim uses
+    offered: tuple[str, ...] = ()  # the names of those of which search finds instances by itself
 
 
 @dataclass

@@ -19,7 +19,6 @@ class Lemmas:
 def offered_lemmas(context: Context) -> Lemmas:
     """They are proved in order at the first call, each with a budget of its own. Each sees those before it."""
     lemmas = context.cached(Lemmas, Lemmas)
-    texts, lemmas.begun = () if lemmas.begun else context.search.hints.lemmas, True
 
     def add(name: str, text: str) -> None:
         try:
@@ -27,6 +26,9 @@ def offered_lemmas(context: Context) -> Lemmas:
         except (GaveUp, LimitExceeded) as obstacle:
             lemmas.failures.append(f"{name} is not proved: {obstacle}")
 
+    if not lemmas.begun:
+        lemmas.proved += ((name, context.search.driver.lemmas[name]) for name in context.search.hints.offered)
+    texts, lemmas.begun = () if lemmas.begun else context.search.hints.lemmas, True
     for place, text in enumerate(texts, 1):
         context.refunded(partial(add, f"lemma {place}", text), int(budget.STEPS * context.search.effort))
     return lemmas

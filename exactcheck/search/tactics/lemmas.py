@@ -26,7 +26,7 @@ class Use(NamedTuple):
 
 def instantiate(context: Context, goal: Goal) -> Json | None:
     """Use the claim's lemmas, on a statement's first goals and on their parts."""
-    if not context.search.hints.lemmas or not all(
+    if not (context.search.hints.lemmas or context.search.hints.offered) or not all(
         name.startswith(("enumerate.", "logic.split_conjunction")) for name in context.path[:-1]
     ):
         return None

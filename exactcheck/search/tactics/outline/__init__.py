@@ -1,0 +1,1 @@
+"""Proof outlines: an author gives the lines, and search closes the gaps between them."""
