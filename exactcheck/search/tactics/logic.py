@@ -102,9 +102,17 @@ def by_alternatives(context: Context, goal: Goal, fact: Term, parts: Sequence[Te
     if last is None:
         raise GaveUp
     read = (read_term(text, {**context.search.driver.recursions, **goal.scope}, "formula").term for text in texts)
-    return above(
-        step, [*(context.prove_from(case, [*others, part]) for case, part in zip(cases, read, strict=True)), last]
-    )
+    proofs = []
+    for case, part in zip(cases, read, strict=True):
+        proofs.append(context.prove_from(case, [*others, part]))
+        others = (*others, *filter(_bounds_a_variable, [negate(part)]))  # a later link may need that region
+    return above(step, [*proofs, last])
+
+
+def _bounds_a_variable(fact: Term) -> bool:
+    """By other variables."""
+    sides = (fact.args, fact.args[::-1]) if fact.op in ("<", "<=") and not fact.height else ()
+    return any(x.op == "var" and other.free and x.name not in other.free for x, other in sides)
 
 
 def split_disjunction(context: Context, goal: Goal) -> Json | None:

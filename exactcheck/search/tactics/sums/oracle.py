@@ -18,6 +18,7 @@ from ....kernel import (
     conjoin,
     fmpq,
     precision,
+    subterms,
     to_term,
 )
 from ...core import budget
@@ -30,6 +31,7 @@ from ..arithmetic.combine import refutation
 _RESOURCES = 200_000  # z3's own steps, for one question
 _COMBINE_STEPS = 150_000
 _PER_QUESTION, _PER_FACT = 200, 500  # what the work around a question counts for, in the same steps
+_OLDER, _NEWER = 2, 6  # z3's solvers for arithmetic
 _BY_MEANING = frozenset({"var", "max", "min", "abs", "floor", "if", "add", "mul", *BINDERS})
 
 
@@ -56,7 +58,7 @@ class Oracle(Translation):
         self._with_meanings, self._known = cache(self._explained), cache(self._knowledge)
         self._function = cache(self._new_function)
         self._solver = self.limited(z3.SimpleSolver(ctx=self.context), _RESOURCES)
-        self._solver.set("arith.solver", 2)  # the newer one does not count all its nonlinear work, and may not end
+        self._solver.set("arith.solver", _NEWER if _is_gadget(goal) else _OLDER)
         self._held, self._used = list[Term](), 0
 
     def check(self, facts: Sequence[Term]) -> Model | bool:
@@ -179,6 +181,15 @@ class Oracle(Translation):
         inside = conjoin(compare("<=", 1, index), compare("<=", index, edge.args[0]))
         back = self._function((edge, "inverse"), Sort.INT, Sort.INT)(self.atom(atom))
         return [z3.Implies(self.formula(inside), back == self.number(index))]
+
+
+def _is_gadget(goal: Goal) -> bool:
+    """Whether a sum counts by conditions. Its products are then incidental, and only the newer solver finds models.
+
+    Elsewhere the older one is safer, since the newer does not count all its nonlinear work.
+    """
+    bodies = (part.args[2] for part in subterms(goal.formula) if part.op == "sum")
+    return any(part.op == "if" for body in bodies for part in subterms(body))
 
 
 def _factors(monomial: Monomial) -> list[tuple[Term, int]]:
