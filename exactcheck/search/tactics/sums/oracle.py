@@ -184,12 +184,12 @@ class Oracle(Translation):
 
 
 def _is_gadget(goal: Goal) -> bool:
-    """Whether a sum counts by conditions. Its products are then incidental, and only the newer solver finds models.
+    """Whether a comprehension holds an indicator. Products are then incidental, and the older solver finds no models.
 
-    Elsewhere the older one is safer, since the newer does not count all its nonlinear work.
+    Elsewhere it is the safer, since the newer does not count all its nonlinear work.
     """
-    bodies = (part.args[2] for part in subterms(goal.formula) if part.op == "sum")
-    return any(part.op == "if" for body in bodies for part in subterms(body))
+    bodies = (part.args[2] for part in subterms(goal.formula) if part.op in BINDERS)
+    return any(part.op == "if" and part.sort == Sort.INT for body in bodies for part in subterms(body))
 
 
 def _factors(monomial: Monomial) -> list[tuple[Term, int]]:
