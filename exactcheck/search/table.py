@@ -5,7 +5,7 @@
 
 from .core.context import Tactic
 from .core.tacticals import once, section, thorough, within
-from .tactics import enumerate, evaluate, falsify, generalize, lemmas, logic, monotonicity, residues
+from .tactics import enumerate, evaluate, falsify, floors, generalize, lemmas, logic, monotonicity, residues
 from .tactics.analysis import (
     algebra,
     angles,
@@ -160,6 +160,7 @@ TABLE: tuple[Tactic, ...] = (
     within(0.7, logic.split_conjunction),
     within(0.5, logic.simplify),
     within(0.5, logic.merge_mirrored),
+    within(0.9, logic.open_sizes),
     within(0.4, branches.by_floor),
     within(0.5, angles.identity),
     within(0.3, rational.by_differences),
@@ -175,6 +176,8 @@ TABLE: tuple[Tactic, ...] = (
     within(0.9, section(schedule.over_recursions, *RECURSIONS)),
     within(0.7, combine.polynomial),
     combine.briefly,
+    within(0.6, floors.by_digit),
+    within(0.2, once(monotonicity.against_logarithms)),
     within(0.5, binomials.by_recurrences),
     within(0.1, quantifiers.refute_by_root),
     within(0.08, once(monotonicity.of_atoms)),

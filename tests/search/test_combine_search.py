@@ -155,3 +155,8 @@ def test_a_fact_that_reduces_to_nothing_is_no_block_of_squares():
     system = System(ring, [(compare("<", x, x + 0 * x + x - x), 0), (compare("<", x * x, 0), 0)])
     assert system.inequalities[0].value == 0
     assert with_squares(system, 2, 2) is not None  # x^2 < 0 is absurd by itself
+
+
+def test_products_that_all_cancel_leave_the_sums_of_squares_no_equation():
+    chord = "(b - x)/(b - a)*exp(s*a) + (x - a)/(b - a)*exp(s*b)"
+    assert verdict(f"forall a in reals, b in (a, inf), x in [a, b], s in reals: exp(s*x) <= {chord}") == "proved"

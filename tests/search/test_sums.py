@@ -9,6 +9,13 @@ TWINS = {
     "gibbs": (LAWS + "sum(p[i]*log(p[i]/q[i]) for i in 1..n) @ 0", ">=", ">"),
     "cancelling": (LAWS + "sum(q[i]*(exp(n) + p[i]/q[i]) for i in 1..n) == exp(n) + @", "1", "n"),
     "jensen": (N + "x in [@, inf)^n: (sum(x)/n)^3 <= sum(x[i]^3 for i in 1..n)/n", "0", "-1"),
+    "power mean": (N + "x in [0, inf)^n, p in @: (sum(x)/n)^p <= sum(x[i]^p for i in 1..n)/n", "[1, inf)", "(0, 1)"),
+    "contraction": (
+        N + "h in (0, 1), d in (0, 1), x in [0, 1]^(n + 1) where n >= log(1/d)/h"
+        " and all(x[i + 1] <= (1 - h)*x[i] + h*d for i in 1..n): x[n + 1] <= @*d",
+        "2",
+        "1",
+    ),
     "log-sum-exp": (N + "x in reals^n: log(sum(exp(x))) <= max(x) + @*log(n)", "1", "1/2"),
     "cauchy-schwarz": (
         N + "x in reals^n, y in (0, inf)^n: sum(x)^2/sum(y) @ sum(x[i]^2/y[i] for i in 1..n)",

@@ -7,7 +7,7 @@ from exactcheck.search.core import budget
 from exactcheck.search.core.context import Context, GaveUp, Search, name_of
 from exactcheck.search.core.tacticals import section
 from exactcheck.search.table import ANALYSIS, TABLE
-from exactcheck.search.tactics import enumerate, evaluate, generalize, logic, monotonicity, residues
+from exactcheck.search.tactics import enumerate, evaluate, floors, generalize, logic, monotonicity, residues
 from exactcheck.search.tactics.analysis import algebra, boxes, branches, changes, expansions, periods, slopes
 from exactcheck.search.tactics.analysis.view import viewed
 from exactcheck.search.tactics.arithmetic import combine
@@ -37,11 +37,15 @@ def in_analysis(method):
 
 
 X, N = "forall x in (0, inf)", "forall n in 1..inf"
+STEPS = f"{X}, h in (0, 1), t in [0, inf) where t >= log(x)/h: "
 CASES = [
     (evaluate.closed_facts, "evaluate", "exp(1) < @", "2.72", "2.71"),
     (enumerate.few_cases, "enumerate", "forall x in {0,1}^5: sum(x) <= @", "5", "4"),
     (logic.split_conjunction, "cases", f"{X}: 1 + x <= exp(x) <= exp(@*x)", "2", "1/2"),
     (logic.simplify, "cases", f"{X}, y in reals: exp(x) + y >= @ + x + y", "1", "2"),
+    (logic.open_sizes, "cases", "forall x in reals where abs(x) <= 1: exp(x) <= 1 + x + @*x^2", "1", "1/2"),
+    (floors.by_digit, "cases", f"{X}: floor(2*exp(x)) <= 2*floor(exp(x)) + @", "1", "0"),
+    (monotonicity.against_logarithms, "lemma", STEPS + "x*(1 - h@)^t <= 1", "", "/2"),
     (logic.shared_count, "cases", "forall x in {0,1}^40: sum(x)*(40 - sum(x)) <= @", "400", "399"),
     (logic.split_disjunction, "cases", "forall x in reals where x < -1 or x > 1: x^2 > @", "1", "2"),
     (residues.of_polynomials, "substitute", f"{N}: n^3 % 9 != @", "2", "8"),

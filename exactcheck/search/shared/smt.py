@@ -29,9 +29,14 @@ class Translation:
         solver.set(rlimit=resources, ctrl_c=False)
         return solver
 
+    def general(self, solver: Any, resources: int, newer: bool = False) -> Any:
+        """`limited`. z3's newer arithmetic finds more models, but does not count all its nonlinear work."""
+        solver.set("arith.solver", 6 if newer else 2)
+        return self.limited(solver, resources)
+
     def solve(self, formulas: Iterable[Any], resources: int) -> Callable[[Any], bool] | bool | None:
         """Over the reals: the test of what holds in a model, False if there is none, or None if z3 cannot tell."""
-        solver = self.limited(z3.SolverFor("QF_NRA", ctx=self.context), resources)
+        solver = self.general(z3.SolverFor("QF_NRA", ctx=self.context), resources)
         solver.add(*formulas, *self.side_conditions)
         if (answer := solver.check()) != z3.sat:
             return False if answer == z3.unsat else None
@@ -88,10 +93,10 @@ def model(formulas: Iterable[Term], resources: int, nonlinear: bool = False) -> 
     translation = Translation()
     asserted = [translation.formula(formula) for formula in formulas]
     if nonlinear and not any(unknown.is_int() for unknown in translation.unknowns.values()):
-        solver = z3.Tactic("qfnra-nlsat", translation.context).solver()
+        solver = translation.limited(z3.Tactic("qfnra-nlsat", translation.context).solver(), resources)
     else:
-        solver = z3.Solver(ctx=translation.context)
-    translation.limited(solver, resources).add(*asserted, *translation.side_conditions)
+        solver = translation.general(z3.Solver(ctx=translation.context), resources)
+    solver.add(*asserted, *translation.side_conditions)
     if solver.check() != z3.sat:
         return None
     found = solver.model()

@@ -93,6 +93,19 @@ def merge_mirrored(context: Context, goal: Goal) -> Json | None:
     return context.by(goal, {"rule": "rewrite", "terms": {written(a, goal): written(b, goal) for a, b in pairs}})
 
 
+def open_sizes(context: Context, goal: Goal) -> Json | None:
+    """A hypothesis abs(x) <= c gives way to two bounds, which intervals can hold. `combine` opens it for itself."""
+    for fact in (fact for fact in goal.facts[:-1] if fact.op in ("<", "<=") and fact.args[0].op == "abs"):
+        (x,), bound = fact.args[0].args, fact.args[1]
+        if x.op == "var" and x.name not in bound.free and not goal.formula.height and not is_algebraic(goal):
+            bounds = [compare(fact.op, -bound, x), compare(fact.op, x, bound)]
+            step = {"rule": "cases", "first": [written(negate(each), goal) for each in bounds]}
+            *outside, inside = context.search.driver.apply(goal, step)
+            proofs = [context.testing(None).prove_from(case, [fact, case.facts[-1]]) for case in outside]
+            return above(step, [*proofs, context.prove_from(inside, [*bounds, *goal.without(fact).facts])])
+    return None
+
+
 def by_alternatives(context: Context, goal: Goal, fact: Term, parts: Sequence[Term]) -> Json:
     """For a fact that plainly implies one of the parts: each part in its place. Raises GaveUp."""
     texts = [written(part, goal) for part in parts]

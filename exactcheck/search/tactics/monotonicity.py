@@ -1,14 +1,14 @@
 """Powers, exp and the like as opaque atoms that keep order, as in Polya's axiom module.
 
-Each law is proved as a lemma when it is first needed. Its instances compare the atoms in sight with each other, and
-with the function's value at a plain point, which gives signs.
+A law is the library's, or is proved when it is first needed. Its instances compare the atoms in sight with each
+other, and with the function's value at a plain point, which gives signs.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice, permutations
 
-from ...derived import evidence_in
+from ...derived import evidence_in, library
 from ...kernel import FALSE, ONE, TRUE, ZERO, Goal, Json, Point, Statement, Term, compare, subterms
 from ..core import budget
 from ..core.context import Context
@@ -32,26 +32,50 @@ _IN_EXPONENT = (
     "forall c in (1, inf), s in reals, t in (s, inf): c^s < c^t",
     "forall c in (0, 1), s in reals, t in (s, inf): c^s > c^t",
 )
+_PAST_A_LOGARITHM = {"power past a logarithm below": "<=", "power past a logarithm above": ">="}  # of the base to 1
 Instance = tuple[str, dict[str, Term]]
 
 
 def of_atoms(context: Context, goal: Goal) -> Json | None:
+    return _with_laws(context, goal, _instances(goal))
+
+
+def against_logarithms(context: Context, goal: Goal) -> Json | None:
+    """A power is small or large enough once its exponent passes a logarithm, as in bounds on a number of steps."""
+    return _with_laws(context, goal, _thresholds(context, goal))
+
+
+def _with_laws(context: Context, goal: Goal, instances: Iterator[Instance]) -> Json | None:
     """The laws are proved only once they have led to a refutation."""
     if goal.formula.height or len(goal.formula.free) < 2:
         return None
     points: dict[str, list[Point]] = {}
-    for law, point in islice(_instances(goal), _MOST_INSTANCES):
+    for law, point in islice(instances, _MOST_INSTANCES):
         points.setdefault(law, []).append(point)
-    facts = [instance_of(Statement(law, {}), point) for law in points for point in points[law]]
+    laws = {law: library.statement(law) if law in library.names() else Statement(law, {}) for law in points}
+    facts = [instance_of(laws[law], point) for law in points for point in points[law]]
     if not facts or (proof := refutation(context.testing(None), goal.given(*facts), budget.left() // 2)) is None:
         return None
     for law in points:
-        if (name := f"order: {law.rpartition(': ')[2]}") not in context.search.driver.lemmas:
+        name = law if law in library.names() else f"order: {law.rpartition(': ')[2]}"
+        if name != law and name not in context.search.driver.lemmas:
             context.refunded(partial(context.add_lemma, name, law), budget.STEPS // 4)
         texts = [{x: written(term, goal) for x, term in point.items()} for point in points[law]]
         proof = above({"rule": "lemma", "name": name, "instances": texts}, [proof])
     context.check(goal, proof)
     return proof
+
+
+def _thresholds(context: Context, goal: Goal) -> Iterator[Instance]:
+    """Each power of the denial against each logarithm of a hypothesis that bounds its exponent."""
+    is_evident = evidence_in(goal)
+    for power in (part for part in subterms(goal.facts[-1]) if part.op == "pow" and part.args[1].free):
+        c, s = power.args
+        bounds = (fact for fact in goal.facts[:-1] if fact.op in ("<", "<=") and not fact.free.isdisjoint(s.free))
+        logs = dict.fromkeys(part for fact in bounds for part in subterms(fact) if part.op == "log" and part.free)
+        for law, op in _PAST_A_LOGARITHM.items():
+            if logs and _evidently(is_evident, compare(op, c, ONE)) and context.search.driver.citable_lemma(law):
+                yield from ((law, {"c": c, "s": s, "t": log.args[0]}) for log in logs)
 
 
 def _instances(goal: Goal) -> Iterator[Instance]:

@@ -14,8 +14,9 @@ _MOST_ATOMS = 8
 
 def solved(context: Context, goal: Goal) -> Json | None:
     """Beside a root or a transcendental function, for an equation such as s^2 == t or 1/p + 1/q == 1."""
-    equations = [fact for fact in goal.facts[:-1] if fact.op == "==" and len(fact.free) > 1]
-    if not equations or not all(map(is_scalar, goal.facts)) or is_rational(goal.facts[-1]):
+    equations = [fact for fact in goal.facts[:-1] if fact.op == "==" and fact.free]
+    is_curve = 1 < len(equations) == len(goal.formula.free) - 1  # analysis is at its best in the one variable left
+    if not equations or not all(map(is_scalar, goal.facts)) or (is_rational(goal.facts[-1]) and not is_curve):
         return None
     for fact in equations:
         space = Space(goal.without(fact))

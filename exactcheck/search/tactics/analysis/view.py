@@ -7,6 +7,7 @@ from typing import Any
 from ....derived import pruned, unroll
 from ....kernel import (
     POSITIVE,
+    ZERO,
     Evaluator,
     Goal,
     Interval,
@@ -113,9 +114,14 @@ class View(Inequality):
         return any(not value_at(term, others, 1).nonzero for term in terms)
 
     def singular_where_zero(self, x: Term) -> list[Term]:
-        """The arguments of the logarithms, roots and reciprocals."""
+        """The arguments of the logarithms, roots and reciprocals, and the exponents of 0."""
         parts = (part for part in subterms(self.written) if part.op in ("log", "log2", "pow", "Phi_inv"))
-        bases = (self.normal.term(part.args[0]) for part in parts if not is_natural_power(part))
+        arguments = (
+            part.args[-1 if self.normal.term(part.args[0]) is ZERO else 0]
+            for part in parts
+            if not is_natural_power(part)
+        )
+        bases = map(self.normal.term, arguments)
         return [base for base in bases if x.name in base.free]
 
     @cached_property

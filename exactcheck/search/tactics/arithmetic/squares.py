@@ -140,7 +140,8 @@ def _rounded(system: System, blocks: list[Block], equations: Equations, grams: l
     """Round the entries that the equations leave free, as coarsely as keeps the matrices semidefinite."""
     entries = [(b, i, j) for b, gram in enumerate(grams) for i in range(len(gram)) for j in range(i, len(gram))]
     budget.spend(len(equations) * len(entries) * (1 + len(equations) // 10))
-    echelon, rank = fmpq_mat([[equation.get(entry, 0) for entry in entries] for equation in equations.values()]).rref()
+    coefficients = [equation.get(entry, 0) for equation in equations.values() for entry in entries]
+    echelon, rank = fmpq_mat(len(equations), len(entries), coefficients).rref()  # there may be no equation
     pivots = [next(place for place, c in enumerate(row) if c) for row in islice(echelon.table(), rank)]
     for unit in (1, 2, 6, 24, 120, 10**3, 10**4, 10**6, 10**9):
         values = [fmpq(round(grams[b][i, j] * unit)) for b, i, j in entries]

@@ -12,6 +12,7 @@ from ....derived import PLAIN, box, canonical, distributed, middle, normaliser_a
 from ....kernel import (
     ONE,
     REALS,
+    ZERO,
     E,
     End,
     Evaluator,
@@ -35,6 +36,7 @@ from ....kernel import (
     number,
     precision,
     reals,
+    rewrite,
     substitute,
     subterms,
     variable,
@@ -44,6 +46,7 @@ from ...core.context import Context
 from ...core.evidence import unused_name
 from ...shared.numeric import rational, sign_on, truth_at
 from ...shared.polynomials import solve_linear
+from ...shared.sampling import is_inside
 from .candidates import replaced
 from .closed import simplified
 from .families import Family, families
@@ -152,6 +155,8 @@ class _Reading:
         argument, fixed = Argument(family.context, family.goal), {x: family.value(x) for x in (self.U, self.W)}
         if W.height:
             argument = argument.show(compare(">", W, 0), from_premises)
+        if U.height and self.centres and self.centres.args[0] is ZERO and self.centres.data[0]:
+            argument = argument.have(compare(">", U, 0), first_of(from_premises, self._at_zero))
         fixed = {total: value for total, value in fixed.items() if value is not total}
         a, values = U / W, dict(fixed)
         summed = compare(self.relation, self.H, self._tangent(self.W, self.U, _A if self.centres else a))
@@ -174,6 +179,23 @@ class _Reading:
             estimated = put(denial, {canonical(self.H): value})
         argument = argument.have(bound, by_logic)
         return argument.closed_by(concluding(denial, bound, None if estimated is denial else estimated))
+
+    def _at_zero(self, context: Context, goal: Goal) -> Json:
+        """A power has no tangent at 0. But if the mean is 0, so is each term of U, and f is taken only there."""
+        family, value = self.family, substitute(self.f, {_T.name: ZERO})
+        bound, w = compare(self.relation, self.H, value * family.value(self.W)), family.summands[self.W]
+        each = bind("all", family.index, family.indices, compare("<=", family.summands[self.U], 0))
+
+        def summed(context: Context, goal: Goal) -> Json:
+            return family.added_up(Argument(context, goal), compare(self.relation, self.h, value * w))
+
+        argument = Argument(context, goal)
+        if self.relation == "<=":
+            argument = argument.have(each, from_premises)
+        argument = argument.have(compare(self.relation, self.H, value * self.W), summed)
+        if family.value(self.W) is not self.W:
+            argument = argument.then("rewrite", {"terms": {self.W: family.value(self.W)}}, by_logic)
+        return argument.closed_by(concluding(self.denial, conjoin(bound, goal.facts[-1])))
 
     def _tangent(self, w: Term, v: Term, a: Term) -> Term:
         return _tangent(self.f, w, v, a)
@@ -242,8 +264,14 @@ def _function(family: Family, w: Term, v: Term, h: Term) -> tuple[Term, Term, In
             if (value := _solved(u, x, _T)) is not None:
                 f = normaliser_at(128, {**inside, _T: _interior(span)}).term(substitute(h / w, {x.name: value}))
                 if not any(each.name in f.free for each in varying):
-                    return numbers.restored(u), numbers.restored(f), span
+                    return numbers.restored(u), numbers.restored(rewrite(f, _as_power)), span
     return None
+
+
+def _as_power(term: Term) -> Term:
+    """exp(k*log(t)) as t^k, which is right at 0 too."""
+    factors, log = term.args[0].args if term.op == "exp" and term.args[0].op == "mul" else (), call("log", _T)
+    return _T ** mul(*(each for each in factors if each is not log)) if log in factors else term
 
 
 def _interior(span: Interval) -> Interval:
@@ -280,7 +308,11 @@ def _shape(family: Family, f: Term, span: Interval, mean: Term) -> tuple[Term, T
         return None
     gap = family.numbers.abstracted(f - _tangent(f, ONE, _T, _A))
     others = {x: rational(middle(x, family.numbers.box.get(x, REALS))) for x in family.numbers.variables.values()}
-    smooth = family.numbers.abstracted(smooth)
+    counts = [
+        x for x, at in others.items() if x.sort == Sort.INT and is_inside(at + 1, family.numbers.box.get(x, REALS))
+    ]
+    settings = [others, {**others, **{x: others[x] + 1 for x in counts}}]  # an exponent may be even or odd
+    smooth, is_power = family.numbers.abstracted(smooth), any(x.op == "pow" and x.args[1].free for x in subterms(f))
     for wide in (REALS, Interval(span.lo, REALS.hi), span):
         ends = [wide.lo, wide.hi]
         if any(end.finite and not isinstance(end.at, fmpq) and end.at != 0 for end in ends):
@@ -290,10 +322,11 @@ def _shape(family: Family, f: Term, span: Interval, mean: Term) -> tuple[Term, T
         if not all(truth_at(smooth, {**others, _T: t}) for t in points):
             continue
         centres = [mean.data] if mean.op == "number" else points
-        if sign := sign_on(gap, [{**others, _T: t, _A: a} for t in points for a in centres]):
+        if sign := sign_on(gap, [{**each, _T: t, _A: a} for each in settings for t in points for a in centres]):
             closed = [end.finite and not end.open for end in ends]
             regular = [
-                is_in and truth_at(smooth, {**others, _T: end.at}) for end, is_in in zip(ends, closed, strict=True)
+                is_in and not is_power and truth_at(smooth, {**others, _T: end.at})
+                for end, is_in in zip(ends, closed, strict=True)
             ]
             bounds = [number(end.at) if end.finite else far for end, far in zip(ends, reals().args, strict=True)]
             domain, inner = (reals(bounds[0], bounds[1], not kept[0], not kept[1]) for kept in (closed, regular))

@@ -31,7 +31,6 @@ from ..arithmetic.combine import refutation
 _RESOURCES = 200_000  # z3's own steps, for one question
 _COMBINE_STEPS = 150_000
 _PER_QUESTION, _PER_FACT = 200, 500  # what the work around a question counts for, in the same steps
-_OLDER, _NEWER = 2, 6  # z3's solvers for arithmetic
 _BY_MEANING = frozenset({"var", "max", "min", "abs", "floor", "if", "add", "mul", *BINDERS})
 
 
@@ -57,8 +56,7 @@ class Oracle(Translation):
         self.satisfiable: list[Term] = []  # the facts of the last case that stayed open
         self._with_meanings, self._known = cache(self._explained), cache(self._knowledge)
         self._function = cache(self._new_function)
-        self._solver = self.limited(z3.SimpleSolver(ctx=self.context), _RESOURCES)
-        self._solver.set("arith.solver", _NEWER if _is_gadget(goal) else _OLDER)
+        self._solver = self.general(z3.SimpleSolver(ctx=self.context), _RESOURCES, newer=_is_gadget(goal))
         self._held, self._used = list[Term](), 0
 
     def check(self, facts: Sequence[Term]) -> Model | bool:
