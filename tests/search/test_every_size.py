@@ -114,3 +114,9 @@ def test_an_offered_lemma_about_numbers_is_used_at_each_entry():
 def test_verdicts_agree_with_evaluation_at_small_sizes():
     outcomes = trials.run(sizes.trial, range(30, 54))
     assert outcomes["proved"] >= 8 and outcomes["refuted"] >= 4
+
+
+def test_an_offered_lemma_about_numbers_is_used_at_each_factor():
+    statement = N + "p in [0, 1]^n: prod(1 - p[i]^2/2 for i in 1..n) <= prod(cos(p[i]) for i in 1..n)"
+    proved = certificate(statement, lemmas=("forall t in reals: 1 - t^2/2 <= cos(t)",))
+    assert proved.verdict == "proved" and '"lemma 1"' in proved.text()
