@@ -39,6 +39,7 @@ from .analysis.eventually import Eventually
 from .analysis.limits import limit
 from .analysis.multiseries import tends_to
 from .analysis.shows import pruned, restated
+from .series.tails import Tails, converging, tendency
 
 # Words and figures
 from .valuation import value

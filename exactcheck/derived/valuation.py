@@ -19,6 +19,7 @@ from ..kernel import (
     number,
     parse,
 )
+from .estimates import decided
 from .normal.canonical import decide
 from .wording.digits import CertifiedValue, certified
 from .wording.failure import undefined_in
@@ -34,7 +35,7 @@ def value(text: str, definitions: Sequence[str] = (), digits: int = 30) -> Certi
     with limits.budget():
         scope = define(definitions)
         term, defined = _read(text, scope)
-        if (truth := decide(defined)) is False:
+        if (truth := decided(defined)) is False:
             raise InputError(undefined_in(text, scope))
         if term.rank and truth and decide(compare(">", mul(*dimensions(term)), _MOST_ENTRIES)):
             raise InputError(f"it has more than {_MOST_ENTRIES:,} entries; ask for a row or an entry")

@@ -24,6 +24,7 @@ from ...kernel import (
     Theorem,
     add,
     assume,
+    body_at,
     call,
     compare,
     conjoin,
@@ -31,10 +32,12 @@ from ...kernel import (
     differentiate,
     eventually,
     fmpq,
+    instance,
     limit_law,
     limits,
     mul,
     number,
+    obtain,
     placeholder,
     reals,
     rebuild,
@@ -44,7 +47,7 @@ from ...kernel import (
 from ..logic.conversions import identity_in
 from ..logic.enclosures import exactly
 from ..logic.linear import granted, schema
-from ..logic.rules import Proof, as_formula, generalised, reflexive, using, witnessed
+from ..logic.rules import Proof, absurd, as_formula, by_contradiction, generalised, local, reflexive, using, witnessed
 from .region import Region
 
 START = number(1 << 64)
@@ -104,6 +107,16 @@ class Laws:
         beyond = generalised(self.y, reals(start), granted(theorem, compare(">", self.y, start), about=self.y))
         claim = eventually(self.y, theorem.term)
         return using(witnessed(claim, start), beyond)
+
+    def whenever(self, theorem: Theorem, eventual: Sequence[Theorem], start: Term = START) -> Theorem:
+        """That it holds eventually, as the formulas do that it assumes."""
+        starts = {local(): each for each in eventual}
+        theorem = using(theorem, *(instance(body_at(each.term, s), self.y) for s, each in starts.items()))
+        late = Laws.late(self, theorem, call("max", start, *starts) if starts else start)
+        clash = absurd(late)
+        for s, each in starts.items():
+            clash = obtain(each.term, s.name, clash)
+        return using(by_contradiction(late.term, clash), *eventual) if starts else late
 
     def constant(self, value: Term) -> Limit:
         return Limit(value, value, lambda: self.law("constant", a=value))
@@ -281,7 +294,7 @@ class Tail(Laws):
         if not all(bounds(factor).bounded for factor, part in tame if part is None):
             return None
         if (total := self._together(wild, depth)) is None:
-            return None
+            return self._with_exponential_split(term, depth)
         if total.value is ZERO:
             for factor, part in tame:
                 total = self.joined("product", total, part) if part else self.vanishing(total, factor)
@@ -296,6 +309,17 @@ class Tail(Laws):
             turn = 1 if bounds(part.value if part else factor).positive else -1
             sign, total = sign * turn, self.times(total, turn * factor, part and self.signed(part, turn))
         return self.rewritten(self.signed(total, sign), term, term.args)
+
+    def _with_exponential_split(self, term: Term, depth: int) -> Limit | None:
+        """The summands of an exponent that settle need no rate of growth, once they are in a factor of their own."""
+        for factor in (each for each in term.args if each.op == "exp" and each.args[0].op == "add"):
+            summands = factor.args[0].args
+            settled = [x for x in summands if (found := self.limit(x, depth)) and found.value not in _INFINITE]
+            if 0 < len(settled) < len(summands):
+                halves = (call("exp", add(*half)) for half in (settled, [x for x in summands if x not in settled]))
+                found = self.limit(mul(*halves, *(each for each in term.args if each is not factor)), depth)
+                return found and self.rewritten(found, term)
+        return None
 
     def _small(self, factor: Term, depth: int) -> tuple[Term, Term, Limit] | None:
         """For a fixed power of log(1 + u), sin(u) or atan(u), where u tends to 0: its base, its exponent and u."""

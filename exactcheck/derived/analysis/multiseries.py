@@ -27,7 +27,6 @@ from ...kernel import (
     equation,
     fmpq,
     identity,
-    instance,
     instantiate,
     interval,
     number,
@@ -86,7 +85,14 @@ def by_multiseries(tail: Tail, term: Term) -> Limit | None:
     """By the laws alone, then with the signs that hold eventually, then by expansions of ever higher order."""
     if found := tail.limit(tail.region.term(term)):
         return tail.rewritten(found, term)
-    signed = _Expansion(tail.region, tail.y).with_signs(term)
+    return with_remainders(tail, term, {}, {})
+
+
+def with_remainders(tail: Tail, term: Term, remainders: dict[Term, Term], bounds: dict[Term, Proof]) -> Limit | None:
+    """Some variables of the region stand for functions of y, which keep their `bounds` eventually."""
+    expansion = _Expansion(tail.region, tail.y)
+    expansion.remainders, expansion.eventual = remainders, bounds
+    signed = expansion.with_signs(term)
     return next(filter(None, (signed.limit_at_order(term, order) for order in _ORDERS)), None)
 
 
@@ -197,7 +203,7 @@ class _Expansion(Tail):
                 beyond = self.region.sharply(found.value, ">" if sign > 0 else "<", at)
                 below = derive(compare("<", sign * at, turned.value), beyond)
             passed = self._in_y(compare(">", turned.term, sign * at))
-            return self._whenever(derive(bound, passed), [self.above(turned, sign * at, below)])
+            return self.whenever(derive(bound, passed), [self.above(turned, sign * at, below)])
 
         ends = [(end, sign) for end, sign in ((span.lo, 1), (span.hi, -1)) if end.finite]
         bounds = map(self._in_y, span_formulas(found.term, span))
@@ -229,17 +235,7 @@ class _Expansion(Tail):
     def late(self, theorem: Theorem, start: Term = START) -> Theorem:
         theorem = at_values(theorem, [*self.remainders], [*self.remainders.values()])
         needed = [proof() for formula, proof in self.eventual.items() if formula in theorem.hypotheses]
-        return self._whenever(theorem, needed, start)
-
-    def _whenever(self, theorem: Theorem, eventual: Sequence[Theorem], start: Term = START) -> Theorem:
-        """That it holds eventually, as the formulas do that it assumes."""
-        starts = {local(): each for each in eventual}
-        theorem = using(theorem, *(instance(body_at(each.term, s), self.y) for s, each in starts.items()))
-        late = super().late(theorem, call("max", start, *starts) if starts else start)
-        clash = absurd(late)
-        for s, each in starts.items():
-            clash = obtain(each.term, s.name, clash)
-        return using(by_contradiction(late.term, clash), *eventual) if starts else late
+        return self.whenever(theorem, needed, start)
 
 
 class _Function(NamedTuple):

@@ -18,11 +18,13 @@ from ...kernel import (
     size,
     subterms,
 )
+from ..estimates import estimates, hard_parts
 from ..normal.canonical import is_tie
 from ..normal.ties import rational_value
 from .decimals import write_bounds, write_decimal
 
 _SPARE_BITS = 48  # so that the digits do not depend on how tight a library's enclosures are
+_MOST_SPARE_BITS = 1024  # where theorems give estimates
 _RATIONAL = {"pow", "abs", "min", "max", "floor", "mod", "factorial", "binomial", "He"}  # worth all the room at once
 
 
@@ -43,9 +45,9 @@ def certified(term: Term, digits: int, longest: int = limits.NUMBER_BITS.most) -
         or (part.op == "pow" and part.args[1].sort != Sort.INT)
         for part in subterms(term)
     )
-    for extra in [MOST_BITS] if rational else precisions():
+    for extra in [MOST_BITS] if rational else precisions(_MOST_SPARE_BITS if hard_parts(term) else MOST_BITS):
         with precision(min(needed + extra, limits.PRECISION_BITS.most)):
-            found = Evaluator(ties=is_tie)(term)
+            found = Evaluator(estimates(term, needed + extra // 8), is_tie)(term)
             exact = found if isinstance(found, fmpq) else rational_value(term)
             if exact is not None and size(exact) <= longest:
                 return CertifiedValue(str(exact), str(exact), str(exact), True)

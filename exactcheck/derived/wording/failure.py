@@ -35,7 +35,8 @@ from ...kernel import (
     substitute,
     text_of,
 )
-from ..normal.canonical import canonical, decide
+from ..estimates import decided
+from ..normal.canonical import canonical
 from .arrays import misfit
 from .digits import certified
 from .printer import show
@@ -50,9 +51,9 @@ def describe_failure(statement: Statement, point: Point) -> Json:
     with suppress(ExactcheckError, NotListable), limits.budget(limits.WORK // 4):
         if len(point) < len(statement.binders):
             binder = statement.binders[len(point)]
-            is_undefined = decide(substitute(binder.domain.defined, point)) is False
+            is_undefined = decided(substitute(binder.domain.defined, point)) is False
             return {"undefined": text_of(binder.tree or statement.tree)} if is_undefined else {}
-        if not decide(substitute(conjoin(statement.where.defined, statement.body.defined), point)):
+        if not decided(substitute(conjoin(statement.where.defined, statement.body.defined), point)):
             for place in (body.to(tree) for tree in (statement.where_tree, body.node) if tree is not None):
                 if place.is_undefined:
                     culprit = place.culprit()
@@ -89,11 +90,11 @@ class _Place:
 
     @property
     def truth(self) -> Truth:
-        return decide(term) if kind_of(term := self.term) == "formula" else None
+        return decided(term) if kind_of(term := self.term) == "formula" else None
 
     @property
     def is_undefined(self) -> bool:
-        return decide(self.reader.value(self.node, self.scope).defined) is False
+        return decided(self.reader.value(self.node, self.scope).defined) is False
 
     @property
     def head(self) -> str:
@@ -196,7 +197,7 @@ class _Place:
         elif clauses[0].data == "for":
             name, tree = clauses[0].children[0].children
             domain, defined = comprehensions.domain(self.reader, tree, self.scope)
-            for value, _ in members(canonical(domain)) if decide(defined) else ():
+            for value, _ in members(canonical(domain)) if decided(defined) else ():
                 at = f"{self.at}{self.at and ', '}{name} = {show(value)}"
                 yield from replace(self, scope=extended(self.scope, {str(name): value}), at=at).at_members(clauses[1:])
 
@@ -206,8 +207,8 @@ def _values(left: Term, right: Term) -> dict[str, str]:
     if left.rank:
         return {"left": show(canonical(left)), "right": show(canonical(right))}
     gap, scale = call("abs", left - right), call("abs", left)
-    apart = (digits for digits in _DIGITS if decide(compare(">", gap * 10 ** (digits - 2), scale)))
-    digits = next(apart, _DIGITS[0]) if decide(compare("!=", left, right), most_bits=4096) else _DIGITS[0]
+    apart = (digits for digits in _DIGITS if decided(compare(">", gap * 10 ** (digits - 2), scale)))
+    digits = next(apart, _DIGITS[0]) if decided(compare("!=", left, right), most_bits=4096) else _DIGITS[0]
     return {"left": _value(left, digits), "right": _value(right, digits)}
 
 

@@ -1,0 +1,1 @@
+"""Limits and series, as theorems about a goal's terms."""
