@@ -41,6 +41,10 @@ from .analysis.multiseries import tends_to
 from .analysis.shows import pruned, restated
 from .series.tails import Tails, converging, tendency
 
+# Measures
+from .measures.evident import evident, is_about_integrability
+from .measures.expectations import METHODS, Expectations, has_expectation, outcomes
+
 # Words and figures
 from .valuation import value
 from .wording.decimals import write_bounds, write_decimal

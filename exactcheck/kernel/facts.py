@@ -11,6 +11,10 @@ FACTS = {
     # Stirling's series envelops its sum: the error has the sign of the first term left out, and is smaller.
     "stirling series": "forall n in 1..inf: "
     "0 < 360*n^3*(n*log(n) - n + log(2*pi*n)/2 + 1/(12*n) - log(factorial(n))) < 1",
+    # The number of successes in n trials has the binomial distribution. v holds a function's values at 0..n.
+    "binomial distribution": "forall n in 0..inf, p in [0, 1], v in reals^(n + 1):"
+    " E(v[sum(x) + 1] for x ~ bernoulli(p)^n)"
+    " == sum(v[k + 1]*binomial(n, k)*p^k*(1 - p)^(n - k) for k in 0..n)",
     # Of determinants and inverses
     "inverse": "forall d in 0..inf, A in reals^(d, d) where det(A) != 0: A @ inv(A) == eye(d) and inv(A) @ A == eye(d)",
     "determinant of a product": "forall d in 0..inf, A in reals^(d, d), B in reals^(d, d), C in reals^(d, d)"

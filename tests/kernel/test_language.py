@@ -199,7 +199,7 @@ def test_text_pasted_from_a_pdf_reads_as_typed():
         ("forall e in 1..3: e > 0", [], r"`e` is built in"),
         ("forall x in 1..3, x in 1..2: x > 0", [], r"introduced twice"),
         ("sum(x for x in [0, 1]) > 0", [], r"finite domain"),
-        ("sum(1/i^2 for i in 1..inf) > 0", [], r"finite domain"),
+        ("max(1/i^2 for i in 1..inf) > 0", [], r"finite domain"),
         ("forall x in [inf, 0]: x > 0", [], r"lower end"),
         ("forall x in [0, -inf): x > 0", [], r"lower end"),
         ("forall x in (+inf, 0): x > 0", [], r"lower end"),

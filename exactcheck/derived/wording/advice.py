@@ -77,7 +77,9 @@ def on_syntax(text: str, kind: str, error: UnexpectedInput) -> str:
     elif not advice and not rest[:1].isascii():
         plain = unicodedata.normalize("NFKC", rest[0])
         advice = f"type {plain}" if plain != rest[0] else f"it is the character {unicodedata.name(rest[0], 'unnamed')}"
-    elif token is not None and token.type in ("NAME", "NUMBER", "LPAR") and "TIMES" in getattr(error, "expected", ()):
+    elif (
+        token is not None and token.type in ("NAME", "NUMBER", "LPAR") and "RELATION" in getattr(error, "expected", ())
+    ):
         advice = "there is no implicit multiplication: write * (2*n for 2n)"
     shown = " ".join(before[-40:].splitlines())
     excerpt = f"  {shown}{' '.join(rest[:40].splitlines())}\n  {' ' * len(shown)}^"

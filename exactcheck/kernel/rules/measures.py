@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from ..distributions.growth import growth_conditions
 from ..distributions.laws import is_valid, mean_over, probability
 from ..distributions.mixtures import each_present, over_components
 from ..errors import require
@@ -90,6 +91,11 @@ def _constant(t: _Terms) -> Law:
     return (t.gives(t.a, t.a),)
 
 
+def _moderate_growth(t: _Terms) -> Law:
+    require(t.measure.op != "interval", "expected a law")
+    return *growth_conditions(t.u, t.x), t.finite(t.u)
+
+
 def _draw(t: _Terms) -> Law:
     require(t.measure.sort == Sort.DISTRIBUTION, "expected the law of one number")
     finite = each_present(t.measure, lambda c: mean_over(c, t.x, t.u)[1])
@@ -117,7 +123,8 @@ def _redraw(t: _Terms) -> Law:
     s = fresh(*shape(law))
     changed = over_indices("build", n, lambda i: choose(compare("==", i, t.a), s, at(t.x, i)))
     body = substitute(t.u, {t.x.name: changed})
-    return (t.agrees(t.u, jointly(t.x, t.measure, s, law, body), t.mean(integral(s, law, body))),)
+    is_entry = member(t.a, integers(ONE, n))
+    return is_entry, t.agrees(t.u, jointly(t.x, t.measure, s, law, body), t.mean(integral(s, law, body)))
 
 
 def _conditioning(t: _Terms) -> Law:
@@ -196,6 +203,7 @@ MEASURE_LAWS: dict[str, Callable[[_Terms], Law]] = {
     ),
     "fubini": _fubini,
     "constant": _constant,
+    "moderate growth": _moderate_growth,
     "draw": _draw,
     "count": _count,
     "independence": _independence,

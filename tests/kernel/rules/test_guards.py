@@ -216,7 +216,7 @@ ILL_FORMED = {
     "a real index": lambda: node("at", (V, X), Sort.REAL),
     "a range with a real end": lambda: k.bind("sum", N, node("range", (ZERO, X), Sort.DOMAIN), N),
     "a variable that is a formula": lambda: k.variable("p", Sort.BOOL),
-    "a distribution": lambda: k.read_term("atom(0)", {}, "distribution").term,
+    "a distribution plus a number": lambda: k.read_term("atom(0)", {}, "distribution").term + 1,
     "an integer that runs over the reals": lambda: binder("all", N, k.reals(), t("n > 0")),
     "a number that runs over vectors": lambda: binder("all", N, k.domains.vectors(BITS, ONE), t("n > 0")),
     "a vector of another size": lambda: binder("all", V, k.domains.vectors(BITS, ONE), t("v[2] > 0")),

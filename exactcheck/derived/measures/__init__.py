@@ -1,0 +1,1 @@
+"""Theorems about integrals and expectations, from the kernel's laws of measures."""

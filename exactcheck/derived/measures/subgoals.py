@@ -1,0 +1,18 @@
+"""What a rule makes of a theorem: a side goal for what it assumes, and a fact."""
+
+from ...kernel import Goal, Theorem, conjoin, in_order
+from ..facts.plain import SideGoal
+from ..logic.rules import using
+from ..step import Step
+
+
+def side_goal(goal: Goal, *theorems: Theorem) -> SideGoal:
+    assumed = frozenset().union(*(each.hypotheses for each in theorems))
+    return SideGoal(goal, conjoin(*in_order(assumed - goal.hypotheses)))
+
+
+def concluding(goal: Goal, step: Step, theorem: Theorem) -> list[Goal]:
+    """First what the theorem assumes must hold, unless that is plain. Then it is a fact."""
+    side = side_goal(goal, theorem)
+    step.justify = lambda *closed: using(using(closed[-1], theorem), side.theorem(iter(closed)))
+    return [*side.subgoals, goal.given(theorem.term)]

@@ -1,0 +1,27 @@
+"""expect: the expectations in the terms `of` give way to their normal forms.
+
+Linearity takes constants, sums and fixed conditions outside. Independence splits a product over the entries, and takes
+single entries out of a vector. A linear statistic of normal draws is normal, and a count of successes is binomial. What
+is left over a few finite draws is a sum over the outcomes. With `by` "linearity" or "counting", only that is used, and
+integrals over intervals are split too.
+
+The first subgoal, unless it is plain, is that the laws are valid, the indices in range and the parts integrable.
+"""
+
+from ...kernel import Goal, assume, congruence, require
+from ..logic.conversions import Reasons
+from ..logic.rules import forwards, using
+from ..measures.expectations import METHODS, Expectations
+from ..measures.subgoals import side_goal
+from ..step import Step
+
+
+def check(goal: Goal, step: Step) -> list[Goal]:
+    require((by := step.take("by", str, "laws")) in METHODS, "`by` is linearity or counting")
+    equalities = [*map(Expectations(METHODS[by]), map(step.read, step.take("of", list)))]
+    changes = [congruence(fact, equalities) for fact in goal.facts]
+    side, reasons = side_goal(goal, *equalities), Reasons(goal.hypotheses)
+    for change in changes:
+        reasons.add(change.value, lambda change=change: forwards(assume(change.term), change))  # type: ignore[misc]
+    step.justify = lambda *closed: using(reasons.grounded(closed[-1]), side.theorem(iter(closed)))
+    return [*side.subgoals, goal.with_facts(*(change.value for change in changes))]
