@@ -11,6 +11,8 @@ FACTS = {
     # Stirling's series envelops its sum: the error has the sign of the first term left out, and is smaller.
     "stirling series": "forall n in 1..inf: "
     "0 < 360*n^3*(n*log(n) - n + log(2*pi*n)/2 + 1/(12*n) - log(factorial(n))) < 1",
+    # Euler's sums
+    "zeta at even integers": "forall k in 1..3: sum(1/i^(2*k) for i in 1..inf) == pi^(2*k)/[6, 90, 945][k]",
     # The number of successes in n trials has the binomial distribution. v holds a function's values at 0..n.
     "binomial distribution": "forall n in 0..inf, p in [0, 1], v in reals^(n + 1):"
     " E(v[sum(x) + 1] for x ~ bernoulli(p)^n)"

@@ -77,7 +77,18 @@ EXACT: tuple[Method, ...] = (
     _by_few_outcomes,
     _by_few_entries,
 )
-METHODS = {"laws": EXACT, "linearity": (of_constant, by_linearity, by_swapping), "counting": (by_counting,)}
+
+
+def _of_vectors(method: Method) -> Method:
+    return lambda whole: method(whole) if whole.args[0].rank else None
+
+
+METHODS = {
+    "laws": EXACT,
+    "independence": tuple(map(_of_vectors, (of_constant, by_linearity, by_factors, by_one_entry))),
+    "linearity": (of_constant, by_linearity, by_swapping),
+    "counting": (by_counting,),
+}
 
 
 class Expectations:

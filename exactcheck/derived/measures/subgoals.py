@@ -1,6 +1,6 @@
 """What a rule makes of a theorem: a side goal for what it assumes, and a fact."""
 
-from ...kernel import Goal, Theorem, conjoin, in_order
+from ...kernel import FACTS, Goal, Term, Theorem, conjoin, fact_formula, in_order
 from ..facts.plain import SideGoal
 from ..logic.rules import using
 from ..step import Step
@@ -8,7 +8,11 @@ from ..step import Step
 
 def side_goal(goal: Goal, *theorems: Theorem) -> SideGoal:
     assumed = frozenset().union(*(each.hypotheses for each in theorems))
-    return SideGoal(goal, conjoin(*in_order(assumed - goal.hypotheses)))
+    return SideGoal(goal, conjoin(*in_order(each for each in assumed - goal.hypotheses if not _is_classical(each))))
+
+
+def _is_classical(formula: Term) -> bool:
+    return formula.op == "all" and not formula.free and formula in map(fact_formula, FACTS)
 
 
 def concluding(goal: Goal, step: Step, theorem: Theorem) -> list[Goal]:

@@ -2,8 +2,8 @@
 
 Linearity takes constants, sums and fixed conditions outside. Independence splits a product over the entries, and takes
 single entries out of a vector. A linear statistic of normal draws is normal, and a count of successes is binomial. What
-is left over a few finite draws is a sum over the outcomes. With `by` "linearity" or "counting", only that is used, and
-integrals over intervals are split too.
+is left over a few finite draws is a sum over the outcomes. With `by` "linearity", "independence" or "counting",
+only that is used. Linearity then splits integrals over intervals too.
 
 The first subgoal, unless it is plain, is that the laws are valid, the indices in range and the parts integrable.
 """
@@ -17,7 +17,7 @@ from ..step import Step
 
 
 def check(goal: Goal, step: Step) -> list[Goal]:
-    require((by := step.take("by", str, "laws")) in METHODS, "`by` is linearity or counting")
+    require((by := step.take("by", str, "laws")) in METHODS, "`by` is linearity, independence or counting")
     equalities = [*map(Expectations(METHODS[by]), map(step.read, step.take("of", list)))]
     changes = [congruence(fact, equalities) for fact in goal.facts]
     side, reasons = side_goal(goal, *equalities), Reasons(goal.hypotheses)

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from .. import limits
-from ..terms.binders import at, bind, rebuild
+from ..terms.binders import at, bind, rebuild, substitute
+from ..terms.domains import MINUS_INFINITY, reals
 from ..terms.formulas import choose, compare, conjoin, disjoin, implies, is_integer, negate
-from ..terms.graph import FALSE, ONE, PI, TRUE, ZERO, Sort, Term, add, call, mul, number
+from ..terms.graph import FALSE, ONE, PI, TRUE, ZERO, Sort, Term, add, call, fresh, mul, number
 from .ring import multiplied_out
 
 
@@ -73,11 +74,22 @@ def _first_derivative(term: Term, x: Term) -> tuple[Term, Term]:
     if op == "sum":
         slope, smooth = _first_derivative(args[2], x)
         return bind("sum", *args[:2], slope), bind("all", *args[:2], smooth)
+    if op == "integral" and args[1].op == "interval" and args[1].args[1] is x:
+        return _of_upper_end(args[0], args[1].args[0], args[2], x)
     if op not in (*_TABLE, "add", "mul", "pow", "He"):
         raise NotSmooth
     slopes, conditions = zip(*[_first_derivative(arg, x) for arg in args], strict=True)
     slope, smooth = _chain_rule(term, slopes, x)
     return slope, conjoin(*conditions, smooth)
+
+
+def _of_upper_end(t: Term, lo: Term, body: Term, x: Term) -> tuple[Term, Term]:
+    """The fundamental theorem, for an integral from lo up to x of a body that is smooth all the way."""
+    if lo is MINUS_INFINITY or x.name in lo.free | (body.free - {t.name}):
+        raise NotSmooth
+    body = substitute(body, {t.name: (s := fresh(Sort.REAL))})
+    smooth = bind("all", s, reals(lo, x, False, False), _first_derivative(body, s)[1])
+    return substitute(body, {s.name: x}), conjoin(compare("<", lo, x), smooth)
 
 
 def _chain_rule(term: Term, slopes: tuple[Term, ...], x: Term) -> tuple[Term, Term]:

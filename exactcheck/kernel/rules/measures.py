@@ -10,7 +10,7 @@ from ..distributions.mixtures import each_present, over_components
 from ..errors import require
 from ..terms.binders import at, bind, make, over_indices, substitute
 from ..terms.domains import INFINITY, MINUS_INFINITY, entries_of, integers, is_finite, reals, shape, support, unclipped
-from ..terms.formulas import choose, compare, conjoin, implies
+from ..terms.formulas import choose, compare, conjoin, implies, negate
 from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, call, fresh
 from ..terms.measures import almost_everywhere, everywhere, indicator, integral, is_integrable, is_null
 from ..terms.measures import is_jointly_integrable as jointly
@@ -186,6 +186,7 @@ def _substitution(direction: int, t: _Terms) -> Law:
 MEASURE_LAWS: dict[str, Callable[[_Terms], Law]] = {
     "linearity": lambda t: (t.finite(t.u), t.finite(t.v), t.gives(t.a * t.u + t.v, t.a * t.mean(t.u) + t.mean(t.v))),
     "zero": lambda t: (t.finite(ZERO),),
+    "divergence": lambda t: (negate(t.finite(t.u)), compare("==", t.mean(t.u), ZERO)),
     "sum": _sum,
     "equality": lambda t: (t.almost("==", t.u, t.v), t.agrees(t.u, t.finite(t.v), t.mean(t.v))),
     "monotonicity": lambda t: (
