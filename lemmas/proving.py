@@ -26,9 +26,12 @@ class _Confined(Driver):
         return super()._lemma(name)
 
 
+class _SketchError(Exception):
+    """Search passes over a tactic that raises InputError. This goes through, so that the sketch's author is told."""
+
+
 def prove(source: Source) -> Certificate:
     claim = Claim(source.statement, [])
-    faults: list[InputError] = []  # search passes over a tactic that fails, but a sketch's author must be told
 
     def sketched(context: Context, goal: Goal) -> Json | None:
         if not source.proof or context.target is not claim.parsed or goal != claim.parsed.goal():
@@ -36,18 +39,15 @@ def prove(source: Source) -> Certificate:
         for name, helper in source.helpers.items():
             statement, tactic = Statement(helper["statement"], {}), partial(_follow, sketch=helper.get("proof", []))
             context.record_lemma(name, statement, context.establish(statement, tactic))
-        try:
-            return _follow(context, goal, source.proof)
-        except InputError as fault:
-            faults.append(fault)
-            raise
+        return _follow(context, goal, source.proof)
 
     table, hints = (sketched, *TABLE), Hints(tuple(source.lemmas), tuple(source.witnesses))
     search = Search(claim, table, hints, source.effort)
     search.driver = _Confined(source.citable)
-    result = concluded(Context(search, table))
-    if faults:
-        raise faults[0]
+    try:
+        result = concluded(Context(search, table))
+    except _SketchError as error:
+        raise InputError(str(error)) from None
     if isinstance(result, Unknown):
         raise InputError(f"it is not proved: {result.reason}")
     if result.verdict != "proved" or claim.kind == "eventually":
@@ -61,7 +61,7 @@ def _follow(context: Context, goal: Goal, sketch: Sequence[Json]) -> Json:
         try:
             return context.testing(None).prove_part(goal)
         except GaveUp:
-            raise InputError(f"search does not close the case where {context.describe(goal, 2000)}") from None
+            raise _SketchError(f"search does not close the case where {context.describe(goal, 2000)}") from None
     step, rest = dict(sketch[0]), sketch[1:]
     if "have" in step:
         step = {"rule": "cases", "first": [f"not ({step.pop('have')})"], "sides": [step.pop("by", [])], **step}
@@ -69,8 +69,8 @@ def _follow(context: Context, goal: Goal, sketch: Sequence[Json]) -> Json:
     try:
         subgoals = context.search.driver.apply(goal, step)
     except Rejected as error:
-        raise InputError(f"{error}, in {step}") from None
+        raise _SketchError(f"{error}, in {step}") from None
     sketches = [*sides, *[[]] * (len(subgoals) - 1 - len(sides)), *[rest] * bool(subgoals or rest)]
     if len(sketches) != len(subgoals):
-        raise InputError(f"{step} leaves only {len(subgoals)} subgoals")
+        raise _SketchError(f"{step} leaves only {len(subgoals)} subgoals")
     return above(step, [_follow(context, *pair) for pair in zip(subgoals, sketches, strict=True)])

@@ -10,6 +10,7 @@ from ..kernel import Certificate, fmpq
 from ..ledger.options import Options
 from ..ledger.store import require_savable
 from ..ledger.telling import told
+from ..ledger.undefined import undefined_term
 from .terminal import Reply, Status, answer, present, progress, unknown
 
 _STATUS = {"proved": Status.YES, "refuted": Status.NO, "unknown": Status.UNKNOWN}
@@ -60,7 +61,7 @@ def verdict_fields(
     return fields | present(
         counterexample=point or None,
         sides=certificate.sides,
-        undefined=certificate.undefined,
+        undefined=None if certificate.fails_at else undefined_term(certificate),
         fails_at=certificate.fails_at,
     )
 

@@ -28,6 +28,7 @@ from .normal.sums import distributed, is_range_sum, span
 # What a goal's facts give
 from .facts.box import box, middle, possible_values, real_twin
 from .facts.meanings import atoms, meaning
+from .facts.members import simple_members
 from .facts.propagation import BOUNDS, bounds_form, opposite, strength
 from .facts.quantified import Focus, quantifiers_in
 from .facts.simplifying import assuming, fixing, replacing
@@ -50,5 +51,6 @@ from .valuation import value
 from .wording.decimals import write_bounds, write_decimal
 from .wording.digits import CertifiedValue, certified
 from .wording.failure import describe_failure, undefined_in
+from .wording.nested import undefined_within
 from .wording.printer import show
 from .wording.witnesses import QUANTIFIERS, Witnesses

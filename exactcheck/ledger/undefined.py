@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import lru_cache
 
-from ..derived import canonical, decide, describe_failure
+from ..derived import canonical, decide, describe_failure, undefined_within
 from ..kernel import (
     EXPANDED_FORMAT,
     INDEX,
@@ -33,6 +33,8 @@ def heading(certificate: Certificate | None) -> str:
 
 def undefined_term(certificate: Certificate) -> str | None:
     """The subterm by which the claim fails, as in "log(p)" or "1/i at i = 0"."""
+    if culprit := undefined_within(certificate):
+        return culprit.text
     if not (fails_at := certificate.fails_at):
         return _at_counterexample(certificate) if certificate.format == EXPANDED_FORMAT else certificate.undefined
     claim = certificate.statement, tuple(certificate.definitions), tuple((certificate.sweep or {}).items())
@@ -41,6 +43,9 @@ def undefined_term(certificate: Certificate) -> str | None:
 
 def undefined_cause(certificate: Certificate) -> str | None:
     """Why that subterm is undefined, where its text may not show it: "the sizes 1 and 2 do not fit"."""
+    if culprit := undefined_within(certificate):
+        with limits.budget():
+            return culprit.cause
     return None if certificate.fails_at else _at_counterexample(certificate, "cause")
 
 

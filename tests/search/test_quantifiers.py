@@ -107,3 +107,49 @@ def test_every_output_shows_the_witness():
 def test_advice_on_a_quantifier(text):
     with pytest.raises(InputError, match="exists C in"):
         prove(text)
+
+
+@pytest.mark.parametrize(
+    ("statement", "term"),
+    [
+        ("exists x in [0, 1]: 1/(x - 1/pi)^2 < 0", "1/(x - 1/pi)^2 at x = 1/pi"),
+        ("not exists x in [0, 1]: 1/x < 0", "1/x at x = 0"),
+        ("exists n in 1..3: 1/(n - 2) > 5", "1/(n - 2) at n = 2"),
+        ("forall a in [1, 2]: forall x in [0, 1]: a/x > 0", "a/x at x = 0"),
+        ("exists C > 0: forall x in [0, 1]: x*log(x) <= C", "log(x) at C = 1, x = 0"),
+        ("forall k in 1..3: eventually n: sqrt(k - n) >= 0", "sqrt(k - n) at n = 1000"),
+        ("exists x in [0, 1]: forall y in [0, 1/x]: y < 0", "[0, 1/x] at x = 0"),
+    ],
+)
+def test_a_term_that_is_undefined_within_quantifiers_is_named(statement, term):
+    result = prove(statement)
+    assert result.verdict == "refuted" and repr(result).startswith("undefined: ")
+    assert f"{term} is undefined" in repr(result) and "is undefined" in result.explain()
+    assert verdict_fields(result.statement, result.certificate)["undefined"] == term
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "exists x in (0, 1]: 1/x < 0",
+        "exists C > 0: forall x in [0, 1] where x > 0: 1/x <= C",
+        "exists C > 0: eventually n: n*log(n - 2000) <= C*n",
+        "(exists x in [0, 1]: x > 2) and (forall x in [0, 1]: 1/x > 0)",
+    ],
+)
+def test_a_nested_claim_that_is_false_is_not_called_undefined(statement):
+    assert repr(prove(statement)).startswith("refuted: ")
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("exists x in 2..1: 0 < 1", "refuted"),
+        ("exists x in [0, 1] where x > 2: 0 < 1", "refuted"),
+        ("forall n in 0..3: exists i in 1..n: i <= n", "refuted"),
+        ("forall x in [0, 1]: forall y in [0, 1] where y > 2: 1 == 2", "proved"),
+        ("forall n in 0..3: forall i in 1..n: 1/n > 0", "proved"),
+    ],
+)
+def test_an_inner_quantifier_may_have_no_member(statement, expected):
+    assert verdict(statement) == expected

@@ -1,6 +1,8 @@
 """Recursive definitions: their values, where they are undefined, and what must not be proved of them."""
 
+import tomllib
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from support import certificate, replay, verdict
@@ -12,6 +14,12 @@ from exactcheck.kernel import ZERO, Claim, read_term, verify
 FIB = "fib(n) = n if n < 2 else fib(n - 1) + fib(n - 2)"
 EVEN = "f(n) = 1 if n == 0 else f(n - 2)"
 HALVING = "g(t, x) = x if t == 0 else relu(g(t - 1, x))/2"
+TEXTBOOK = tomllib.loads((Path(__file__).parent / "textbook/recursion.toml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("claim", TEXTBOOK["claim"], ids=lambda claim: claim["id"])
+def test_the_textbook(claim):
+    assert verdict(claim["statement"], TEXTBOOK["let"]) == claim.get("expect", "proved")
 
 
 def test_equal_calls_are_evaluated_once():

@@ -47,7 +47,7 @@ _DIGITS = (12, 30, 80, 250, 1000)
 
 def describe_failure(statement: Statement, point: Point) -> Json:
     """The field `undefined` or `sides` of a certificate, or neither if a small budget does not find it."""
-    body = _Place(Elaborator(), statement.body_tree, {**statement.definitions, **point})
+    body = Place(Elaborator(), statement.body_tree, {**statement.definitions, **point})
     with suppress(ExactcheckError, NotListable), limits.budget(limits.WORK // 4):
         if len(point) < len(statement.binders):
             binder = statement.binders[len(point)]
@@ -67,13 +67,13 @@ def describe_failure(statement: Statement, point: Point) -> Json:
 def undefined_in(text: str, scope: Scope) -> str:
     """That the text is undefined, as a sentence about the subterm to blame."""
     with suppress(NotListable):
-        culprit = _Place(Elaborator(), parse(text, "term"), scope).culprit()
+        culprit = Place(Elaborator(), parse(text, "term"), scope).culprit()
         return f"`{culprit.text}` is undefined" + (f": {culprit.cause}" if culprit.cause else "")
     return f"`{text}` is undefined"
 
 
 @dataclass
-class _Place:
+class Place:
     """A part of a text, at which every name has a value."""
 
     reader: Elaborator
@@ -81,8 +81,12 @@ class _Place:
     scope: Scope
     at: str = ""  # the values of the indices that were bound on the way here
 
-    def to(self, node: Node, scope: Scope | None = None) -> "_Place":
+    def to(self, node: Node, scope: Scope | None = None) -> "Place":
         return replace(self, node=node, scope=self.scope if scope is None else scope)
+
+    def binding(self, name: str, value: Term) -> "Place":
+        at = f"{self.at}{self.at and ', '}{name} = {show(value)}"
+        return replace(self, scope=extended(self.scope, {name: value}), at=at)
 
     @property
     def term(self) -> Term:
@@ -106,11 +110,11 @@ class _Place:
         meaning = self.scope.get(self.head) if self.node.data in ("name", "call") else None
         return meaning if isinstance(meaning, Definition) and not meaning.is_recursive else None
 
-    def links(self, count: int) -> "_Place":
+    def links(self, count: int) -> "Place":
         """The first so many links of a chain of comparisons."""
         return self.to(Node("comparison", self.node.children[: 2 * count + 1]))
 
-    def culprit(self) -> "_Place":
+    def culprit(self) -> "Place":
         """The innermost subterm that is undefined."""
         inner = next((part for part in self.evaluated() if part.is_undefined), None)
         return inner.culprit() if inner else self
@@ -149,7 +153,7 @@ class _Place:
                 if self.head in (("disjunction", "any") if truth else ("conjunction", "all")):  # one is enough
                     return
 
-    def evaluated(self) -> Iterator["_Place"]:
+    def evaluated(self) -> Iterator["Place"]:
         """The parts that are evaluated, in their order."""
         node = self.node
         if node.data.startswith(("forall", "exists", "eventually")):
@@ -184,7 +188,7 @@ class _Place:
                     arguments = zip(used.parameters, (part.term for part in parts), strict=True)
                     yield self.to(used.body, {**used.scope, **dict(arguments)})
 
-    def at_members(self, clauses: Sequence[Node]) -> Iterator["_Place"]:
+    def at_members(self, clauses: Sequence[Node]) -> Iterator["Place"]:
         """This body of a comprehension at each member, after the filters that lead there."""
         if not clauses:
             yield self
@@ -198,8 +202,7 @@ class _Place:
             name, tree = clauses[0].children[0].children
             domain, defined = comprehensions.domain(self.reader, tree, self.scope)
             for value, _ in members(canonical(domain)) if decided(defined) else ():
-                at = f"{self.at}{self.at and ', '}{name} = {show(value)}"
-                yield from replace(self, scope=extended(self.scope, {str(name): value}), at=at).at_members(clauses[1:])
+                yield from self.binding(str(name), value).at_members(clauses[1:])
 
 
 def _values(left: Term, right: Term) -> dict[str, str]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from ...derived import canonical, decide
-from ...kernel import HALF, Point, Statement, Term, compare, domains, limits, member, number, substitute, vector
+from ...derived import decide, simple_members
+from ...kernel import Point, Statement, Term, substitute
 
-_SMALL = [number(value) for value in (0, 1, -1, 2, -2, 3)]
 _MOST_POINTS = 40
 
 
@@ -37,26 +36,3 @@ def simple_points(statement: Statement, values: Mapping[str, Term] | None = None
 
     for effort in range(8):
         yield from extend({}, effort)
-
-
-def simple_members(domain: Term) -> list[Term]:
-    """A few members of a closed domain, simplest first."""
-    domain = canonical(domain)
-    if domain.op == "set":
-        return list(domain.args)
-    if entries := domains.entries_of(domain):
-        if domain.args[1].op != "number" or domain.args[1].data > limits.MEMBERS.most:
-            return []
-        size = int(domain.args[1].data.p)
-        if domain.op == "hyperedges":
-            return [vector(*map(number, range(1, size + 1)))] if decide(compare("<=", size, domain.args[0])) else []
-        return (
-            [vector(*[entry] * size) for entry in simple_members(entries)[:3]]
-            if size
-            else [vector(rank=len(domains.shape(domain)[1]))]
-        )
-    ends = [end for end in domain.args if end.op not in ("inf", "-inf")]
-    near = [end + step for step in (0, 1, -1, 2, -2) for end in ends]
-    inside = [] if domain.op == "range" else [HALF, *([(ends[0] + ends[1]) / 2] if len(ends) == 2 else [])]
-    candidates = dict.fromkeys(map(canonical, [*_SMALL, *inside, *near]))
-    return [value for value in candidates if decide(member(value, domain), most_bits=256)]
