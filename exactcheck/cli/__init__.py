@@ -1,15 +1,17 @@
 """The command line. Ctrl-C is seen to before anything else is imported."""
 
+import os
 import sys
 
 
 def main(argv: list[str] | None = None) -> int:
-    """Without `argv` this is the whole program, and takes over the signal."""
+    """Without `argv` this is the whole program, and takes over the signal and numpy's threads."""
     try:
         if argv is None:
             from ..ledger.interrupts import end_on_ctrl_c
 
             end_on_ctrl_c()
+            os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the workers: our matrices are too small to gain by more
         from .dispatch import dispatch
 
         return dispatch(sys.argv[1:] if argv is None else argv)

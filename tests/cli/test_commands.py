@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from contextlib import suppress
 from fractions import Fraction
 
@@ -252,3 +253,17 @@ def test_verify_names_the_unknown_and_the_unexpected_of_a_set(cli, tmp_path):
         ["hard"],
         ["swept", "pinned"],
     ]
+
+
+def test_a_column_that_is_not_checked_is_not_called_right(cli, tmp_path):
+    (tmp_path / "t.csv").write_text("x,w,w*exp(x^2)\n-0.7071,0.8862,9.999\n0.7071,0.8862,9.999\n")
+    first, second = cli("hermite", "--check", "t.csv", "--convention", "physicist")[1].splitlines()
+    assert "every node and weight is" in first and second == "note: not checked: column 3, 'w*exp(x^2)'"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_the_command_starts_no_threads_for_linear_algebra():
+    script = (
+        "import os; from exactcheck.cli import main; main(); import numpy; print(len(os.listdir('/proc/self/task')))"
+    )
+    assert finish("value", "1", program=["-c", script], env={"OPENBLAS_NUM_THREADS": "2"})[1].split() == ["1", "1"]
