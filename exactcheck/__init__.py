@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .api import Result, gauss_hermite, moments, prove, run, value, verify
     from .kernel import ExactcheckError, InputError, LimitExceeded, Rejected
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "ExactcheckError",
     "InputError",
