@@ -75,3 +75,9 @@ def test_explain_gives_a_cited_lemma_and_calls_only_a_trusted_one_unproved():
     assert "binomial above" in told and "0 < binomial(n, k)*factorial(k)/n^k <= 1" in " ".join(told.split())
     assert "without proof" not in told
     assert "without proof" in exactcheck.prove("forall n in 1..inf: factorial(n) >= sqrt(2*pi*n)*(n/e)^n").explain()
+
+
+def test_an_error_in_a_helpers_sketch_is_told():
+    helpers = {"half": {"statement": "forall y in [0, 1]: y <= 1/2", "proof": [{"rule": "enclose"}]}}
+    with pytest.raises(InputError, match="rule enclose"):
+        prove(Source("", "true", "forall x in [0, 1]: x <= 1", [{"rule": "enclose"}], helpers=helpers, effort=0.05))

@@ -1,8 +1,11 @@
 """Vectors and matrices as users meet them: values, messages, their own names, and typesetting."""
 
+import json
+
 import pytest
 
 from exactcheck import InputError, prove, value
+from exactcheck.kernel import Rejected, verify
 from exactcheck.report import typeset
 
 
@@ -71,3 +74,9 @@ def test_signs_are_set_only_for_names_that_are_known_to_be_built_in():
     assert signs(frozenset()) == r"\|{A}^{\top}\cdotx\|_{1}+\langlex,y\rangle"
     assert signs(frozenset({"norm"})) == r"\mathrm{norm}({A}^{\top}\cdotx,1)+\langlex,y\rangle"
     assert signs(None) == r"\mathrm{norm}(\mathrm{transpose}(A)\cdotx,1)+\mathrm{dot}(x,y)"
+
+
+def test_a_proof_for_positive_sizes_is_rejected_at_a_size_of_0():
+    data = json.loads(prove("forall d in 1..inf, x in reals^d: max(x) <= norm(x)").certificate.text())
+    with pytest.raises(Rejected, match="rule "):
+        verify(json.dumps({**data, "statement": data["statement"].replace("1..inf", "0..inf")}))

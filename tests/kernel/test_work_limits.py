@@ -3,11 +3,11 @@
 import sys
 
 import pytest
-from support import close
+from support import close, verdict
 
 from exactcheck.derived import value
 from exactcheck.derived.driver import Driver
-from exactcheck.kernel import Claim, LimitExceeded, limits
+from exactcheck.kernel import Claim, LimitExceeded, Rejected, limits
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.language.goal import Goal
 from exactcheck.kernel.language.names import Definition, needed
@@ -110,3 +110,12 @@ def test_a_loop_is_refused_as_soon_as_its_pace_is_known():
             done.append(item)
     assert len(done) < 20
     assert list(limits.paced("abc", 3)) == list("abc")
+
+
+def test_a_sum_of_a_billion_terms_is_not_added_up():
+    """It is π²/6 less about 1e-9, so the claim is true. Adding it up would cost far more than the limit on work."""
+    total = "sum(1/i^2 for i in 1..10^9)"
+    result, cost = limits.measured(lambda: verdict(f"{total} < 1.645"))
+    assert result in ("proved", "unknown") and cost < limits.WORK // 4
+    with pytest.raises(Rejected, match="within the limit"):
+        close(f"{total} < 1.645", {"rule": "evaluate"})
