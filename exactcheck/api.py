@@ -135,6 +135,11 @@ def prove(
     claim: str,
     let: Texts = (),
     *,
+    latex: bool = False,
+    for_: Texts = (),
+    macros: str | PathLike[str] | None = None,
+    constant: str = "",
+    log_base: str | int = "",
     lemmas: Texts = (),
     witnesses: Texts = (),
     proof: str = "",
@@ -144,9 +149,20 @@ def prove(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Result:
-    """Decide one claim, given the definitions in `let`. Raises InputError if it is not a claim."""
+    """Decide one claim, given the definitions in `let`. Raises InputError if it is not a claim.
+
+    With `latex` the claim is a formula in LaTeX, and `for_` declares its variables.
+    """
+    from .ledger.formulas import statement_of
     from .ledger.settle import settle_one
 
+    if latex:
+        if latex is not True or not isinstance(claim, str):
+            raise InputError("a formula is given as text, as in prove(r'x^2 \\ge 0', latex=True, for_='x in reals')")
+        file = None if macros is None else _path(macros)
+        claim = statement_of(claim, _texts(for_), _texts(let), str(constant), str(log_base), file)
+    elif for_ or macros or constant or log_base:
+        raise InputError("declarations, macros, a constant and a base of logarithms belong to a formula in LaTeX")
     (statement,) = _texts([claim])
     task = Task(statement=statement, definitions=_texts(let), lemmas=_texts(lemmas), witnesses=_texts(witnesses))
     if not isinstance(proof, str):

@@ -29,7 +29,7 @@ _LIKELY_COMMANDS = {  # for a first argument that is none
     r"[<>=≤≥]": 'to decide a claim, type: exactcheck prove "{}"',
     r"^(-.*|help|version)$": "there is no {}; type: exactcheck --help",
 }
-_TEXTS = {"action": "append", "type": lambda argument: _text(argument)}
+_TEXTS: dict[str, Any] = {"action": "append", "type": lambda argument: _text(argument)}
 _OPTIONS: dict[str, dict[str, Any]] = {
     "--let": {**_TEXTS, "metavar": "DEF", "help": 'a definition, such as "f(t) = t^2"; may be repeated'},
     "--lemma": {**_TEXTS, "metavar": "CLAIM", "help": "a lemma for the search to prove and use; may be repeated"},
@@ -46,9 +46,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 _COMMON = ("--json", "--timeout", "--jobs", "--scheduler")
 _DEFAULTS = {
-    **dict.fromkeys(["out", "check", "timeout", "jobs", "scheduler"]),
+    **dict.fromkeys(["out", "check", "macros", "timeout", "jobs", "scheduler"]),
     **dict.fromkeys(["json", "fresh", "replace", "csv", "latex", "trace"], False),
-    **dict.fromkeys(["let", "lemma", "witness"], ()),
+    **dict.fromkeys(["let", "lemma", "witness", "for_"], ()),
+    **dict.fromkeys(["constant", "log_base"], ""),
     "digits": 30,
     "effort": 1,
     "convention": "normal",
@@ -112,6 +113,11 @@ def _parser() -> tuple[_Parser, dict[str, _Parser]]:
 
     prove = command(claims.prove, "--let", "--lemma", "--witness", "--effort", "--trace")
     prove.add_argument("claim", type=_text, metavar="CLAIM")
+    prove.add_argument("--latex", action="store_true", help="the claim is a formula in LaTeX")
+    prove.add_argument("--for", **_TEXTS, dest="for_", metavar="BINDERS", help='its variables, as in "n in 1..inf"')
+    prove.add_argument("--macros", type=_path, metavar="FILE.tex", help="a file that defines its macros")
+    prove.add_argument("--constant", type=_text, metavar="C(d)", help="what the constant of an O(...) may depend on")
+    prove.add_argument("--log-base", type=_text, metavar="B", help="the base of a bare \\log (default e)")
     prove.add_argument("--out", type=_file, metavar="FILE", help="write the certificate here")
 
     command(claims.value, "--let", "--digits").add_argument("term", type=_text, metavar="TERM")

@@ -24,6 +24,7 @@ def prove(arguments: Namespace) -> Reply:
         result = api.prove(
             arguments.claim,
             arguments.let,
+            **{key: getattr(arguments, key) for key in ("latex", "for_", "macros", "constant", "log_base")},
             lemmas=arguments.lemma,
             witnesses=arguments.witness,
             **vars(arguments.options),

@@ -9,7 +9,7 @@ from typing import Any
 from ..kernel import InputError
 from ..ledger import index, telling
 from ..ledger.expanding import replay_expanding
-from ..ledger.model import Outcome, Run
+from ..ledger.model import FAILS_AS_READ, Outcome, Run
 from ..ledger.replay import Listed, Replay, replay
 from .claims import verdict_fields
 from .terminal import Reply, Status, count, present, progress
@@ -35,7 +35,7 @@ def run(arguments: Namespace) -> Reply:
         done, folder = run_file(
             arguments.file, arguments.out, arguments.options, arguments.fresh, update, arguments.replace
         )
-    lines = [done.file.title, *map(_entry_line, filter(None, done.outcomes.values())), *_conclusion(done, folder)]
+    lines = [done.file.title, *_entry_lines(done), *_conclusion(done, folder)]
     return Reply(_status(done.surprises), lines, _fields(done, folder))
 
 
@@ -43,6 +43,17 @@ def _status(surprises: list[Outcome]) -> Status:
     if any(outcome.certificate for outcome in surprises):
         return Status.NO
     return Status.UNKNOWN if surprises else Status.YES
+
+
+def _entry_lines(run: Run) -> Iterator[str]:
+    """What was read from LaTeX is echoed."""
+    for entry in run.file.entries.values():
+        if entry.tasks:
+            yield _entry_line(run.outcomes[entry.id])
+        if entry.tasks and entry.latex:
+            yield f"  read as: {entry.tasks[0].statement}"
+        if entry.unread:
+            yield from (_line("unread", entry.id, []), f"  {entry.unread}")
 
 
 def _entry_line(outcomes: list[Outcome]) -> str:
@@ -55,7 +66,7 @@ def _entry_line(outcomes: list[Outcome]) -> str:
         if found := [outcome for outcome in wrong if outcome.verdict == "refuted"]:
             wrong, verdict = found, min(outcome.heading for outcome in found)  # "refuted" before "undefined"
         remarks = [f"{len(wrong)} of {remarks[0]}"] if remarks else []
-        remarks += ["a new finding"] if found else []
+        remarks += [FAILS_AS_READ if task.drafted else "a new finding"] if found else []
         return _line(verdict, task.id, remarks)
     thresholds = [_threshold(outcome) for outcome in outcomes]
     if any(thresholds) and len(thresholds) <= _THRESHOLDS_SHOWN:
@@ -100,6 +111,8 @@ def _fields(run: Run, folder: Path) -> dict[str, Any]:
         | verdict_fields(outcome.statement, outcome.certificate, outcome.reason, outcome.diagnosis)
         | present(
             sweep=outcome.task.sweep or None,
+            latex=outcome.task.latex or None,
+            drafted=outcome.task.drafted or None,
             expect=outcome.task.expect,
             as_expected=not outcome.surprise,
             checked_uses=run.checked_uses(outcome.task.id) or None,

@@ -11,6 +11,7 @@ from ..kernel import Claim, InputError, Limit, define, parse
 from . import sweeps
 from .disk import read_text, writable
 from .fields import Faults, Fields, as_text, located, unknown
+from .formulas import FILE_KEYS, FORMULA_KEYS, Formulas
 from .graph import check_links
 from .model import (
     DRAFTED,
@@ -33,13 +34,13 @@ from .settle import check_hints
 from .toml import read_toml
 
 TASKS = Limit(250_000, "certificates in one claim file")
-_FILE_KEYS = ("title", "source", "note", "let", "claim", "figure")
+_FILE_KEYS = ("title", "source", "note", "let", "claim", "figure", *FILE_KEYS)
 _NOTE_KEYS = ("id", "kind", "title", "place", "note", "covers", "uses", "repairs", "reconstructed", "drafted")
 _FAULT_KEYS = ("quote", "cost", "same_fault_as", "refutes", "corrected")
 _DISPLAY_KEYS = ("key_figure", "columns")
 _STATEMENT_KEYS = ("statement", "hermite")
 _CHECK_KEYS = ("let", "sweep", "where", "expect", "threshold", "finding", "lemmas", "witnesses", "proof", "effort")
-_ENTRY_KEYS = _NOTE_KEYS + _FAULT_KEYS + _STATEMENT_KEYS + _CHECK_KEYS + _DISPLAY_KEYS
+_ENTRY_KEYS = _NOTE_KEYS + _FAULT_KEYS + _STATEMENT_KEYS + _CHECK_KEYS + _DISPLAY_KEYS + FORMULA_KEYS
 _AXIS_KEYS = ("x_label", "y_label", "log_x", "log_y")
 _FIGURE_KEYS = ("id", "title", "note", "about", "let", "variable", "interval", "points", "curves", "shade", *_AXIS_KEYS)
 
@@ -57,10 +58,10 @@ def parse_claim_file(text: str, name: str) -> ClaimFile:
         top.refuse(["id", "statement"], "needs a line [[claim]] above it")
         top.only(_FILE_KEYS)
     definitions, claims = _definitions(top, faults), _identified(top, "claim", faults)
-    entries, figures, tasks = {}, [], 0
+    entries, figures, tasks, formulas = {}, [], 0, Formulas(top)
     for id, fields in claims.items():
         with faults.gather(f"claim {id!r}"):
-            entries[id] = _entry(fields.only(_ENTRY_KEYS), definitions, names)
+            entries[id] = _entry(formulas.read(fields.only(_ENTRY_KEYS)), definitions, names)
             tasks += len(entries[id].tasks)
         TASKS.check(tasks)
     for id, fields in _identified(top, "figure", faults).items():
@@ -116,8 +117,8 @@ def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> En
     id, kind, expect = fields.required("id"), fields.choice("kind", Kind), _expected(fields)
     if kind not in ("step", *RESULTS, *HYPOTHESES):
         fields.refuse(_STATEMENT_KEYS, f"has no place in an entry of kind {kind!r}, which is not checked")
-    checked = kind == "step" or any(key in fields for key in _STATEMENT_KEYS)
-    if not checked:
+    checked = (kind == "step" and "unread" not in fields) or any(key in fields for key in _STATEMENT_KEYS)
+    if not checked and "unread" not in fields:
         fields.refuse(_CHECK_KEYS + _DISPLAY_KEYS, "needs a statement")
     if fields.flag("drafted") and expect == "refuted":
         raise InputError("a drafted claim cannot be a finding: compare it with the paper, then delete `drafted = true`")
@@ -145,6 +146,8 @@ def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> En
         repairs=fields.texts("repairs"),
         reconstructed=fields.flag("reconstructed"),
         drafted=fields.flag("drafted"),
+        latex=fields.text("latex"),
+        unread=fields.text("unread"),
         expect=expect,
         finding=fields.choice("finding", Finding) if expect == "refuted" else None,
         tasks=_tasks(fields, definitions + fields.texts("let"), names) if checked else (),
@@ -170,6 +173,7 @@ def _tasks(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> tu
         effort=_effort(fields.table.get("effort", 1)),
         note=_certificate_note(fields),
         id=fields.text("id"),
+        latex=fields.text("latex"),
         drafted=fields.flag("drafted"),
         expect=_expected(fields),
         is_hypothesis=fields.text("kind") in HYPOTHESES,

@@ -15,6 +15,7 @@ from ..kernel import (
     Certificate,
     Claim,
     ExactcheckError,
+    InputError,
     LimitExceeded,
     budget,
     parse,
@@ -43,7 +44,9 @@ def settle(options: Options, job: Job) -> Outcome:
             hints = Hints(task.lemmas, task.witnesses, task.outline, task.given)
             trace = partial(_trace, task) if options.trace else None
             found = decide(claim, hints, task.note, task.effort * options.effort, trace)
-        except LimitExceeded as limit:
+        except (LimitExceeded, InputError) as limit:
+            if isinstance(limit, InputError) and not task.drafted:  # one vacuous draft does not end a run
+                raise
             return Outcome(task, claim.statement, reason=str(limit))
     if isinstance(found, Unknown):
         reason = "; ".join([found.reason, *task.withheld])

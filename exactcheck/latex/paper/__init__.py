@@ -1,0 +1,1 @@
+"""From a paper's source to the entries of a claim file."""
