@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Literal
 
-from ..kernel import Node, limits, parse, text_of
+from ..kernel import Node, limits, operands, parse, text_of
 from .numbers import LONGEST
 
 Kind = Literal["statement", "definition"]  # a term is read as a statement
@@ -42,8 +42,9 @@ _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r"\rfloor "), "ceil": (r"\l
 _BRACKETS = {"list": "[]", "open": "()", "left_open": "(]", "right_open": "[)", "set": (r"\{", r"\}")}
 _OPERATORS = {"sum": r"\sum", "prod": r"\prod", "min": r"\min", "max": r"\max"}
 _QUANTIFIERS = {"all": r"\forall ", "any": r"\exists "}
+_DRAWING = {"E": r"\mathbb{E}", "Pr": r"\Pr"}
 _SIGNED = frozenset("norm frobenius opnorm dot outer transpose inv eye".split())  # noqa: SIM905
-_TALL = re.compile(r"\\(frac|sum|prod|binom|begin)")
+_TALL = re.compile(r"\\(frac|sum|prod|int|binom|begin)")
 
 
 def typeset(text: str, kind: Kind = "statement", defined: frozenset[str] | None = None) -> str:
@@ -178,7 +179,8 @@ def _is_open(node: Node) -> bool:
     match node.data:
         case "call":
             name, inside = node.children
-            return name == "diff" or name == "sum" or name in _OPERATORS and inside.data == "comprehension"
+            is_operator = name in (*_OPERATORS, "integral", "limit") and inside.data == "comprehension"
+            return name == "diff" or name == "sum" or is_operator
         case "group":
             return node.children[0].data == "conditional"
         case "number":
@@ -249,6 +251,8 @@ def _cases(node: Node) -> str:
 def _call(name: str, inside: Node) -> str:
     if inside.data == "comprehension":
         return _comprehension(name, *inside.children)
+    if inside.data == "range":
+        return _name(name) + _round(_tex(inside))
     match name, inside.children:
         case "abs" | "floor" | "ceil", [x]:
             return _fence(_FENCES[name][0], _tex(x), _FENCES[name][1])
@@ -289,6 +293,14 @@ def _atom(node: Node) -> str:
 
 
 def _comprehension(name: str, body: Node, *clauses: Node) -> str:
+    if clauses[0].data == "draw":
+        return _expectation(name, body, clauses)
+    if clauses[0].data == "toward":
+        (index, domain), target = clauses[0].children[0].children, clauses[0].children[2]
+        within = "" if _tex(domain) == _NAMES["reals"] else rf",\, {_name(index)} \in {_bare(domain)}"
+        return rf"\lim_{{{_name(index)} \to {_bare(target)}{within}}} {_operand(body)}"
+    if name == "integral":
+        return _integral(body, [clause.children[0] for clause in clauses])
     loops: list[list[Node]] = []  # each binder, with the filters that follow it
     for clause in clauses:
         if clause.data == "for":
@@ -298,7 +310,32 @@ def _comprehension(name: str, body: Node, *clauses: Node) -> str:
         ranges = rf",\, {BREAK}".join(_word("with").join(map(_tex, loop)) for loop in loops)
         return _round(rf"{_QUANTIFIERS[name]}{ranges}{{:}}\ \ {BREAK}{_tex(body)}")
     operators = "".join(_operator(name, *loop) for loop in loops)
-    return f"{operators} {_round(_tex(body)) if body.data == 'sum' else _summand(body, '+')}"
+    return f"{operators} {_operand(body)}"
+
+
+def _operand(body: Node) -> str:
+    return _round(_tex(body)) if body.data == "sum" else _summand(body, "+")
+
+
+def _expectation(name: str, body: Node, clauses: Sequence[Node]) -> str:
+    draws = [rf"{_name(each.children[0])} \sim {_bare(each.children[1])}" for each in clauses if each.data == "draw"]
+    given = [clause.children[0] for clause in clauses if clause.data != "draw"]
+    inside = _tex(body) + (rf" \mid {BREAK}{_commas(given)}" if given else "")
+    return f"{_DRAWING.get(name) or _name(name)}_{{{', '.join(draws)}}}{_fence('[', inside, ']')}"
+
+
+def _integral(body: Node, binders: Sequence[Node]) -> str:
+    """Limits would give a reversed interval a sign, so they are used only where the ends are plainly in order."""
+    signs, differentials = "", ""
+    for index, domain in (binder.children for binder in binders):
+        ends = operands(domain) if domain.data in ("list", "open", "left_open", "right_open") else []
+        texts = [text_of(end) for end in ends]
+        is_plain = len(ends) == 2 and (
+            texts[0] == "-inf" or texts[1] == "inf" or texts[0] == "0" and texts[1].isdigit()
+        )
+        signs += rf"\int_{{{_bare(ends[0])}}}^{{{_bare(ends[1])}}}" if is_plain else rf"\int_{{{_bare(domain)}}}"
+        differentials = rf"\,\mathrm{{d}}{_name(index)}{differentials}"
+    return f"{signs} {_operand(body)}{differentials}"
 
 
 def _operator(name: str, binder: Node, *filters: Node) -> str:

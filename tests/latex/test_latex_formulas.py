@@ -64,6 +64,14 @@ READ = {
         "(integral(1 + t for t in [0, x]) if 0 <= x else -integral(1 + t for t in [x, 0])) == y"
     ),
     r"\frac{\mathrm{d}}{\mathrm{d}x} x^2 = 2x": "diff(x^2, x, 1) == 2*x",
+    r"\lim_{j \to \infty} (1+1/j)^j > \lim_{s \to 0^+} s": (
+        "limit((1 + 1/j)^j for j in 1..inf to inf) > limit(s for s in (0, inf) to 0)"
+    ),
+    r"\mathbb{E}_{z \sim \mathcal{N}(0,1)}\left[ z^4 \right] = 3": "E(z^4 for z ~ normal(0, var=1)) == 3",
+    r"\Pr_{s, q \sim \mathrm{Unif}[0, 1]}(s > q \mid q > p) < 1": (
+        "Pr(s > q for s ~ uniform(0, 1) for q ~ uniform(0, 1) if q > p) < 1"
+    ),
+    r"\mathbb{E}_{s \sim \{\pm 1\}^d} \langle s, u \rangle^2 > 0": ("E(dot(s, u)^2 for s ~ uniform({-1, 1})^d) > 0"),
     r"x \in [0,1) \implies n \bmod 2 \le 1": "0 <= x < 1 implies n%2 <= 1",
     r"e^s \ge 1+s, \quad \text{for all } s > 0": "forall s in (0, inf): exp(s) >= 1 + s",
     r"\forall s>0, \exists q \in (0, 1): q < s": "forall s in (0, inf): exists q in (0, 1): q < s",

@@ -45,6 +45,12 @@ SET = {
         r"\text{else} \mathrm{second\_possibility}(t) > 0"
     ),
     "[δ*delta for i in 1..2]": r"[\delta \delta {:} i \in \{1, \ldots, 2\}]",
+    "integral(t + 1 for t in [0, inf))*2": r"\left(\int_{0}^{\infty} (t + 1) \mathrm{d}t\right) \cdot 2",
+    "integral(t for t in [a, b])": r"\int_{[a, b]} t \mathrm{d}t",
+    "limit(1/t for t in (0, 1) to 1)": r"\lim_{t \to 1, t \in (0, 1)} \frac{1}{t}",
+    "E(x*y for x ~ bernoulli(p) for y ~ uniform(1..3) if y > x)": (
+        r"\mathbb{E}_{x \sim \mathrm{bernoulli}(p), y \sim \mathrm{uniform}(\{1, \ldots, 3\})}[xy \mid y > x]"
+    ),
     "normal(0, var=my_var)": r"\mathrm{normal}(0, \mathrm{var} = \mathrm{my\_var})",
 }
 
@@ -63,7 +69,7 @@ def test_these_cover_the_whole_grammar():
     seen = {tree.data for text in SET for tree in parser.parse(text, start="statement").iter_subtrees()}
     made = {rule.alias or rule.origin.name for rule in parser.rules if rule.alias or not rule.options.expand1}
     left = {name for name in made - seen if not name.startswith("_")}
-    assert left == {"definition", "function", "parameters", "list"}
+    assert left == {"definition", "function", "parameters"}
     assert unspaced(typeset("f(a, b) = [a, b]", "definition")) == "f(a,b)=[a,b]"
 
 

@@ -131,14 +131,19 @@ def _rebinds(operator: Node, indices: list[str]) -> bool:
 
 def limit(scope: Scope, found: Letter, place: Node, rest: Factors) -> Applied:
     """Towards infinity, a declared integer or an index runs over the integers."""
-    arrow = found.subscript.bare if found.subscript else place
+    arrow, *others = found.subscript.items if found.subscript else [place]
     symbol = bare_symbol(arrow.parts[0]) if [part.text for part in arrow.parts[1::2]] == ["→"] else None
     if not symbol or found.scripts or not rest.goes_on:
         raise Unread(r"write a limit as in `\lim_{n \to \infty} a_n`", place)
     target, name = arrow.parts[2], scope.find(symbol) or legal(symbol)
     side = target.parts[-1].parts[0].text if target.kind == "factor" and target.parts[-1].parts else ""
     point = end(scope, joined("factor", target.parts[:-1]) if side in ("plus", "minus") else target).text
-    if side in ("plus", "minus"):
+    if others:
+        texts = [bare_symbol(part) or part.text for part in others[0].parts[:2]]
+        if others[1:] or side in ("plus", "minus") or texts != [symbol, "∈"]:
+            raise Unread(rf"under a limit, write only `{symbol} \in` a set beside the arrow", others[0])
+        within = domain(scope, others[0].parts[2])
+    elif side in ("plus", "minus"):
         within = f"({point}, inf)" if side == "plus" else f"(-inf, {point})"
     elif name in scope.variables:
         within = scope.variables[name].domain
