@@ -7,7 +7,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # importing typing would lengthen the moment in which Ctrl-C gives a traceback
 if TYPE_CHECKING:
-    from .api import Result, gauss_hermite, moments, prove, run, value, verify
+    from .api import Result, draft, gauss_hermite, moments, prove, run, value, verify
     from .kernel import ExactcheckError, InputError, LimitExceeded, Rejected
 
 __version__ = "0.3.0"
@@ -17,6 +17,7 @@ __all__ = [
     "LimitExceeded",
     "Rejected",
     "Result",
+    "draft",
     "gauss_hermite",
     "moments",
     "prove",
@@ -26,7 +27,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    **dict.fromkeys(["Result", "gauss_hermite", "moments", "prove", "run", "value", "verify"], ".api"),
+    **dict.fromkeys(["Result", "draft", "gauss_hermite", "moments", "prove", "run", "value", "verify"], ".api"),
     **dict.fromkeys(["ExactcheckError", "InputError", "LimitExceeded", "Rejected"], ".kernel"),
 }
 

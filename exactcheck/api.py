@@ -20,6 +20,7 @@ from .ledger.spread import call_within
 
 if TYPE_CHECKING:
     from .derived import CertifiedValue
+    from .drafting import Drafted
     from .quadrature import Rule
     from .search.summary import Summary
 
@@ -234,6 +235,13 @@ def verify(
             raise Rejected(f"{found.path}: {found.reason}")
         results.append(Result(found.certificate.statement, found.certificate))
     return results[0] if found.path == _path(path) else results
+
+
+def draft(paper: str | PathLike[str], out: str | PathLike[str] | None = None) -> "Drafted":
+    """Write a claim file from a paper's LaTeX, or bring one up to date, as `exactcheck draft` does."""
+    from .drafting import draft_file
+
+    return draft_file(_path(paper), None if out is None else _path(out))
 
 
 def run(

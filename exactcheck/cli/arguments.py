@@ -14,7 +14,7 @@ from ..kernel import InputError
 from ..ledger.disk import writable
 from ..ledger.fields import unknown
 from ..ledger.options import Options
-from . import claims, sets, tables
+from . import claims, drafts, sets, tables
 
 _EPILOG = """examples:
   exactcheck prove "eventually n: n >= 100*log(n)"
@@ -25,6 +25,7 @@ exit status: 0 proved, valid or as expected; 1 refuted, rejected or not as expec
 
 _LIKELY_COMMANDS = {  # for a first argument that is none
     r"\.toml$": "to check a claim file, type: exactcheck run {}",
+    r"\.tex$": "to draft a claim file from a paper, type: exactcheck draft {}",
     r"\.json$": "to check a certificate, type: exactcheck verify {}",
     r"[<>=≤≥]": 'to decide a claim, type: exactcheck prove "{}"',
     r"^(-.*|help|version)$": "there is no {}; type: exactcheck --help",
@@ -127,6 +128,10 @@ def _parser() -> tuple[_Parser, dict[str, _Parser]]:
     run = command(sets.run, "--fresh", "--replace", "--effort", "--trace")
     run.add_argument("file", type=_path, metavar="FILE.toml")
     run.add_argument("--out", type=_path, metavar="DIR", help="where to write (default ./certificates/FILE)")
+
+    draft = command(drafts.draft)
+    draft.add_argument("paper", type=_path, metavar="PAPER.tex")
+    draft.add_argument("--out", type=_file, metavar="FILE.toml", help="the claim file (default ./PAPER.toml)")
 
     verify = command(sets.verify)
     verify.add_argument("paths", type=_path, nargs="+", metavar="PATH")

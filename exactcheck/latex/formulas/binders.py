@@ -54,7 +54,7 @@ class Binders:
             elif item.kind == "comparison" and item.parts[1].text == "=" and any(map(is_dots, pending[:3])):
                 count = next(i for i, each in enumerate(pending) if is_dots(each)) + 2
                 members, pending = [item.parts[2], *pending[:count]], pending[count:]
-                self._members([*waiting, item.parts[0]], listed(self.scope, members, item))
+                self.members([*waiting, item.parts[0]], listed(self.scope, members, item))
                 waiting = []
             else:
                 if pending and _may_share_bounds(item, pending[0]):
@@ -69,7 +69,7 @@ class Binders:
 
     def _condition(self, sharing: list[Node], item: Node) -> None:
         if item.kind == "comparison" and [sign.text for sign in item.parts[1::2]] == ["∈"]:
-            self._members([*sharing, item.parts[0]], domain(self.scope, item.parts[2]))
+            self.members([*sharing, item.parts[0]], domain(self.scope, item.parts[2]))
         elif sharing and (item.kind != "comparison" or len(item.parts) > 3 or not bare_symbol(item.parts[0])):
             raise Unread("cannot tell what is said of this", sharing[0])
         elif any(map(is_dots, sharing)):
@@ -78,7 +78,7 @@ class Binders:
             found = entries.read([joined("comparison", [first, *item.parts[1:]])]).variables.get("entry")
             if not found:
                 raise Unread("cannot tell what is said of this", sharing[0])
-            self._members([*sharing, item.parts[0]], found.domain)
+            self.members([*sharing, item.parts[0]], found.domain)
         elif item.kind == "comparison":
             for subject in (*sharing, item.parts[0]):
                 self._bounds(joined("comparison", [subject, *item.parts[1:]]))
@@ -93,7 +93,7 @@ class Binders:
     def _require(self, condition: Value) -> None:
         self.found.conditions.append(condition.text)
 
-    def _members(self, subjects: list[Node], domain: str) -> None:
+    def members(self, subjects: list[Node], domain: str) -> None:
         if any(map(is_dots, subjects)):
             self._entries(subjects, domain)
             return

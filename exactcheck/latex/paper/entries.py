@@ -1,0 +1,227 @@
+"""The entries of a draft: one for each theorem-like environment, and one for each link of each displayed chain."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from textwrap import shorten
+
+import networkx
+
+from ...kernel import ExactcheckError, define, needed
+from ..formulas.claims import read_formula
+from ..formulas.declarations import Declarations, names_in
+from ..formulas.scope import Conventions, key_of, legal
+from ..formulas.symbols import symbols
+from ..tex.rows import chains, links
+from ..tex.tokens import Token, Unread, tokenize, written
+from .hypotheses import Assuming, Hypotheses
+from .source import Source
+from .structure import Block, Piece, Structure, labels_in
+from .words import Mention, sentences
+
+_RESULTS = ("theorem", "lemma", "proposition", "corollary")
+_BASE = re.compile(
+    r"(?:\blog(?:arithm)?s?\b[^.]{0,80}?\bbase\b|\bbase[- ~$]+\w+\$? log|\b(?:binary|natural) log)[^.]{0,40}"
+    r"|\\log\s*:?=\s*\\log_",
+    re.IGNORECASE,
+)
+_DEFINING = (r"\coloneqq", r"\coloneq", r"\triangleq", r"\doteq")
+
+
+@dataclass(eq=False)
+class Entry:
+    id: str
+    kind: str
+    place: str
+    anchor: str  # by which it is known again when the paper has changed
+    title: str = ""
+    note: str = ""
+    latex: str = ""
+    declared: str = ""
+    definitions: list[str] = field(default_factory=list)
+    uses: list[str] = field(default_factory=list)
+    is_link: bool = False
+
+
+class Draft:
+    def __init__(self, path: Path) -> None:
+        self._source = Source(path)
+        structure = Structure(self._source.text)
+        self.title, self.skipped, self.entries = structure.title, self._source.skipped, list[Entry]()
+        stated = [found[0] for found in _BASE.finditer(self._source.text)]
+        is_natural = all(re.search(r"(?i)natural|base[- ~$]*e\b", words) for words in stated)
+        self.log_base = "" if not stated else "e" if is_natural else "ask"
+        self._ids, self._labelled = set[str](), dict[str, list[Entry]]()
+        self._standing: dict[Block, Hypotheses] = {}
+        self._links: dict[Block, list[Entry]] = {}
+        self._results = {
+            block: self._result(block) for block in structure.blocks if block.kind not in ("text", "proof")
+        }
+        placed: dict[Block, list[tuple[int, Entry]]] = {}
+        for block in sorted(structure.blocks, key=lambda block: block.kind == "proof"):
+            related = [each for each in structure.blocks if (each.owner or each) is (block.owner or block)]
+            setting = " ".join(piece.text for each in related for piece in each.pieces)
+            placed[block] = list(self._block(block, Assuming(setting, self.log_base)))
+        self.entries = [entry for _, entry in sorted((p for each in placed.values() for p in each), key=lambda p: p[0])]
+        self._connect(structure.blocks)
+        for reason in self.skipped:
+            self.entries.append(Entry(self._id("not-read"), "prose", "", reason.partition(" ")[2], note=f"{reason}."))
+
+    def _id(self, wanted: str) -> str:
+        wanted = "".join(c if c.isprintable() else " " for c in wanted)[:80]
+        ids = (wanted if n == 1 else f"{wanted}-{n}" for n in range(1, len(self._ids) + 2))
+        self._ids.add(id := next(id for id in ids if id not in self._ids))
+        return id
+
+    def _result(self, block: Block) -> Entry:
+        words = "".join(f"${piece.text}$" if piece.kind == "inline" else piece.text for piece in block.pieces)
+        place = ", ".join(filter(None, [self._source.place(block.start), block.label]))
+        title = block.heading + (f" ({block.title})" if block.title else "")
+        entry = Entry(self._id(block.label or block.heading.lower()), block.kind, place, block.label or words, title)
+        entry.note = shorten(words, 600, placeholder=" ...")
+        self._labelled[block.label] = [entry]
+        return entry
+
+    def _block(self, block: Block, assuming: Assuming) -> Iterator[tuple[int, Entry]]:
+        """A statement's hypotheses stand throughout its proof, unless it has several parts. Elsewhere only new
+        symbols last, and a condition holds for its own sentence and for a `Then` after it."""
+        told = list(sentences(block.pieces))
+        asserted = [each for _, mentions in told for each in mentions if each.role == "asserted"]
+        asserting = sum(any(each.role == "asserted" for each in mentions) for _, mentions in told)
+        result = self._results.get(block)
+        standing = self._standing[block.owner].copy() if block.owner in self._standing else Hypotheses()
+        current = standing.copy()
+        is_alone = block.kind in _RESULTS and len(asserted) == 1 and not _has_existence(told)
+        for opening, mentions in told:
+            if opening == "¶" and block.kind == "text":
+                standing = Hypotheses()
+            current = current if opening == "then" else standing.copy()
+            assuming.add(current, [each for each in mentions if each.role in ("let", "if")])
+            if result and asserting <= 1:
+                standing = current.copy()
+            else:
+                lasting = standing.copy()
+                assuming.add(lasting, [each for each in mentions if each.role == "let"])
+                if not result:
+                    lasting.declared.conditions = [
+                        c
+                        for c in lasting.declared.conditions
+                        if c in standing.declared.conditions or _defines(c, lasting, standing)
+                    ]
+                standing = lasting
+            for mention in mentions:
+                if mention.piece.kind == "display" and block.kind not in ("definition", "assumed"):
+                    yield from self._display(block, mention, current, result if is_alone else None)
+                elif result and is_alone and mention.role == "asserted":
+                    self._state(result, written(tokenize(mention.piece.text)), current)
+        if result:
+            self._standing[block] = standing
+            yield block.start, result
+
+    def _display(
+        self, block: Block, mention: Mention, given: Hypotheses, result: Entry | None
+    ) -> Iterator[tuple[int, Entry]]:
+        """If it is one link and all that a result asserts, it is that result's statement."""
+        piece, owner = mention.piece, block.owner or block
+        tokens = tokenize(piece.text)
+        try:
+            found = [(n, *link) for chain in chains(tokens) for n, link in enumerate(links(chain))]
+        except Unread:
+            found = [(0, tokens, tokens[0], tokens[-1])]
+        for position, link, relation, last in found:
+            labels = _labels(piece, relation, last)
+            place = ", ".join([self._source.place(piece.start + relation.start), *labels[:1]])
+            is_assumed = relation.text in _DEFINING or mention.role in ("let", "if") and position == 0
+            if result and len(found) == 1 and mention.role == "asserted" and not is_assumed:
+                entry = result
+                entry.place += f"; {place}" * bool(labels)
+            else:
+                others = self._links.setdefault(owner if owner in self._results else _TEXT, [])
+                stem = self._results[owner].id if owner in self._results else "text"
+                is_own = labels and sum(_labels(piece, *each[2:]) == labels for each in found) == 1
+                entry = Entry(
+                    self._id(labels[0] if is_own else f"{stem}.{len(others) + 1}"), "step", place, owner.label
+                )
+                others.append(entry)
+                yield piece.start + relation.start, entry
+            entry.is_link = not is_assumed
+            for label in labels:
+                self._labelled.setdefault(label, []).append(entry)
+            if is_assumed:
+                entry.kind, entry.note = "definition", f"Defined or assumed: ${written(link)}$"
+                entry.anchor += entry.note
+            else:
+                self._state(entry, written(link), given)
+
+    def _state(self, entry: Entry, latex: str, given: Hypotheses) -> None:
+        """With the hypotheses that bear on the formula: those that it uses, or if it is not read, that it may."""
+        shown = _stems(latex)
+        try:
+            conventions = Conventions("C", self.log_base, is_drafted=True)
+            declared = read_formula(latex, Declarations(), given.declared, given.definitions, conventions).declarations
+        except ExactcheckError:
+            names = [name for name in given.declared.variables if key_of(name.partition("_")[0]) in shown]
+            try:
+                declared = given.declared.needed_by(names)
+            except ExactcheckError:
+                declared = Declarations()
+        scope = define(given.definitions)
+        called = [name for name in scope if key_of(name.partition("_")[0]) in shown or f"{name}(" in str(declared)]
+        used = needed(called, scope)
+        entry.latex, entry.declared = latex, str(declared)
+        entry.definitions = [text for text, each in zip(given.definitions, scope.values(), strict=True) if each in used]
+        entry.anchor += latex * (entry.kind == "step")
+        unread = [f"${text}$" for text in dict.fromkeys(given.unread) if _stems(text) & shown]
+        entry.note = shorten(f"Not taken as a hypothesis: {', '.join(unread)}", 600, placeholder=" ...") * bool(unread)
+
+    def _connect(self, blocks: list[Block]) -> None:
+        """A result uses its links, and what it or its proof refers to, as long as that makes no circle."""
+        graph = networkx.DiGraph()
+        graph.add_nodes_from(self.entries)
+        for block, result in self._results.items():
+            labels = [label for each in blocks if (each.owner or each) is block for label in each.references]
+            referred = [entry for label in labels if label for entry in self._labelled.get(label, [])]
+            for used in dict.fromkeys([*self._links.get(block, []), *referred]):
+                if not networkx.has_path(graph, used, result):
+                    graph.add_edge(result, used)
+                    result.uses.append(used.id)
+
+
+_TEXT = Block("text", 0)  # stands for all that belongs to no result
+
+
+def _has_existence(told: list[tuple[str, list[Mention]]]) -> bool:
+    """Whether the statement says more than its formula: that something exists, or how probable it is."""
+    words = " ".join(each.before + each.after for _, mentions in told for each in mentions)
+    is_qualified = re.search(
+        r"(?i)\b(probability|almost surely|only if|iff|moreover|furthermore|equality|large|small)\b", words
+    )
+    return bool(is_qualified) or any(each.role == "exists" for _, mentions in told for each in mentions)
+
+
+def _defines(condition: str, after: Hypotheses, before: Hypotheses) -> bool:
+    """Whether a condition is on a symbol that is new."""
+    return bool(names_in(condition) & after.declared.variables.keys() - before.declared.variables.keys())
+
+
+def _labels(display: Piece, relation: Token, last: Token) -> list[str]:
+    """Those of the link's rows; where the rows are not numbered one by one, those of the whole display."""
+    text, found = display.text, list(labels_in(display.text))
+    if re.match(r"\\begin\s*\{(align|gather|eqnarray|flalign|IEEE)", text) and not re.search(
+        r"\{(split|aligned)\}", text
+    ):
+        start, end = text.rfind("\\\\", 0, relation.start), text.find("\\\\", last.start)
+        found = [label for label in found if start < label.start() < (end if end >= 0 else len(text))]
+    return [label[1].strip() for label in found if label[1].strip()]
+
+
+def _stems(latex: str) -> set[str]:
+    """The letters in a formula, without their decorations."""
+    found = set[str]()
+    for token in tokenize(latex):
+        try:
+            found |= {symbol.text.strip('"') for symbol in symbols([token]) if symbol.text[0] == '"'}
+        except ExactcheckError:
+            continue
+    return {key_of(legal(name).partition("_")[0]) for name in (*found, *re.findall(r"\{(\w+)\}", latex))}
