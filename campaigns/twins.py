@@ -51,6 +51,10 @@ TWINS = [
     _twins("eventually n: n^@ >= 100*log(n)", "1", "0"),
     _twins("eventually n: factorial(n) @ 10^n", ">=", "<="),
     _twins("eventually n: 1 - 4.7/sqrt(n) >= @", "0.999", "1"),
+    # Integrals
+    _twins("forall a in @0, inf): integral(t*exp(-a*t) for t in [0, inf)) >= 0", "(", "["),
+    _twins("E(relu(z) for z ~ normal(0, var=1)) @ 1/sqrt(2*pi)", "==", "<"),
+    _twins("integrable(1/(t^@ + log(t)) for t in [1, inf))", "2", "1"),
     # Nested quantifiers
     _twins("exists x in [0, @]: x^3 - x == 1", "1.33", "1.32"),
     _twins("forall x in reals: exists y in reals: forall z in [0, 1]: y + z > @", "x", "y"),

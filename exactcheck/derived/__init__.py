@@ -46,6 +46,9 @@ from .series.tails import Tails, converging, tendency
 from .measures.evident import evident, is_about_integrability
 from .measures.expectations import METHODS, Expectations, has_expectation, outcomes
 
+# Integrals
+from .integrals.integrand import Integrand, background, normal_integrand
+
 # Words and figures
 from .valuation import value
 from .wording.decimals import write_bounds, write_decimal

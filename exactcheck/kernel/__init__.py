@@ -21,7 +21,7 @@ from .rules.theorem import RULES, Theorem
 from .rules.logic import assume, congruence, cut, deny, equation, equivalent, instantiate, symmetric, transitive
 from .rules.arithmetic import algebraic_zero, combine, enclose, enumeration, evaluate, identity, rearrange
 from .rules.binders import extremum, fixed_point, induction, instance, obtain, recursion, tabulate, unfold
-from .rules.analysis import centred_form, intermediate_value, mean_value
+from .rules.analysis import centred_form, continuity, derivative, intermediate_value, mean_value
 from .rules.tails import LIMIT_LAWS, limit_law
 from .rules.measures import MEASURE_LAWS, measure_law
 from .rules.laws import LAWS, law

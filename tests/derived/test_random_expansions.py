@@ -69,6 +69,35 @@ class Steps:
         ]
         return [self.pick([" != ", " < "]).join(self.pick(sides))], {}
 
+    def integral(self, bodies, spans=("(0, 1)", "(1, inf)", "(-inf, -1)", "(0, inf)", "(0, x)", "(x, y)", "reals")):
+        """A fact about an integral and its convergence, and the fields that name it."""
+        inside = f"{self.pick(bodies)} for t in {self.pick(spans)}"
+        fact = f"not integrable({inside}) or integral({inside}) < {self.term()}"
+        return [fact], {"of": f"{self.pick(['integral', 'integrable'])}({inside})", "name": "t"}
+
+    def antiderivative(self):
+        facts, step = self.integral(["t", "exp(-t)", self.real()])
+        function = self.pick(["t^2/2", "-exp(-t)", "atan(t)", "x*Phi(t)", "log(t)", "1/t", "sin(t)/(1 + t^2)", "y"])
+        return facts, {**step, "is": function, **self.pick([{}, {"sign": 1}, {"sign": -1}])}
+
+    def convergence(self):
+        bodies = ["1/t", "-2/t", "x/t^2", "exp(-t)*sin(t)", "-t", "1/(1 + t^3)", "abs(t)", "0"]
+        facts, step = self.integral(bodies, spans := self.pick([["(x, inf)", "(1, inf)"], ["(0, 1)", "(x, y)"]]))
+        return facts, {**step, **({"like": self.pick(["-1/t", "log(t)"])} if "inf" in spans[0] else {})}
+
+    def discharge(self):
+        formula = self.formula()
+        return [f"{self.formula()} or not ({formula})"], {"that": formula}
+
+    def transform(self):
+        if self.rng.random() < 0.3:
+            law = self.pick(["normal(x, var=y)", "uniform(x, y)", "smooth(gauss_hermite(2), 1/2)", "atom(x)"])
+            mean = f"E({self.pick(['t', 'abs(t)', 'x'])} for t ~ {law})"
+            return [f"{mean} < x"], {"of": mean, "name": "t", **self.pick([{}, {"as": "t^2"}])}
+        facts, step = self.integral(["t", "abs(t)", self.real()])
+        maps = [{"by": "1/t", "in": "(1, inf)", "falling": True}, {"by": "exp(t)", "in": "reals"}]
+        return facts, {**step, **self.pick([{"as": "0"}, {"as": "t*x"}, {"at": self.term()}, *maps])}
+
     def cases(self):
         formula, value = self.formula(), self.pick([f"floor({self.term()})", "n", "n % 3", "v[1] + v[2]"])
         step = self.pick([{"on": formula}, {"first": [formula, self.formula()]}, {"value": value}])

@@ -16,7 +16,7 @@ from ..numeric.numbers import acb, arb, working_bits
 from ..terms.graph import COMPARISONS, Sort, Term
 
 Piece = Callable[[acb], Any]  # gives a complex ball, or for a formula its truth
-_MOST_BITS, _MOST_POINTS_PER_BIT, _SHORTEST = 4096, 400, 2.0**-30
+_MOST_BITS, _MOST_POINTS_PER_BIT, _MOST_HALVINGS = 4096, 400, 24
 
 
 class _NoContinuation(Exception):
@@ -28,25 +28,41 @@ def quadrature(body: Term, x: Term, lo: arb, hi: arb, value: Callable[[Term, Int
     if (bits := working_bits()) > _MOST_BITS:
         return NAN
     continuation = _compiled(body, x, lambda term: value(term, REALS))
-    cost, poles = _size(body) * (1 + (bits >> 7)), list[acb]()
+    cost, errors = _size(body) * (1 + (bits >> 7)), list[BaseException]()
+
+    def enclosure(z: acb, must_be_holomorphic: bool) -> acb:
+        """Unless it must be holomorphic, FLINT asks only about points of the real path."""
+        limits.spend(cost)
+        try:
+            result = continuation(z)
+        except _NoContinuation:
+            result = acb(NAN)
+        return result if must_be_holomorphic or result.is_finite() else acb(on_reals(interval(z.real)))
+
+    def on_reals(span: Interval) -> arb:
+        return interval(value(body, span)).ball()
+
+    def is_bounded(a: arb, b: arb, halvings: int) -> bool:
+        """This only spares a long search that would end in NaN."""
+        if enclosure(acb(a.union(b)), True).is_finite() or on_reals(interval(a) | interval(b)).is_finite():
+            return True
+        middle = ((a + b) / 2).mid()
+        return halvings > 0 and is_bounded(a, middle, halvings - 1) and is_bounded(middle, b, halvings - 1)
 
     def integrand(z: acb, must_be_holomorphic: bool) -> acb:
-        limits.spend(cost)
-        if poles:  # the result is lost, so end at once
-            return acb(0)
+        """No exception can pass through FLINT. After one the result is dropped, and 0 ends the work at once."""
         try:
-            if (result := continuation(z)).is_finite() or must_be_holomorphic:
-                return result
-        except _NoContinuation:
-            if must_be_holomorphic:
-                return acb(NAN)
-        ball = interval(value(body, interval(z.real))).ball()
-        if not ball.is_finite() and not z.real.rad() > _SHORTEST * (hi - lo):
-            poles.append(z)
-        return acb(ball)
+            return acb(0) if errors else enclosure(z, must_be_holomorphic)
+        except BaseException as error:
+            errors.append(error)
+            return acb(0)
 
+    if not is_bounded(lo, hi, _MOST_HALVINGS):
+        return NAN
     total = acb.integral(integrand, lo, hi, eval_limit=_MOST_POINTS_PER_BIT * bits)
-    return NAN if poles else total.real
+    if errors:
+        raise errors.pop()
+    return total.real
 
 
 def _compiled(term: Term, x: Term, constant: Callable[[Term], Any]) -> Piece:
@@ -55,7 +71,7 @@ def _compiled(term: Term, x: Term, constant: Callable[[Term], Any]) -> Piece:
         return lambda z: z
     if x.name not in term.free and not term.rank and term.sort in (Sort.INT, Sort.REAL, Sort.BOOL):
         fixed = constant(term) if term.sort == Sort.BOOL else acb(interval(constant(term)).ball())
-        return lambda z: _decided(fixed)
+        return lambda z: _decided(None) if fixed is None else fixed
     op = term.op
     if op not in _FUNCTIONS and op not in ("if", "and", "or", *COMPARISONS):
         return lambda z: _decided(None)

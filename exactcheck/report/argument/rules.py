@@ -176,6 +176,26 @@ def _reindex(step: Json) -> Inline:
     )
 
 
+def _transform(step: Json) -> Inline:
+    if "as" in step:
+        return _filled("In {of}, the body at {name} is {as}.", step)
+    if "by" in step:
+        moves = "falls" if step.get("falling") else "rises"
+        return _filled(f"In {{of}}, substitute {{by}}, which {moves} with {{name}} in {{in}}.", step)
+    return _filled("Split {of} at {at}." if "at" in step else "Write {of} by the densities of its law.", step)
+
+
+def _antiderivative(step: Json) -> Inline:
+    one_sign = ", and the body has one sign" if step.get("sign") else ""
+    return _filled(f"For {{of}}, an antiderivative in {{name}} is {{is}}{one_sign}.", step)
+
+
+def _convergence(step: Json) -> Inline:
+    if "like" not in step:
+        return _filled("By continuity on the closed interval, we have {of}.", step)
+    return _filled("Comparison with the slope of {like}, as {name} grows, decides whether {of}.", step)
+
+
 WORDS = {
     "evaluate": Words("evaluation", "Certified evaluation does the rest.", means="certified evaluation", routine=True),
     "enumerate": Words("enumeration", _enumerate),
@@ -218,6 +238,10 @@ WORDS = {
     "large": Words("limit argument", _large, goes_on=True),
     "instance": Words("instantiation", _instance, routine=True),
     "witness": Words("witness step", _witness, routine=True),
+    "transform": Words("change of an integral", _transform, goes_on=True),
+    "antiderivative": Words("antiderivative", _antiderivative, goes_on=True),
+    "convergence": Words("test of convergence", _convergence, goes_on=True),
+    "discharge": Words("side condition", "Note that {that}.", ["That holds"], goes_on=True, routine=True),
     "linear": Words("linear expansion", "Expand {of} by linearity.", routine=True, silent=True),
     "reindex": Words("index change", _reindex),
     "split": Words("range split", "Split {of} after the index {after}."),

@@ -23,6 +23,8 @@ _REWRITTEN: dict[str, Callable[..., Term]] = {
     "gamma": lambda x: call("factorial", x - 1),
     "ceiling": lambda x: -call("floor", -x),
     "tan": lambda x: call("sin", x) / call("cos", x),
+    "asin": lambda x: call("atan", x / (1 - x**2) ** fmpq(1, 2)),
+    "asinh": lambda x: call("log", x + (x**2 + 1) ** fmpq(1, 2)),
     "sinh": lambda x: (E**x - E**-x) / 2,
     "cosh": lambda x: (E**x + E**-x) / 2,
     "tanh": lambda x: 1 - 2 / (E ** (2 * x) + 1),

@@ -1,0 +1,177 @@
+"""Guesses at antiderivatives: a short table, substitution and integration by parts, and failing those sympy."""
+
+from typing import Any
+
+from ....derived import abstracted, region_of
+from ....kernel import (
+    HALF,
+    ONE,
+    PI,
+    ZERO,
+    Goal,
+    Monomial,
+    NotSmooth,
+    Term,
+    add,
+    call,
+    compare,
+    differentiate,
+    fmpq,
+    number,
+    placeholder,
+    reals,
+    rewrite,
+    substitute,
+    subterms,
+    to_term,
+)
+from ...core import budget
+from ...shared.late import sympy
+from ...shared.polynomials import by_powers_of
+from ...shared.symbolic import Bridge
+from ..quantifiers.solving import solutions
+from .pieces import Piece
+from .setting import Setting, inner_points
+
+_DEEPEST = 3  # substitutions and integrations by parts, one within another
+_HIGHEST = 60  # power of the variable
+_SYMPY_STEPS = 2_000_000
+_SIMPLER_SLOPE = ("log", "atan", "Phi")
+
+
+def antiderivative(piece: Piece, body: Term, with_sympy: bool) -> Term | None:
+    """Of a body that is smooth on the piece. Raises Depends."""
+    found, rest = _Table(piece.setting, piece.inside.goal, piece.x, _DEEPEST).in_part(body)
+    if rest is not ZERO:
+        if not with_sympy or (other := _by_sympy(piece, rest)) is None:
+            return None
+        found += other
+    middle = {piece.x.name: next(inner_points(piece.span))}
+
+    def real(term: Term) -> Term:
+        """log(u) has the slope of log(-u)."""
+        if term.op == "log" and piece.x.name in term.free:
+            is_negative = piece.setting.seen(compare("<", substitute(term.args[0], middle), 0)) == {True}
+            return call("log", -term.args[0]) if is_negative else term
+        return term
+
+    return rewrite(found, real)
+
+
+def _by_sympy(piece: Piece, body: Term) -> Term | None:
+    def integrate(expression: Any, x: Any) -> Any:
+        return sympy.integrate(expression, x, conds="none", meijerg=False)
+
+    def ask() -> Term | None:
+        with budget.share(min(_SYMPY_STEPS, budget.left() // 2)):
+            return Bridge(piece.inside.goal).ask(integrate, body, piece.x)
+        return None
+
+    return piece.setting.context.cached((_by_sympy, piece.inside.goal, body), ask)
+
+
+class _Table:
+    """`goal` declares x, and gives the signs by which bodies are put in normal form."""
+
+    def __init__(self, setting: Setting, goal: Goal, x: Term, depth: int) -> None:
+        self.setting, self.goal, self.x, self.depth = setting, goal, x, depth
+        self.region = region_of(goal)
+
+    def in_part(self, body: Term) -> tuple[Term, Term]:
+        """An antiderivative of some summands, and the sum of the others."""
+        found, rest = list[Term](), list[Term]()
+        for monomial, coefficient in by_powers_of(self.region.polynomial(body), self.x).items():
+            budget.spend(200)
+            each = self._listed(monomial) or self._substituted(monomial) or self._by_parts(monomial)
+            (found if each else rest).append(to_term(coefficient) * (each or _product(monomial)))
+        return add(*found), add(*rest)
+
+    def of(self, body: Term) -> Term | None:
+        found, rest = self.in_part(body)
+        return found if rest is ZERO else None
+
+    def _listed(self, monomial: Monomial) -> Term | None:
+        """x^k·log(x)^m, or x^k·exp(q·x² + b·x) for a natural number k."""
+        x, powers = self.x, {base: fmpq(k) for base, k in monomial if base.op != "exp"}
+        exponent = add(*(k * base.args[0] for base, k in monomial if base.op == "exp"))
+        parts = by_powers_of(self.region.polynomial(exponent), x)
+        b, q, p = (to_term(parts.pop((power,), {})) for power in ((x, 1), (x, 2), (call("log", x), 1)))
+        k, m = number(powers.pop(x, 0)) + p, number(powers.pop(call("log", x), 0))
+        if parts or powers or not _is_natural(m):
+            return None
+        if (b is not ZERO or q is not ZERO) and not (m is ZERO and _is_natural(k)):
+            return None
+        if self.setting.holds(compare("!=", q, 0)):
+            return self._gaussian(int(k.data.p), q, b)
+        if self.setting.holds(compare("!=", b, 0)):
+            return _falling(k, x, b) * call("exp", b * x)
+        if self.setting.holds(compare("!=", k + 1, 0)):
+            return _falling(m, call("log", x), k + 1) * x ** (k + 1)
+        return call("log", x) ** (m + 1) / (m + 1)
+
+    def _gaussian(self, k: int, q: Term, b: Term) -> Term | None:
+        """By the slope of x^(k-1)·exp(q·x² + b·x), down to the normal distribution function."""
+        x, factors = self.x, [ZERO] * k + [ONE]  # those of the powers that are left
+        polynomial = ZERO
+        for j in range(k, 0, -1):
+            part = self.region.term(factors[j] / (2 * q))
+            polynomial, factors[j - 1] = polynomial + part * x ** (j - 1), factors[j - 1] - b * part
+            factors[max(j - 2, 0)] -= (j - 1) * part
+        found = polynomial * call("exp", q * x**2 + b * x)
+        if (last := self.region.term(factors[0])) is ZERO:
+            return found
+        if not self.setting.holds(compare("<", q, 0)):
+            return None
+        s = self.region.term((-2 * q) ** HALF)
+        return found + last * (2 * PI) ** HALF / s * call("exp", (b / s) ** 2 / 2) * call("Phi", s * x - b / s)
+
+    def _substituted(self, monomial: Monomial) -> Term | None:
+        """With a new variable for one of its parts, the largest first."""
+        body, x = _product(monomial), self.x
+        for u in (part for part in subterms(body) if self.depth and _is_inner(part, body, x)):
+            w = placeholder(self.goal.formula, body, *(each.term for each in self.goal.variables))
+            goal = self.goal.declare(w, reals(ZERO) if self.region.sharp_bounds(u).positive else reals())
+            try:
+                slope = self.region.term(differentiate(u, x)[0])
+            except NotSmooth:
+                return None
+            if x.name not in slope.free and not self.setting.holds(compare("!=", slope, 0)):
+                continue
+            new = abstracted(self.region.term(body / slope), {u: w})
+            inverses = solutions(u, w, x) if x.name in new.free else [x]
+            if len(inverses) == 1 or (inverses and self.region.bounds(x).positive):
+                table = _Table(self.setting, goal, w, self.depth - 1)
+                if found := table.of(substitute(new, {x.name: inverses[0]})):
+                    return substitute(found, {w.name: u})
+        return None
+
+    def _by_parts(self, monomial: Monomial) -> Term | None:
+        """A factor whose slope is simpler than itself is differentiated."""
+        pair = next((pair for pair in monomial if pair[0].op in _SIMPLER_SLOPE and _is_natural(number(pair[1]))), None)
+        if pair is None or not self.depth:
+            return None
+        table, factor = _Table(self.setting, self.goal, self.x, self.depth - 1), _product((pair,))
+        if other := table.of(_product(tuple(each for each in monomial if each is not pair))):
+            rest = table.of(differentiate(factor, self.x)[0] * other)
+            return rest and factor * other - rest
+        return None
+
+
+def _is_inner(part: Term, body: Term, x: Term) -> bool:
+    """Whether it is the argument of a function in the body, a root, or a function whose slope may be a factor."""
+    is_argument = any(outer.op not in ("add", "mul") and outer.args[:1] == (part,) for outer in subterms(body))
+    is_root = part.op == "pow" and part.args[1].op == "number" and not part.args[1].is_whole and part.args[1].data > 0
+    return part is not x and x.name in part.free and (is_argument or is_root or part.op in (*_SIMPLER_SLOPE, "sin"))
+
+
+def _product(monomial: Monomial) -> Term:
+    return to_term({monomial: fmpq(1)})
+
+
+def _is_natural(term: Term) -> bool:
+    return term.is_whole and 0 <= term.data <= _HIGHEST
+
+
+def _falling(k: Term, u: Term, b: Term) -> Term:
+    """The polynomial P in u with P' + b·P = u^k."""
+    return (u**k - (ZERO if k is ZERO else k * _falling(k - 1, u, b))) / b

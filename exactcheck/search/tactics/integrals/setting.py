@@ -1,0 +1,122 @@
+"""What a goal says of an integral's parameters, and the proofs of side conditions."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from random import Random
+
+from ....derived import background, canonical, quantifiers_in, region_of
+from ....kernel import (
+    FALSE,
+    INFINITY,
+    MINUS_INFINITY,
+    PRIMITIVES,
+    TRUE,
+    ZERO,
+    Goal,
+    Json,
+    Sort,
+    Term,
+    bundle,
+    compare,
+    fmpq,
+    negate,
+    subterms,
+)
+from ...core import budget
+from ...core.context import Context, GaveUp
+from ...core.evidence import above, unused_name
+from ...shared.numeric import Sample, truth_at
+from ...shared.sampling import plain_point, random_point
+
+_SAMPLES, _DRAWS = 6, 60
+_STEPS = 300_000
+_FRACTIONS = (fmpq(5, 11), fmpq(1, 97), fmpq(3, 13), fmpq(13, 17), fmpq(88, 89))
+
+
+class Depends(Exception):
+    """The answer depends on whether this formula about the parameters holds."""
+
+    def __init__(self, formula: Term) -> None:
+        self.formula = formula
+
+
+class Stuck(Exception):
+    """No method applies."""
+
+
+def side(context: Context, goal: Goal) -> Json:
+    """Most side conditions are plain from a normal form. Raises GaveUp."""
+    if context.subgoals(goal, step := {"rule": "enclose"}) is not None:
+        return step
+    last = goal.facts[-1] if goal.facts else TRUE
+    if last.op == "any" and last.args[1].op == "interval" and not quantifiers_in(last.args[2]):
+        step = {"rule": "fix", "name": unused_name("t", goal.scope)}
+        return above(step, [side(context, each) for each in context.search.driver.apply(goal, step)])
+    return context.whole().testing(None).prove_part(goal)
+
+
+def inner_points(span: Term) -> Iterator[Term]:
+    """Some points of an open interval, of no special kind. The first is near its middle."""
+    lo, hi = span.args
+    for f in _FRACTIONS:
+        if lo is MINUS_INFINITY:
+            yield ZERO + (f / (1 - f) - (1 - f) / f) if hi is INFINITY else hi - f / (1 - f)
+        else:
+            yield lo + f / (1 - f) if hi is INFINITY else lo + f * (hi - lo)
+
+
+class Setting:
+    """The facts of a goal that speak of no integral. `about` holds the parameters of interest."""
+
+    def __init__(self, context: Context, goal: Goal, about: Term) -> None:
+        self.context, self.goal, self._about = context, background(goal), about
+        self.region = region_of(self.goal)
+
+    def inside(self, x: Term, span: Term) -> "Setting":
+        return Setting(self.context, self.goal.declare(x, span), bundle(self._about, x))
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        """Values of the parameters at which no fact is false. An entry of a vector, or a sum, counts as one."""
+        facts = [fact for fact in self.goal.facts if not fact.height]
+        parts = subterms(bundle(self._about, *facts), lambda part: not _is_parameter(part, self.goal))
+        unknowns, rng, found = [part for part in parts if _is_parameter(part, self.goal)], Random(0), list[Sample]()
+        for turn in range(_DRAWS if unknowns else 1):
+            draw = random_point if turn % 3 == 2 else plain_point
+            drawn = {x: draw(self.region.bounds(x), x.sort == Sort.INT, rng) for x in unknowns}
+            sample = {x: at for x, at in drawn.items() if at is not None}
+            if len(sample) == len(drawn) and all(truth_at(fact, sample) is not False for fact in facts):
+                found.append(sample)
+            if len(found) == _SAMPLES:
+                break
+        return found
+
+    def seen(self, formula: Term) -> set[bool | None]:
+        return {truth_at(formula, sample) for sample in self.samples}
+
+    def holds(self, formula: Term) -> bool:
+        """Raises Depends, unless the facts settle it at sight. A case split then makes it one of them."""
+        if (form := self.region.term(formula)) in (TRUE, FALSE):
+            return form is TRUE
+        facts = set(map(canonical, self.goal.facts))
+        if (is_fact := canonical(formula) in facts) or canonical(negate(formula)) in facts:
+            return is_fact
+        raise Depends(formula) if formula.free else Stuck
+
+    def contradiction(self) -> Json | None:
+        """A short proof that the facts hold nowhere."""
+        if not self.samples:
+            with budget.share(_STEPS), suppress(GaveUp):
+                return side(self.context, self.goal)
+        return None
+
+    def is_below(self, left: Term, right: Term) -> bool:
+        if {left, right} & {MINUS_INFINITY, INFINITY}:
+            return left is not right and (left is MINUS_INFINITY or right is INFINITY)
+        return self.holds(compare("<", left, right))
+
+
+def _is_parameter(term: Term, goal: Goal) -> bool:
+    is_number = term.sort <= Sort.REAL and not term.rank and term.free and term.free <= goal.scope.keys()
+    return bool(is_number) and term.op not in (*PRIMITIVES, "add", "mul", "if")
