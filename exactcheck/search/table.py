@@ -5,7 +5,7 @@
 
 from .core.context import Tactic
 from .core.tacticals import once, section, thorough, within
-from .tactics import enumerate, evaluate, falsify, floors, generalize, lemmas, logic, monotonicity, residues
+from .tactics import enumerate, evaluate, falsify, floors, generalize, glance, lemmas, logic, monotonicity, residues
 from .tactics.analysis import (
     algebra,
     angles,
@@ -149,6 +149,7 @@ TABLE: tuple[Tactic, ...] = (
     evaluate.closed_facts,
     falsify.offered_point,
     enumerate.few_cases,
+    glance.before_sampling,
     falsify.by_sampling,
     within(0.8, lemmas.instantiate),
     within(0.9, unfolding.known_depths),

@@ -1,6 +1,7 @@
 """Simple points of a statement's domains: examples, and the first candidates for a counterexample."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import islice
 
 from ...derived import decide, simple_members
@@ -22,6 +23,7 @@ def completed(statement: Statement, values: Mapping[str, Term]) -> Point | None:
 
 def simple_points(statement: Statement, values: Mapping[str, Term] | None = None) -> Iterator[Point]:
     """Points in rough order of simplicity. One stops early where the next domain is undefined."""
+    members = cache(simple_members)
 
     def extend(point: dict[str, Term], effort: int) -> Iterator[Point]:
         """The points whose remaining values' places in their lists add up to `effort`."""
@@ -30,7 +32,7 @@ def simple_points(statement: Statement, values: Mapping[str, Term] | None = None
             yield from [point] if effort == 0 else []
             return
         name = binder.term.name
-        options = [values[name]] if values and name in values else simple_members(substitute(binder.domain.term, point))
+        options = [values[name]] if values and name in values else members(substitute(binder.domain.term, point))
         for place, value in enumerate(options[: effort + 1]):
             yield from extend({**point, name: value}, effort - place)
 

@@ -14,7 +14,7 @@ from .tree import Open, Tree
 from .writing import evidence
 
 _EASY = 350_000  # a search that takes more has a look at independent pieces, and asks z3 for a point
-_GLANCE = 160_000
+_AT_A_GLANCE, _BRIEFLY = 30_000, 160_000
 _ALGEBRAIC = {"number", "var", "add", "mul", "abs", "min", "max", "floor", "mod", "if", "list", "at"}
 
 
@@ -23,9 +23,14 @@ def polynomial(context: Context, goal: Goal) -> Json | None:
     return _checked(context, goal, budget.left()) if is_algebraic(goal) else None
 
 
+def at_a_glance(context: Context, goal: Goal) -> Json | None:
+    """A try so short that it looks for no counterexample."""
+    return context.cached((at_a_glance, goal), lambda: _checked(context.testing(None), goal, _AT_A_GLANCE))
+
+
 def briefly(context: Context, goal: Goal) -> Json | None:
     """A short try at any other goal in several variables."""
-    return None if len(goal.formula.free) < 2 or is_algebraic(goal) else _checked(context, goal, _GLANCE)
+    return None if len(goal.formula.free) < 2 or is_algebraic(goal) else _checked(context, goal, _BRIEFLY)
 
 
 def with_opaque_atoms(context: Context, goal: Goal) -> Json | None:

@@ -8,7 +8,7 @@ from .....kernel import Goal, Json, Term, compare, subterms
 from ....core import budget
 from ....core.context import Context
 from ....shared.polynomials import Ring
-from ..combine import refutation
+from ..combine import at_a_glance
 from ..proofs import Proof
 from ..writing import evidence
 from .centre import Centre
@@ -19,7 +19,6 @@ from .leaves import Prover
 from .symmetry import without_loss
 
 _MANY = 4  # unknowns, of which some are best removed by completing the square
-_EASY = 30_000  # steps in which `combine` finds a shorter proof
 
 
 def by_differences(context: Context, goal: Goal) -> Json | None:
@@ -27,7 +26,7 @@ def by_differences(context: Context, goal: Goal) -> Json | None:
         return None
     if inequality.is_quadratic:
         return None
-    proof = refutation(context, goal, _EASY) or without_loss(context, inequality, subdivided)
+    proof = at_a_glance(context, goal) or without_loss(context, inequality, subdivided)
     if proof:
         context.check(goal, proof)
     return proof

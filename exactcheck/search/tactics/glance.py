@@ -1,0 +1,19 @@
+"""A short try at a polynomial claim, which takes less time than sampling it would."""
+
+from ...kernel import Goal, Json, Sort
+from ..core import budget
+from ..core.context import Context
+from .analysis.boxes import enclosed_if_small
+from .arithmetic.combine import at_a_glance, is_algebraic
+
+_STEPS = 40_000
+
+
+def before_sampling(context: Context, goal: Goal) -> Json | None:
+    """For a claim in real numbers alone. It leaves counterexamples to the samples, which are simpler."""
+    is_plain = len(goal.variables) > 1 and all(x.sort == Sort.REAL and not x.rank for x, _ in goal.variables)
+    if len(context.path) > 1 or context.search.hints.lemmas or not is_plain or not is_algebraic(goal):
+        return None
+    with budget.share(_STEPS):
+        return enclosed_if_small(context, goal) or at_a_glance(context, goal)
+    return None
