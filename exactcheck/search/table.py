@@ -55,6 +55,7 @@ ANALYSIS = (
     branches.beyond_facts,
     # Shapes that the rest cannot handle
     viewed(bumps.centred_cover),
+    viewed(algebra.factored_denominator),
     viewed(branches.at_denominator),
     viewed(angles.by_quadrant),
     viewed(angles.as_fourier_sum),

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from ....kernel import ZERO, Json, Term, compare, fmpq, mul, subterms, to_term
+from ....kernel import MINUS_ONE, ZERO, Json, Polynomial, Term, compare, fmpq, mul, subterms, to_term
 from ...core.context import Context, GaveUp
 from ...core.evidence import above
 from ...shared.numeric import sign_on
@@ -16,9 +16,9 @@ _LONGEST = 80  # monomials
 _GLANCE = 30_000
 
 
-def denominator(view: View) -> Term:
-    """A positive factor that leaves the slack no negative power, and no power that all its monomials hold."""
-    monomials, factors = [dict(monomial) for monomial in view.polynomial], []
+def denominator(view: View, polynomial: Polynomial | None = None) -> Term:
+    """A positive factor that leaves the slack, or this sum, no negative power, and none that all its monomials hold."""
+    monomials, factors = [dict(monomial) for monomial in polynomial or view.polynomial], []
     for base in dict.fromkeys(base for monomial in monomials for base in monomial if base.free):
         lowest = min(monomial.get(base, 0) for monomial in monomials)
         if lowest and (sign := view.region.bounds(factor := to_term({((base, -lowest),): fmpq(1)}))).nonzero:
@@ -59,6 +59,19 @@ def factored(context: Context, view: View) -> Json | None:
     divisor = mul(*(each if view.region.bounds(each).positive else -each for each in signed))
     step = {"rule": "scale", "shows": view.claim(product, ZERO), "by": view.text(multiplier / divisor)}
     return context.by(view.whole, step)
+
+
+def factored_denominator(context: Context, view: View) -> Json | None:
+    """A sum below the line, whose sign no enclosure shows, is written as a product of factors whose signs one does."""
+    below = (part.args[0] for part in subterms(view.written) if part.op == "pow" and part.args[1] is MINUS_ONE)
+    for base in (part for each in below for part in subterms(each, lambda x: x.op == "mul") if part.op == "add"):
+        if not view.region.bounds(base).nonzero and len(polynomial := view.normal.polynomial(base)) <= _LONGEST:
+            multiplier = denominator(view, polynomial)
+            factors = factorised(view.normal.polynomial(multiplier * base)) or [(base * multiplier, 1)]
+            product = mul(*(factor**k for factor, k in factors), 1 / multiplier)
+            if view.region.bounds(product).nonzero:
+                return context.by(view.whole, {"rule": "substitute", "term": view.text(base), "as": view.text(product)})
+    return None
 
 
 def _factor_by_factor(context: Context, view: View, product: Term, factors: list[tuple[Term, int]]) -> Json | None:

@@ -9,6 +9,7 @@ from ....kernel import (
     MINUS_INFINITY,
     REALS,
     TOP,
+    E,
     End,
     Goal,
     Interval,
@@ -20,6 +21,7 @@ from ....kernel import (
     differentiate,
     entries_of,
     fmpq,
+    mul,
     precision,
     substitute,
     subterms,
@@ -33,6 +35,7 @@ from .closed import Estimate, antidifference, asked, simplified
 from .lemmas import put, unknowns
 
 _LATER_STARTS = (0, 1, 3)  # so many terms after the first are added up exactly
+_LATER_FACTORS = (1, 3, 7)
 _ELEMENTARY = ("var", "add", "mul", "pow", "exp", "log")
 
 
@@ -46,6 +49,19 @@ def sum_bounds(context: Context, goal: Goal, total: Term, m: Term) -> Iterator[E
     elif not varying and m.name in body.free:
         has_factorial = any(part.op == "factorial" and m.name in part.free for part in subterms(body))
         yield from _ratio_test(body, m, lo) if has_factorial else _integral_test(context, goal, body, m, lo)
+
+
+def product_tails(context: Context, goal: Goal, product: Term, m: Term) -> Iterator[Estimate]:
+    """Past its first factors, a product of terms 1 + a lies between 1 + s and exp(s), where s bounds the sum of a."""
+    lo, factor = product.args[1].args[0], body_at(product, m)
+    if not lo.is_whole or unknowns(factor) != [m]:
+        return
+    excess, is_small = canonical(factor - 1), sign_at(_at(factor - 1, m, lo + 9), {}) < 0
+    whole = antidifference(excess, m) or context.cached((_integral, excess), lambda: _integral(goal, excess, m))
+    for later in _LATER_FACTORS if whole else ():
+        head = canonical(mul(*(_at(factor, m, lo + k) for k in range(later + 1))))
+        tail = whole - _at(whole, m, lo + later)
+        yield Estimate(lo + later, ">=", head * (1 + tail)) if is_small else Estimate(lo + later, "<=", head * E**tail)
 
 
 def _at(term: Term, index: Term, value: Term) -> Term:

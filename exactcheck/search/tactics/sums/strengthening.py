@@ -32,7 +32,7 @@ from ...core.context import Context, GaveUp
 from .closed import Estimate, closed_form, product_bounds
 from .direct import directly, support
 from .induction import M, inducted
-from .integrals import sum_bounds
+from .integrals import product_tails, sum_bounds
 from .lemmas import put, unknowns
 from .numbers import (
     at_few_sizes,
@@ -88,6 +88,8 @@ def on_partial_sums(context: Context, goal: Goal) -> Json | None:
             for guess in wanted(total, product_bounds(total, M, terms)):
                 with budget.share(budget.left() / 4), suppress(GaveUp):
                     argument = inducted(argument, guess.claim).checked(since=argument)
+            if len(totals) == 1 and (guesses := wanted(total, product_tails(context, live, total, M))):
+                choices.append(guesses)
         elif denial.op != "!=" and (guesses := wanted(total, sum_bounds(context, live, total, M))):
             choices.append(guesses)
 
