@@ -25,6 +25,8 @@ TWINS = {
     "hölder": (N + "x in [0, inf)^n: sum(x[i]^(1/3) for i in 1..n) <= sum(x)^(1/3)*n^(@/3)", "2", "1"),
     "am-gm": (N + "x in (0, inf)^n where prod(x) == 1: sum(x) @ n", ">=", ">"),
     "product": (N + "p in [0, 1]^n: prod(1 - p[i] for i in 1..n) <= exp(-@*sum(p))", "1", "2"),
+    "first factors": ("forall n in 1..inf: prod(1 + 1/3^k for k in 1..n) < @", "1.6", "1.5"),
+    "first factors below": ("forall n in 1..inf: prod(1 - 1/2^k for k in 1..n) > @", "1/4", "0.3"),
     "gosper": ("forall n in 1..inf: sum(1/(i*(i + 2)) for i in 1..n) < @", "3/4", "2/3"),
     "binomial mean": (N + "p in [0, 1]: sum(k*binomial(n, k)*p^k*(1 - p)^(n - k) for k in 0..n) == @*p", "n", "1"),
     "beyond the row": ("forall n in @..inf: sum(binomial(2, k)*k^2 for k in 0..n) == 6", "2", "1"),

@@ -35,6 +35,9 @@ TWINS = [
     ("forall a in (0, inf), b in (0, a), p in (0, @]: a^p - b^p <= (a - b)^p", "1", "2", '"monotone"'),
     ("forall x in (0, 1): exp((1 - x)/(1 - x^2)) == exp(1/(@ + x))", "1", "2", '"substitute"'),
     ("forall x in (0, @]: floor(sin(x)/x) == 0", "1", "4", '"substitute"'),
+    ("forall x in (0, 9): x^2/(1 - 2*exp(-x) + exp(-2*x)) > @", "1", "1.1", '"substitute"'),
+    ("forall x in [0, inf), p in [0, @]: x^p <= 1 + p*(x - 1)", "1", "2", '"cases"'),
+    ("forall n in 1..inf: exp(n*sin(1/n)) >= e - @/n^2", "1/2", "2/5", '"taylor"'),
     ("forall x in reals, y in (3, inf) where x > log(y): exp(2*x) > @", "9", "10", '"monotone"'),
 ]
 
