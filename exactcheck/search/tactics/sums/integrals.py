@@ -9,7 +9,6 @@ from ....kernel import (
     MINUS_INFINITY,
     REALS,
     TOP,
-    E,
     End,
     Goal,
     Interval,
@@ -52,7 +51,7 @@ def sum_bounds(context: Context, goal: Goal, total: Term, m: Term) -> Iterator[E
 
 
 def product_tails(context: Context, goal: Goal, product: Term, m: Term) -> Iterator[Estimate]:
-    """Past its first factors, a product of terms 1 + a lies between 1 + s and exp(s), where s bounds the sum of a."""
+    """Past its first factors, a product of terms 1 + a lies between 1 + s and 1/(1 - s), if s bounds the sum of a."""
     lo, factor = product.args[1].args[0], body_at(product, m)
     if not lo.is_whole or unknowns(factor) != [m]:
         return
@@ -61,7 +60,7 @@ def product_tails(context: Context, goal: Goal, product: Term, m: Term) -> Itera
     for later in _LATER_FACTORS if whole else ():
         head = canonical(mul(*(_at(factor, m, lo + k) for k in range(later + 1))))
         tail = whole - _at(whole, m, lo + later)
-        yield Estimate(lo + later, ">=", head * (1 + tail)) if is_small else Estimate(lo + later, "<=", head * E**tail)
+        yield Estimate(lo + later, ">=" if is_small else "<=", head * (1 + tail) if is_small else head / (1 - tail))
 
 
 def _at(term: Term, index: Term, value: Term) -> Term:
