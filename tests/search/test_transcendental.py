@@ -37,7 +37,7 @@ TWINS = [
     ("forall x in (0, @]: floor(sin(x)/x) == 0", "1", "4", '"substitute"'),
     ("forall x in (0, 9): x^2/(1 - 2*exp(-x) + exp(-2*x)) > @", "1", "1.1", '"substitute"'),
     ("forall x in [0, inf), p in [0, @]: x^p <= 1 + p*(x - 1)", "1", "2", '"cases"'),
-    ("forall n in 1..inf: exp(n*sin(1/n)) >= e - @/n^2", "1/2", "2/5", '"taylor"'),
+    ("forall n in 1..inf: exp(n*sin(1/n)) >= @ + 1/(2*log(n + 9))", "2", "2.2", '"taylor"'),
     ("forall x in reals, y in (3, inf) where x > log(y): exp(2*x) > @", "9", "10", '"monotone"'),
 ]
 
