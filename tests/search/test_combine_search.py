@@ -160,3 +160,7 @@ def test_a_fact_that_reduces_to_nothing_is_no_block_of_squares():
 def test_products_that_all_cancel_leave_the_sums_of_squares_no_equation():
     chord = "(b - x)/(b - a)*exp(s*a) + (x - a)/(b - a)*exp(s*b)"
     assert verdict(f"forall a in reals, b in (a, inf), x in [a, b], s in reals: exp(s*x) <= {chord}") == "proved"
+
+
+def test_a_where_that_only_an_irrational_point_meets_beside_an_integer():
+    assert verdict("forall n in 1..inf, g in (0, inf)^1, i in 1..1 where 1/g[i]^2 == 2: g[i]*n > 1/2") == "proved"

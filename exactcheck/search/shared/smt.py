@@ -1,6 +1,6 @@
 """The bridge to z3. Its answers are hints: no verdict rests on them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, reduce
 from itertools import count
 from operator import mul
@@ -92,15 +92,23 @@ def model(formulas: Iterable[Term], resources: int, nonlinear: bool = False) -> 
     """Closed values of the atoms that make the formulas true, if z3 finds some within its own count of steps."""
     translation = Translation()
     asserted = [translation.formula(formula) for formula in formulas]
-    if nonlinear and not any(unknown.is_int() for unknown in translation.unknowns.values()):
-        solver = translation.limited(z3.Tactic("qfnra-nlsat", translation.context).solver(), resources)
-    else:
-        solver = translation.general(z3.Solver(ctx=translation.context), resources)
-    solver.add(*asserted, *translation.side_conditions)
-    if solver.check() != z3.sat:
-        return None
-    found = solver.model()
-    return {term: _closed(found.eval(unknown, model_completion=True)) for term, unknown in translation.unknowns.items()}
+    unknowns = translation.unknowns
+
+    def solvers() -> Iterator[Any]:
+        """The first is good at integers, and the second finds irrational values."""
+        if not nonlinear or any(unknown.is_int() for unknown in unknowns.values()):
+            yield translation.general(z3.Solver(ctx=translation.context), resources)
+        if nonlinear:
+            yield translation.limited(z3.Tactic("qfnra-nlsat", translation.context).solver(), resources)
+
+    for solver in solvers():
+        solver.add(*asserted, *translation.side_conditions)
+        if (answer := solver.check()) == z3.sat:
+            found = solver.model()
+            return {term: _closed(found.eval(unknown, model_completion=True)) for term, unknown in unknowns.items()}
+        if answer == z3.unsat:
+            break
+    return None
 
 
 def _closed(value: Any) -> Term:
