@@ -1,4 +1,4 @@
-"""A document, before it has a format. A `str` in it is always text, and never markup."""
+"""A document, before it has a format. A `str` in it is never markup, though a page typesets its `$...$`."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -35,6 +35,19 @@ class Span:
 class Link:
     text: str
     target: str  # a file beside the page, or #anchor
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Strong:
+    text: "Inline"
+
+
+@dataclass(frozen=True)
+class Aside:
+    """What a narrow screen leaves out, because a link beside it leads there."""
+
+    text: "Inline"
 
 
 @dataclass(frozen=True)
@@ -50,7 +63,7 @@ class Lines:
     lines: Sequence["Inline"]
 
 
-Inline: TypeAlias = "str | Math | Number | Span | Link | Badge | Lines | Sequence[Inline]"
+Inline: TypeAlias = "str | Math | Number | Span | Link | Strong | Aside | Badge | Lines | Sequence[Inline]"
 
 
 @dataclass(frozen=True)
@@ -113,9 +126,46 @@ class Fold:
 
     label: str
     blocks: Sequence["Block"]
+    role: str = ""
+    anchor: str = ""
 
 
-Block: TypeAlias = Heading | Paragraph | Display | Listing | Table | Picture | Group | Fold
+@dataclass(frozen=True)
+class Card:
+    """An entry: one line with its standing, which opens to the rest."""
+
+    title: Inline
+    standing: Sequence[Inline]  # in lines
+    blocks: Sequence["Block"]
+    anchor: str
+
+
+@dataclass(frozen=True)
+class Row:
+    label: Inline
+    blocks: Sequence["Block"]
+    tone: str = ""
+
+
+@dataclass(frozen=True)
+class Rows:
+    rows: Sequence[Row]
+    role: str = ""
+
+
+@dataclass(frozen=True)
+class Navigation:
+    links: Sequence[Link]
+
+
+@dataclass(frozen=True)
+class Finder:
+    """The place of the search and the filter, in a format that can have them."""
+
+
+Block: TypeAlias = (
+    Heading | Paragraph | Display | Listing | Table | Picture | Group | Fold | Card | Rows | Navigation | Finder
+)
 
 
 def joined(parts: Iterable[Inline], separator: str = ", ", last: str = "") -> list[Inline]:

@@ -1,47 +1,54 @@
-"""Earned statuses: from the kernel's verdicts, and for a lemma or theorem from all that it rests on."""
+"""Earned statuses: an entry's own, from the kernel's verdicts, and apart from it what the entry rests on."""
 
 from collections.abc import Iterable
 from enum import Enum
 from functools import cache
 
-from ..ledger.model import RESULTS, Entry, Run
+from ..ledger.model import FAILS_AS_READ, RESULTS, Entry, Run
 from .scope import reach
 
 
 class Status(Enum):
-    """From the strongest to the weakest. Each has a sign, a tone, its words, and its words for what rests on it."""
+    """From the strongest to the weakest. Each has a sign, a tone, its words, and a noun for what has it."""
 
     DEFINITION = "≡", "plain", "definition", ""
     SHARP = "∎", "plain", "refuted on purpose", ""
     SHARP_UNDEFINED = "∅", "plain", "undefined on purpose", ""
     ALL = "●", "good", "proved for all sizes", ""
     PROVED = "✓", "good", "proved", ""
-    LISTED = "◐", "good", "proved for the listed sizes", "rests on a step proved for listed sizes"
-    STEPS = "◇", "partial", "listed steps checked; their assembly is not", ""
-    CONDITIONAL = "⊢", "partial", "conditional on hypotheses", "rests on a conditional step"
-    MENDED = "▽", "mended", "likely extraction damage; repaired", "rests on repaired extraction damage"
-    GUARDED = "◆", "mended", "undefined as printed; repaired", "rests on a repaired step"
-    REPAIRED = "▲", "mended", "false as printed; repaired", "rests on a repaired step"
-    CITED = "§", "plain", "cited", "rests on a cited result"
-    ASSUMED = "□", "plain", "assumed", "rests on an assumption"
-    PROSE = "¶", "plain", "prose, unchecked", "rests on unchecked prose"
-    DAMAGED = "▼", "mended", "likely extraction damage", "rests on a damaged line"
-    UNDEFINED = "⊘", "bad", "undefined as printed", "rests on an undefined step"
-    PATCHED = "△", "bad", "false as printed; repair not proved", "rests on a false step whose repair is not proved"
-    UNKNOWN = "?", "loud", "unknown", "rests on an undecided step"
-    FALSE = "✕", "bad", "false as printed", "rests on a false step"
-    UNEXPECTED = "!", "loud", "not as expected", "rests on an unexpected result"
+    LISTED = "◐", "good", "proved for the listed sizes", "step{} for listed sizes only"
+    STEPS = "◇", "plain", "not checked as a whole", "result{} not checked as a whole"
+    CONDITIONAL = "◑", "partial", "conditional on hypotheses", "conditional result{}"
+    MENDED = "▽", "mended", "likely extraction damage; repaired", "repaired fault{} of extraction"
+    GUARDED = "◆", "mended", "undefined as printed; repaired", "repaired undefined term{}"
+    REPAIRED = "▲", "mended", "false as printed; repaired", "repaired error{}"
+    CORRECTED = "◭", "mended", "false as printed; proved as corrected", "corrected result{}"
+    CITED = "§", "plain", "cited", "cited result{}"
+    ASSUMED = "□", "plain", "assumed", "assumption{}"
+    PROSE = "¶", "plain", "prose, unchecked", "argument{} in prose"
+    UNREAD = "…", "plain", "not read", "unread formula{}"
+    DAMAGED = "▼", "mended", "likely extraction damage", "damaged line{}"
+    UNDEFINED = "⊘", "bad", "undefined as printed", "undefined step{}"
+    PATCHED = "△", "bad", "false as printed; repair not proved", "error{} with no proved repair"
+    UNKNOWN = "?", "open", "unknown", "open step{}"
+    AS_READ = "≠", "open", FAILS_AS_READ, "drafted step{} failing as read"
+    REFUTED = "✗", "bad", "refuted as stated", "refuted statement{}"
+    FALSE = "✕", "bad", "false as printed", "false statement{}"
+    UNEXPECTED = "!", "loud", "not as expected", "unexpected result{}"
 
-    def __init__(self, sign: str, tone: str, label: str, inherited: str) -> None:
-        self.sign, self.tone, self.label, self.inherited = sign, tone, label, inherited or label
+    def __init__(self, sign: str, tone: str, label: str, noun: str) -> None:
+        self.sign, self.tone, self.label, self._noun = sign, tone, label, noun
 
     def __lt__(self, other: "Status") -> bool:
         return _RANKS[self] < _RANKS[other]
 
+    def counted(self, count: int) -> str:
+        return f"{count:,} {self._noun.format('s' * (count != 1))}"
+
 
 _RANKS = {status: rank for rank, status in enumerate(Status)}
 HOLDING = (Status.ALL, Status.PROVED, Status.LISTED)
-UNCHECKED = (Status.ASSUMED, Status.CITED, Status.PROSE)
+UNCHECKED = (Status.STEPS, Status.ASSUMED, Status.CITED, Status.PROSE, Status.UNREAD)
 ON_PURPOSE = (Status.SHARP, Status.SHARP_UNDEFINED)
 WITH_REPAIR = (Status.REPAIRED, Status.GUARDED)
 _OF_KIND = {"definition": Status.DEFINITION, "assumed": Status.ASSUMED, "cited": Status.CITED, "prose": Status.PROSE}
@@ -55,9 +62,12 @@ class Standing:
         self.run, self.entries = run, run.file.entries
         self.position = {id: position for position, id in enumerate(self.entries)}
         self.repairs: dict[str, list[str]] = {id: [] for id in self.entries}
+        self.refutations: dict[str, list[str]] = {id: [] for id in self.entries}  # of a result's printed statement
         for entry in self.entries.values():
             for id in entry.repairs:
                 self.repairs[id].append(entry.id)
+            if entry.refutes and self.is_refuted(entry.id):
+                self.refutations[entry.refutes].append(entry.id)
         self.own, self.rests_on = cache(self._own), cache(self._rests_on)
 
     @property
@@ -65,17 +75,24 @@ class Standing:
         """Theorems first, and lemmas last."""
         return [entry for kind in RESULTS for entry in self.entries.values() if entry.kind == kind]
 
-    def status(self, id: str) -> Status:
-        """A step stands on its own certificate. A lemma or theorem is never stronger than its weakest step."""
-        own = self.own(id)
-        if self.entries[id].kind not in RESULTS or own not in (*HOLDING, Status.STEPS):
-            return own
-        weakest = max(map(self.own, self.rests_on(id)), default=own)
-        return own if weakest is Status.PROVED else max(own, weakest)  # a step without a size limits no size
+    def inherited(self, id: str) -> dict[Status, list[str]]:
+        """What a result rests on that falls short of a proof, the weakest first. Its own status says nothing of it."""
+        heads = dict.fromkeys(map(self._head, self.rests_on(id)))  # a fault counts once
+        under = [step for step in heads if self.entries[step].refutes not in (id, *heads)]
+        least = Status.LISTED if self.own(id) is Status.ALL else Status.STEPS
+        return {each: ids for each in reversed(Status) if not each < least and (ids := self.having(each, among=under))}
 
-    def label(self, id: str) -> str:
-        status = self.status(id)
-        return status.label if status is self.own(id) else status.inherited
+    def _head(self, id: str) -> str:
+        head = self.entries[id].same_fault_as
+        return head if head and self.own(head) is self.own(id) else id
+
+    def is_plainly_proved(self, id: str) -> bool:
+        """Proved, and resting on nothing that is unchecked or stays false."""
+        harmless = (Status.LISTED, Status.MENDED, *WITH_REPAIR)
+        return self.own(id) in HOLDING and all(status in harmless for status in self.inherited(id))
+
+    def hypotheses(self, id: str) -> list[str]:
+        return list(dict.fromkeys(name for outcome in self.run.outcomes[id] for name in outcome.hypotheses))
 
     def having(self, *statuses: Status, among: Iterable[str] | None = None) -> list[str]:
         return [id for id in (self.entries if among is None else among) if self.own(id) in statuses]
@@ -104,14 +121,23 @@ class Standing:
     def _own(self, id: str) -> Status:
         """By the entry's own certificates, or else by its kind."""
         entry, outcomes = self.entries[id], self.run.outcomes[id]
-        if not outcomes:
-            has_steps = any(self.entries[used].tasks for used in self.rests_on(id))
-            return _OF_KIND.get(entry.kind, Status.STEPS if has_steps else Status.PROSE)
+        if self.is_refuted(id) and not entry.finding:
+            found = Status.UNDEFINED if self.is_undefined(id) else Status.REFUTED
+            return Status.AS_READ if entry.drafted else found
         if any(outcome.surprise and outcome.certificate for outcome in outcomes):
             return Status.UNEXPECTED
+        if refutations := self.refutations[id]:
+            if all(map(self.is_undefined, refutations)):
+                return Status.GUARDED if self._is_proved(id) else Status.UNDEFINED
+            return Status.CORRECTED if self._is_proved(id) else Status.FALSE
+        if not outcomes:
+            has_steps = any(self.entries[used].tasks for used in self.rests_on(id))
+            return (
+                Status.UNREAD if entry.unread else _OF_KIND.get(entry.kind, Status.STEPS if has_steps else Status.PROSE)
+            )
         if not all(outcome.certificate for outcome in outcomes):
             return _OF_KIND.get(entry.kind, Status.UNKNOWN)
-        if any(outcome.hypotheses for outcome in outcomes):
+        if self.hypotheses(id):
             return Status.CONDITIONAL
         return self._of_refuted(entry) if entry.finding else _OF_REACH[reach(entry.tasks[0])]
 

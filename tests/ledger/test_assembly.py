@@ -99,7 +99,8 @@ def test_every_output_lists_the_hypotheses(tmp_path):
     assert not result and (result.verdict, result.hypotheses) == ("conditional", {"[Euler]": FERMAT})
     assert f"assuming [Euler]: {FERMAT}" in repr(result) and "[Euler]" in result.explain()
     assert (
-        "[Euler]" in (tmp_path / "set/index.html").read_text() and FERMAT in (tmp_path / "set/index.json").read_text()
+        "assuming Euler" in (tmp_path / "set/index.html").read_text()
+        and FERMAT in (tmp_path / "set/index.json").read_text()
     )
     (shown,) = json.loads(finish("verify", "set/above.json", "--json", cwd=tmp_path)[1])["certificates"]
     assert (shown["verdict"], shown["hypotheses"]) == ("conditional", {"[Euler]": FERMAT})

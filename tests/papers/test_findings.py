@@ -21,7 +21,7 @@ def test_each_fault_is_charged_once_with_the_papers_words_and_its_cost(paper):
     heads = [entry for entry in ENTRIES[paper].values() if entry.finding == "error" and not entry.same_fault_as]
     assert [entry.id for entry in heads] == CHARGES[paper]
     assert all(entry.quote and entry.cost for entry in heads)
-    assert f"**{len(heads)} refuted**" in (COMMITTED / paper / "README.md").read_text(encoding="utf-8")
+    assert f"[{len(heads)} statements refuted]" in (COMMITTED / paper / "README.md").read_text(encoding="utf-8")
 
 
 def test_the_two_slips_are_among_the_findings():

@@ -34,7 +34,7 @@ OWN = {
     "patched": Status.PATCHED,
     "damaged": Status.DAMAGED,
     "sharp": Status.SHARP,
-    "surprise": Status.UNEXPECTED,
+    "surprise": Status.REFUTED,
     "not-false": Status.UNEXPECTED,
     "badly-repaired": Status.PATCHED,
     "cited": Status.CITED,
@@ -44,51 +44,57 @@ OWN = {
 
 def test_a_step_stands_on_its_own_certificates():
     standing = Standing(claims(*STEPS))
-    assert {id: standing.status(id) for id in OWN} == OWN
+    assert {id: standing.own(id) for id in OWN} == OWN
 
 
 @pytest.mark.parametrize(
-    ("uses", "bare", "stated"),
+    ("uses", "bare", "inherited", "is_plain"),
     [
-        ([], Status.PROSE, Status.PROVED),
-        (["definition"], Status.PROSE, Status.PROVED),
-        (["true", "definition", "sharp"], Status.STEPS, Status.PROVED),
-        (["swept"], Status.STEPS, Status.LISTED),
-        (["true", "repaired"], Status.REPAIRED, Status.REPAIRED),
-        (["true", "cited"], Status.CITED, Status.CITED),
-        (["true", "cited", "assumed"], Status.ASSUMED, Status.ASSUMED),
-        (["step-on-prose"], Status.PROSE, Status.PROSE),
-        (["prose", "false"], Status.FALSE, Status.FALSE),
-        (["badly-repaired"], Status.UNEXPECTED, Status.UNEXPECTED),
+        ([], Status.PROSE, [], True),
+        (["definition"], Status.PROSE, [], True),
+        (["true", "definition", "sharp", "swept"], Status.STEPS, [], True),
+        (["true", "repaired"], Status.STEPS, [Status.REPAIRED], True),
+        (["true", "cited", "assumed"], Status.STEPS, [Status.ASSUMED, Status.CITED], False),
+        (["step-on-prose"], Status.STEPS, [Status.PROSE], False),
+        (["prose", "false"], Status.STEPS, [Status.FALSE, Status.PROSE], False),
+        (["badly-repaired"], Status.STEPS, [Status.REFUTED, Status.PATCHED], False),
     ],
 )
-def test_a_result_is_never_stronger_than_its_weakest_step(uses, bare, stated):
+def test_a_result_has_its_own_status_apart_from_what_it_inherits(uses, bare, inherited, is_plain):
     results = [
         f'id = "bare", kind = "lemma", uses = {uses}',
         f'id = "stated", kind = "lemma", statement = "0 < 1", uses = {uses}',
-        'id = "above", kind = "theorem", uses = ["bare", "true"]',
+        'id = "above", kind = "theorem", uses = "stated"',
     ]
     standing = Standing(claims(*STEPS, *results))
-    assert [standing.status(id) for id in ("bare", "stated", "above")] == [bare, stated, bare]
+    assert [standing.own(id) for id in ("bare", "stated")] == [bare, Status.PROVED]
+    assert all(list(standing.inherited(id)) == inherited for id in ("bare", "stated", "above"))
+    assert standing.is_plainly_proved("stated") == is_plain and not standing.is_plainly_proved("bare")
 
 
-def test_one_unknown_value_is_loud_and_reaches_the_theorem():
+def test_one_unknown_value_is_named_and_reaches_the_theorem():
     run = claims(STEPS[1], 'id = "main", kind = "theorem", statement = "0 < 1", uses = "swept"')
-    assert "WARNING" not in pages(run)["README.md"]
-    run = undecided(run, "swept", 2)
-    assert Standing(run).status("main") is Status.UNKNOWN
-    first_screen = pages(run)["README.md"].partition("\n## ")[0]
-    assert "[!WARNING]" in first_screen and "k=3: expected proved, but it is unknown (out of steps)" in first_screen
+    assert "**Open:**" not in pages(run)["README.md"]
+    first_screen, _, rest = pages(undecided(run, "swept", 2))["README.md"].partition("\n## ")
+    assert "rests on 1\xa0open step" in first_screen and "nor refuted](#list-open)**: [swept]" in first_screen
+    assert "out of steps" in rest and "out of steps" not in first_screen
 
 
-def test_weaker_prose_does_not_hide_that_a_lemma_has_an_error():
-    run = claims(*STEPS, 'id = "lemma", kind = "lemma", uses = ["prose", "repaired"]')
-    row = pages(run)["README.md"].partition("| [lemma]")[2].splitlines()[0]
-    assert "rests on unchecked prose" in row and "false as printed; repaired: [repaired]" in row
+def test_a_proof_of_what_is_listed_as_false_is_loud():
+    first_screen = pages(claims(STEPS[10]))["README.md"].partition("\n## ")[0]
+    assert "[!WARNING]" in first_screen and "expected refuted, but it is proved" in first_screen
+
+
+def test_a_refuted_result_is_false_as_printed_even_where_its_correction_is_proved():
+    fault = 'id = "f", statement = "2 < 1", expect = "refuted", refutes = "l"'
+    assert Standing(claims(fault, 'id = "l", kind = "lemma"')).own("l") is Status.FALSE
+    run = claims(fault, 'id = "l", kind = "lemma", statement = "1 < 2", repairs = "f"')
+    assert Standing(run).own("l") is Status.CORRECTED and not Standing(run).is_plainly_proved("l")
+    assert Standing(undecided(run, "f")).own("l") is Status.PROVED
 
 
 def test_an_undecided_repair_repairs_nothing():
-    assert Standing(undecided(claims(*STEPS), "repair")).status("repaired") is Status.PATCHED
+    assert Standing(undecided(claims(*STEPS), "repair")).own("repaired") is Status.PATCHED
 
 
 def test_a_repair_may_use_what_it_repairs():
@@ -131,13 +137,11 @@ def test_a_sweep_is_not_shown_wider_than_it_is():
 
 
 @pytest.mark.parametrize("kind", ["proposition", "corollary"])
-def test_each_named_result_is_no_stronger_than_its_steps(kind):
+def test_no_named_result_on_an_assumption_is_plainly_proved(kind):
     run = claims('id = "h", kind = "assumed"', f'id = "r", kind = "{kind}", statement = "1 < 2", uses = "h"')
-    assert Standing(run).status("r") is Status.ASSUMED
-    page = pages(run)["README.md"]
-    assert "What the theorems rest on" in page
-    assert "**1 statement proved:** 1 without a size, in 1 certificate.\n\n**0 refuted.**\n\n" in page
-    assert "**1 entry not checked:** 1 assumed.\n" in page
+    first_screen = pages(run)["README.md"].partition("\n## ")[0]
+    assert "but resting in part on what is not proved: [r]" in first_screen
+    assert "[1 assumption](#list-unchecked)**: [h]" in first_screen
 
 
 def test_what_is_only_undefined_is_never_called_false():
@@ -148,16 +152,16 @@ def test_what_is_only_undefined_is_never_called_false():
         'id = "edge", statement = "sqrt(-1) >= 0", expect = "refuted", finding = "sharpness"',
         'id = "main", kind = "theorem", uses = ["bare", "mended", "edge"]',
     )
-    assert [Standing(run).label(id) for id in ("bare", "mended", "edge", "main")] == [
+    assert [Standing(run).own(id).label for id in ("bare", "mended", "edge", "main")] == [
         "undefined as printed",
         "undefined as printed; repaired",
         "undefined on purpose",
-        "rests on an undefined step",
+        "not checked as a whole",
     ]
     page = pages(run)["README.md"]
-    assert "**0 refuted.**" in page and "**2 undefined**" in page and "false" not in page.lower()
+    assert "statements refuted" not in page and "[2 statements undefined]" in page and "false" not in page.lower()
 
 
 def test_one_false_value_makes_a_sweep_false():
     run = claims('id = "a", statement = "1/k > 5", sweep = { k = [0, 1] }, expect = "refuted"')
-    assert Standing(run).status("a") is Status.FALSE and "[undefined](a.k" in pages(run)["README.md"]
+    assert Standing(run).own("a") is Status.FALSE and "[undefined](a.k" in pages(run)["README.md"]

@@ -28,7 +28,7 @@ def explanation(certificate: Certificate, full: bool = False) -> list[Block]:
     if definitions:
         blocks.append(Paragraph(["Here ", definitions, "."]))
     blocks += map(Paragraph, facts.sentences(certificate))
-    told = steps.argument(certificate, _MOST_STEPS) if full else _bare(steps.argument(certificate, 0))
+    told = steps.argument(certificate, _MOST_STEPS, whole=True) if full else _bare(steps.argument(certificate, 0))
     blocks += [Paragraph("The argument:"), Listing(told, numbered=True)]
     if certificate.note:
         blocks.append(Paragraph(["Note, not checked: ", certificate.note]))

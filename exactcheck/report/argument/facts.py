@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
@@ -14,18 +15,18 @@ from ..document import Block, Display, Inline, Math, Number, Paragraph, Span, jo
 from ..latex import Kind
 from ..numbers import LONGEST, rounded
 
-_LONGEST_TYPESET = 2000  # characters
+_LONGEST_TYPESET, _LONGEST_IN_LINE = 2000, 600  # characters
 
 
 def term(text: str, kind: Kind = "statement") -> Inline:
-    """Typeset, if it is short enough to be read. A bare range, which evidence may hold, stays as it is written."""
+    """Typeset, if it is short enough to be read. A bare range, which evidence may hold, needs brackets to be read."""
     if len(text) > _LONGEST_TYPESET:
         return Span("code", clipped(text))
-    try:
-        parse(text, kind)
-    except InputError:
-        return Span("code", text)
-    return Math(text, kind)
+    for reading in (text, f"({text})"):
+        with suppress(InputError):
+            parse(reading, kind)
+            return Math(reading, kind)
+    return Span("code", text)
 
 
 def with_notation(statement: str, definitions: Iterable[str]) -> Inline:
@@ -74,8 +75,17 @@ def sides(side: Mapping[str, str]) -> tuple[Inline, Inline, str]:
 
 
 def sentences(certificate: Certificate) -> Iterator[Inline]:
-    for name, text in (certificate.hypotheses or {}).items():
-        yield ["It assumes ", Span("code", name), ", which is not proved: ", term(text), "."]
+    yield from outcome(certificate)
+    yield from citations([certificate])
+
+
+def hypothesis(name: str, statement: str) -> Inline:
+    return ["It assumes ", Span("strong", name), ", which is not proved: ", term(statement), "."]
+
+
+def outcome(certificate: Certificate) -> Iterator[Inline]:
+    """Its hypotheses, its threshold, its counterexample and its witnesses."""
+    yield from (hypothesis(name, text) for name, text in (certificate.hypotheses or {}).items())
     if certificate.threshold:
         n = Math(variable(certificate.statement))
         least = ", and this threshold is the least." if certificate.least else ". This threshold is not shown least."
@@ -102,7 +112,6 @@ def sentences(certificate: Certificate) -> Iterator[Inline]:
     if parts := Witnesses(certificate).sentence():
         opening = "There it " if certificate.counterexample and certificate.verdict == "refuted" else "It "
         yield [opening, *(part if isinstance(part, str) else term(*part) for part in parts), "."]
-    yield from citations([certificate])
 
 
 def citations(certificates: Iterable[Certificate]) -> Iterator[Inline]:
@@ -142,7 +151,12 @@ def _compared(places: list[dict[str, str]]) -> Inline:
             else [" the left side is ", left, " and the right side is ", right]
         )
         told.append([[" at ", _indices(side["at"])] if "at" in side else "", words, remark and f" ({remark})"])
-    return ["in ", term(places[0]["comparison"]), joined(told, ";")]
+    comparison = places[0]["comparison"]
+    return [
+        "in ",
+        term(comparison) if len(comparison) <= _LONGEST_IN_LINE else Span("code", clipped(comparison)),
+        joined(told, ";"),
+    ]
 
 
 def _indices(text: str) -> Inline:

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
+from ...kernel import conjoin
 from ..document import Inline
+from .facts import term
 from .replay import Move, all_steps
 from .rules import Words, case_names, words_for
 
 _ROOM = 16  # lines
-_MOST_CASES, _LONGEST_CHAIN = 6, 30
-_FEW = 4  # routine steps
+_MOST_CASES, _LONGEST_CHAIN = 6, 60
+_FEW = 3  # routine steps
 _NOTABLE = 25  # the weight of a step that is not routine
 
 
@@ -33,19 +35,31 @@ class Line:
     branches: list[tuple[Branch, list["Line"]]] = field(default_factory=list)  # a folded one has no lines
 
     @property
+    def is_conclusion(self) -> bool:
+        """Whether it is the gap after the last line of an outline."""
+        return self.is_last and (self.passed[0] if self.passed else self.move).is_written
+
+    @property
     def is_split(self) -> bool:
         """Whether its cases say all that it does."""
-        return bool(self.branches) and self.move.rule == "cases" and not {"let", "value"} & self.move.step.keys()
+        move = self.move
+        is_plain = (
+            not (move.is_assertion or move.fields["let"] or "value" in move.step) if move.rule == "cases" else False
+        )
+        return bool(self.branches) and is_plain
 
 
 def forked(move: Move) -> tuple[list[Branch], Move | None]:
     """The branches of a step, and the step that continues its argument, if there is one."""
     words, moves = words_for(move.step), move.moves
+    if move.is_assertion:
+        return [Branch(["We have ", term(move.text(conjoin(*moves[1].fresh)) or "what follows")], moves[0])], moves[1]
     if len(moves) <= 1:
         return [], moves[0] if moves else None
     sides, following = (moves[:-1], moves[-1]) if words.goes_on else (moves, None)
     if words.branches or words.goes_on:
-        openings = [*[""] * (len(sides) - len(words.branches)), *words.branches][-len(sides) :]
+        conditions = [""] * (len(sides) - len(words.branches))
+        openings = [*words.branches, *conditions] if words.leads else [*conditions, *words.branches][-len(sides) :]
         return list(map(Branch, openings, sides)), following
     cases = zip(case_names(move.fields, len(sides)), sides, strict=True)
     return [Branch(name, side, is_case=True) for name, side in cases], following
@@ -83,7 +97,11 @@ class Outline:
     def _is_minor(self, move: Move) -> bool:
         """Arithmetic is folded before any idea is."""
         is_search = "first" in move.step and ("let" in move.step or self._weight(move) > _FEW)  # a solver's splits
-        return self._is_routine(move) and (is_search or self._weight(move) <= self.limit * _NOTABLE // 8)
+        return (
+            not move.is_assertion
+            and self._is_routine(move)
+            and (is_search or self._weight(move) <= self.limit * _NOTABLE // 8)
+        )
 
     def _branch(self, move: Move) -> list[Line]:
         is_folded = not move.moves or self._is_minor(move) or self._weight(move) <= self.limit
@@ -106,11 +124,13 @@ class Outline:
 
     def _ends(self, move: Move, lines: list[Line]) -> bool:
         """A proof is not folded from its start unless it is all arithmetic."""
+        if lines and self.limit and move.is_written and move.rule == "keep":
+            return True
         return self._is_minor(move) and bool(lines or not any("of" in step for step in all_steps(move.step)))
 
     def _way_on(self, move: Move) -> Move | None:
         """Where the argument goes on, if this step is bookkeeping or only sets aside cases that are."""
-        if move.rule != "cases":
+        if move.rule != "cases" or move.is_assertion:
             return move.moves[0] if words_for(move.step).silent and len(move.moves) == 1 else None
         cases = [case for case in move.moves if not case.is_undefined_case]
         if "first" in move.step and len(cases) > 1 and (self.limit or len(cases) < len(move.moves)):

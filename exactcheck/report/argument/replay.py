@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from ...derived import Driver, canonical
+from ...derived import Driver, canonical, citations
 from ...derived.expansion import Justifier
 from ...kernel import (
     BINDERS,
+    COMPARISONS,
     Certificate,
     Claim,
     ExactcheckError,
@@ -20,6 +21,7 @@ from ...kernel import (
     Term,
     bind,
     body_at,
+    compare,
     conjuncts,
     extended,
     flattened,
@@ -28,6 +30,7 @@ from ...kernel import (
     member,
     mul,
     negate,
+    number,
     obligations,
     read_term,
 )
@@ -36,7 +39,7 @@ from .notation import Notation
 T = TypeVar("T")
 _STEP_WORK, _PROOF_WORK = 400_000, 2_000_000
 _KINDS = "number or formula or vector or matrix"
-_NOT_TERMS = ("rule", "then", "each", "let", "slack")
+_NOT_TERMS = ("rule", "then", "each", "let", "slack", "law")
 
 
 def _within(work: int, compute: Callable[[], T], otherwise: T) -> T:
@@ -44,6 +47,15 @@ def _within(work: int, compute: Callable[[], T], otherwise: T) -> T:
     with suppress(ExactcheckError), limits.budget(work):
         return compute()
     return otherwise
+
+
+def _cleared(formula: Term) -> Term:
+    """A comparison without a numerical denominator."""
+    if formula.op not in COMPARISONS:
+        return formula
+    leads = [side.args[0] for side in formula.args if side.op == "mul" and side.args[0].op == "number"]
+    factor = number(max((lead.data.q for lead in leads), default=1))
+    return compare(formula.op, *(mul(factor, side) for side in formula.args))
 
 
 def below(step: Json) -> list[Json]:
@@ -76,7 +88,8 @@ class Setting:
     def root(self, goal: Goal, step: Json) -> "Move":
         region = {*self.statement.region().facts} if goal.variables else set()
         names = {term: term.name for term, _ in goal.variables}
-        return Move(self, step, goal, [fact for fact in goal.facts if fact not in region], names)
+        is_outlined = any(each["rule"] == "keep" for each in all_steps(step))  # that rule opens a gap
+        return Move(self, step, goal, [fact for fact in goal.facts if fact not in region], names, is_outlined)
 
 
 @dataclass(eq=False)
@@ -88,10 +101,16 @@ class Move:
     goal: Goal
     fresh: list[Term]  # the facts that the step above has added, but for the range of a new index
     names: dict[Term, str]  # what the reader knows each variable and each named term as
+    is_written: bool = False  # it comes from the writer's outline, and not from the search of a gap
 
     @property
     def rule(self) -> str:
         return self.step["rule"]
+
+    @property
+    def is_assertion(self) -> bool:
+        """Whether it is a line of an outline: a formula is shown, and the argument goes on with it."""
+        return self.is_written and len(self.step.get("first", ())) == 1 and len(self.moves) == 2
 
     @cached_property
     def _subgoals(self) -> list[Goal]:
@@ -107,18 +126,26 @@ class Move:
         return [self._at(goals[place] if place < len(goals) else self.goal, step) for place, step in enumerate(steps)]
 
     def _at(self, goal: Goal, step: Json) -> "Move":
-        names, old = {**self.names, **{term: name for name, term in goal.names}}, {*self.goal.facts}
+        named = () if self.is_written else goal.names[len(self.goal.names) :]  # an outline's terms are written out
+        names, old = {**self.names, **{term: name for name, term in named}}, {*self.goal.facts}
         binder = self._read((step if self.rule == "define" else self.step).get("of"), goal)  # it is defined for its use
         for term, _ in goal.variables[len(self.goal.variables) :]:
             taken, notation = {*names.values()}, self.setting.notation
             domain = binder.args[1] if binder and binder.op in BINDERS and binder.args[0].rank == term.rank else None
             if domain and self.rule != "define":
                 old |= {*conjuncts(member(term, domain))}
-            if notation and domain and self.rule != "induction":
+            if notation and domain and self.rule != "induction" and not self.is_written:
                 names[term] = notation.index_for(domain, taken)
             else:
                 names[term] = term.name + "_new" * (term.name in taken)
-        return Move(self.setting, step, goal, [fact for fact in goal.facts if fact not in old], names)
+        return Move(
+            self.setting,
+            step,
+            goal,
+            [fact for fact in goal.facts if fact not in old],
+            names,
+            self.is_written and self.rule != "keep",
+        )
 
     @cached_property
     def is_undefined_case(self) -> bool:
@@ -157,16 +184,17 @@ class Move:
         """The step in the writer's notation. Where `of` is a comprehension, also its `domain` and its `body` there."""
         inner = next((move for move in self.moves if move.goal.variables != self.goal.variables), None)
         reader = inner or (self.moves[0] if self.moves else self)
-        if "let" in self.step and not self.moves:
-            return {**self.step, **{key: reader._renamed(self.step[key]) for key in self.step if key != "rule"}}
+        if "let" in self.step and not self.moves:  # a split with no condition only reads the names
+            naming = {"rule": "cases", "first": [], "let": self.step["let"]}
+            reader = self._at(
+                _within(_STEP_WORK, lambda: self.setting.driver.apply(self.goal, naming)[0], self.goal), naming
+            )
         fields = {key: reader._respelt(value) for key, value in self.step.items() if key not in _NOT_TERMS}
         if self.rule == "lemma":  # these names are the lemma's own
             points = self.step.get("instances", [self.step.get("at", {})])
             fields = {"instances": [{name: reader._respelt(text) for name, text in at.items()} for at in points]}
-        if "let" in self.step:
-            fields["let"] = [
-                self._definition(reader, text.partition("=")[0].strip(), text) for text in self.step["let"]
-            ]
+        lets = () if self.is_written else self.step.get("let", ())
+        fields["let"] = [self._definition(reader, text.partition("=")[0].strip(), text) for text in lets]
         return {**self.step, **fields, **self._opened(reader, inner)}
 
     def _definition(self, reader: "Move", name: str, text: str) -> str:
@@ -188,7 +216,7 @@ class Move:
                 return {}
             body = body_at(body, point if point.rank or body.args[0].sort else floor(point))
         domain = _within(_STEP_WORK, lambda: notation.domain(binder.args[1], self.names), "")
-        text, known = reader.text(body), binder in self.goal.facts
+        text, known = reader.text(_cleared(body)), binder in self.goal.facts
         sums = self.rule == "termwise" and _within(_STEP_WORK, lambda: self._compared(binder, notation), list[str]())
         return {"domain": domain, "body": text, "known": known, "sums": sums} if points and domain and text else {}
 
@@ -230,14 +258,17 @@ class Proofs:
     before: Move | None  # that the claim fails just before its threshold
 
 
-def replayed(certificate: Certificate) -> Proofs:
+def replayed(certificate: Certificate, whole: bool = True) -> Proofs:
+    """Without `whole`, the definedness of other entries' lemmas is left to those entries."""
     claim, evidence = Claim(certificate.statement, certificate.definitions, certificate.sweep), certificate.evidence
     driver, lemmas, defined = Driver(claim.scope), [], list[Move]()
+    driver.lemmas |= {name: Statement(text, claim.scope) for name, text in (certificate.hypotheses or {}).items()}
     for lemma in evidence.get("lemmas", ()):
         statement = driver.lemmas[lemma["name"]] = Statement(lemma["statement"], claim.scope)
         setting = Setting(statement, driver)
         lemmas.append((lemma["name"], lemma["statement"], setting.root(statement.goal(), lemma["proof"])))
-        defined += map(setting.root, statement.definedness_goals(), lemma.get("defined", ()))
+        if whole or not citations.is_citation(lemma["name"]):
+            defined += map(setting.root, statement.definedness_goals(), lemma.get("defined", ()))
     setting, goals = Setting(claim.parsed, driver), obligations(claim.parsed, certificate)[0]
     defined += map(setting.root, goals.get("defined", ()), evidence.get("defined", ()))
     before = setting.root(goals["before"][0], evidence["before"]) if "before" in goals else None

@@ -24,6 +24,7 @@ class Words:
     goes_on: bool = False  # after those, one more subgoal continues the argument
     means: str = ""  # as in "this holds, by ..."
     routine: bool = False  # a part that has only such steps is the first to be folded away
+    leads: bool = False  # its `branches` come first, and the side conditions after them
     silent: bool = False  # it is bookkeeping, and gets no line in an outline
 
     @property
@@ -196,12 +197,28 @@ def _convergence(step: Json) -> Inline:
     return _filled("Comparison with the slope of {like}, as {name} grows, decides whether {of}.", step)
 
 
+def _expect(step: Json) -> Inline:
+    return [_filled("Work out {of} by ", step), step.get("by", "linearity, independence and the known laws"), "."]
+
+
+def _measure(step: Json) -> Inline:
+    where = _filled(", for {name} in {in}" if "in" in step else ", for {name} drawn from {from}", step)
+    terms = point({key: text for key, text in step.items() if key in ("u", "v", "a")})
+    return ["Apply the law ", Span("strong", step["law"]), where, terms and [", to ", terms], "."]
+
+
+def _pointwise(step: Json) -> Inline:
+    relations = {"below": "at most that of {below}", "above": "at least that of {above}"}
+    relation = next((words for key, words in relations.items() if key in step), "that of {equal}")
+    return _filled(f"Compare at each {{name}}: {{of}} is {relation}.", step)
+
+
 WORDS = {
     "evaluate": Words("evaluation", "Certified evaluation does the rest.", means="certified evaluation", routine=True),
     "enumerate": Words("enumeration", _enumerate),
     "cases": Words("case split", _cases, routine=True),
     "lemma": Words("lemma application", _lemma, ["Its hypotheses hold"], goes_on=True),
-    "keep": Words("choice of facts", _keep, routine=True),
+    "keep": Words("choice of facts", _keep, routine=True, silent=True),
     "combine": Words("algebraic combination", _combine, means="arithmetic", routine=True),
     "enclose": Words(
         "interval enclosure", "Interval arithmetic does the rest.", means="interval arithmetic", routine=True
@@ -248,6 +265,10 @@ WORDS = {
     "swap": Words("sum exchange", "Exchange the order of summation in {of}."),
     "termwise": Words("termwise comparison", _termwise, ["That holds for each term"], goes_on=True),
     "recurse": Words("unfolding", "Put the body of its definition in the place of {of}."),
+    "expect": Words("computed expectation", _expect, goes_on=True),
+    "integrable": Words("check of integrability", "The terms are integrable, by their form.", routine=True),
+    "measure": Words("law of measures", _measure, goes_on=True),
+    "pointwise": Words("pointwise comparison", _pointwise, ["That holds at each point"], goes_on=True, leads=True),
     "unfold": Words("unfolding", "Unfold {of} by one step of its recursion."),
 }
 

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from ...derived import citations
 from ...kernel import EXPANDED_FORMAT, Certificate, Json, Term, limits
 from ..document import Inline, Item, Span, counted, joined, listed
 from ..numbers import LONGEST
 from .facts import point, term
 from .outline import Branch, Line, Outline, forked
 from .replay import Move, Proofs, all_steps, below, replayed
-from .rules import words_for
+from .rules import WORDS, words_for
 
 Sources = Mapping[Term, Sequence[Term | str | Move]]  # for each fact: itself, a line's number, or proofs that gave it
 _LONGEST_QUOTED, _LONGEST_SHOWN = 56, 72  # characters of a formula
@@ -20,12 +21,15 @@ _MOST_SOURCES, _MOST_NESTED = 5, 24
 _UNMETERED = 10**15  # each part of the work has a budget of its own
 
 
-def argument(certificate: Certificate, room: int) -> list[Item]:
-    """The outline, with at most about `room` steps in the detail of its lines. The rest are counted."""
+def argument(certificate: Certificate, room: int, whole: bool = False) -> list[Item]:
+    """The outline, with at most about `room` steps in the detail of its lines. The rest are counted.
+
+    The proofs that it holds of other entries are told there, and only with `whole` here too.
+    """
     if certificate.format == EXPANDED_FORMAT:
         return [_primitive(certificate)]
     with limits.budget(_UNMETERED):
-        return _Teller(room).whole(certificate, replayed(certificate))
+        return _Teller(room).told(certificate, replayed(certificate, whole), whole)
 
 
 def method(certificates: Sequence[Certificate]) -> str:
@@ -58,14 +62,18 @@ def _assertion(certificate: Certificate) -> str:
         return "Each of those terms is an integer no smaller than its index, at which the claim fails"
     if certificate.verdict == "refuted":
         return "The claim fails" + (" at that point" if certificate.counterexample else "")
-    return "The claim holds" + (" from the threshold on" if certificate.threshold else "")
+    return ("The claim follows from its hypotheses" if certificate.hypotheses else "The claim holds") + (
+        " from the threshold on" if certificate.threshold else ""
+    )
 
 
 def _means(move: Move) -> str:
     """How a folded proof goes, in a few words."""
     kinds = [words_for(step) for step in all_steps(move.step)]
-    if notable := Counter(words.noun for words in kinds if not words.routine):
-        return "".join(map(str, listed(counted(count, noun) for noun, count in notable.most_common())))
+    names = dict.fromkeys(step["name"] for step in all_steps(move.step) if step["rule"] == "lemma")
+    notable = Counter(words.noun for words in kinds if not words.routine and words is not WORDS["lemma"])
+    if parts := [*names, *(counted(count, noun) for noun, count in notable.most_common())]:
+        return "".join(map(str, listed(parts, _MOST_SOURCES)))
     means = "".join(map(str, listed(dict.fromkeys(words.means for words in kinds if words.means)))) or "arithmetic"
     cases = sum(not below(step) for step in all_steps(move.step))
     return means + f" in {cases:,} cases" * (cases > 1)
@@ -83,7 +91,8 @@ def _aim(move: Move) -> Inline:
 
 def _is_direct(lines: Sequence[Line]) -> bool:
     """Whether these read forwards, with no supposition to contradict."""
-    return "shows" in lines[0].move.step
+    first = lines[0].move
+    return "shows" in first.step or first.is_written and first.rule in ("cases", "lemma", "fix", "exhibit", "induction")
 
 
 def _learnt(sources: Sources, move: Move, label: str, quoted: bool = True) -> Sources:
@@ -125,13 +134,18 @@ class _Teller:
     def __init__(self, room: int) -> None:
         self._room = room
 
-    def whole(self, certificate: Certificate, proofs: Proofs) -> list[Item]:
-        outline, items = Outline([move for *_, move in proofs.lemmas], proofs.main), list[Item]()
+    def told(self, certificate: Certificate, proofs: Proofs, whole: bool) -> list[Item]:
+        own = [lemma for lemma in proofs.lemmas if not citations.is_citation(lemma[0])]
+        outline, items = Outline([move for *_, move in own], proofs.main), list[Item]()
+        cited = set(map(citations.citation, citations.cited_entries(certificate)))
 
         def add(text: Inline, detail: Sequence[Item] = ()) -> None:
             items.append(Item(text, label=str(len(items) + 1), detail=detail))
 
-        for (name, statement, move), lines in zip(proofs.lemmas, outline.lemmas, strict=True):
+        for name, statement, move in proofs.lemmas:
+            if name in cited or whole and citations.is_citation(name):
+                add(["Recall ", Span("strong", name), ": ", term(statement), "."], self._in_full(move) if whole else ())
+        for (name, statement, move), lines in zip(own, outline.lemmas, strict=True):
             opening: Inline = ["First, ", Span("strong", name), ": ", term(statement)]
             items.append(self._branch(Branch(opening, move), lines, {}, str(len(items) + 1), aim=False))
         first = outline.main[0]
@@ -139,7 +153,7 @@ class _Teller:
             add(f"{_assertion(certificate)}, by {_means(first.move)}.", self._passed(first) + self._folded(first.move))
         else:
             if not _is_direct(outline.main) and not first.is_last:
-                is_plain = certificate.verdict == "proved" and not certificate.threshold
+                is_plain = certificate.verdict != "refuted" and not certificate.threshold
                 add("Suppose that the claim fails." if is_plain else f"{_assertion(certificate)}. For suppose not.")
             items += self._chain(outline.main, _learnt({}, proofs.main, ""), "", len(items))
         if proofs.before:
@@ -167,7 +181,9 @@ class _Teller:
             else:
                 items.append(self._step(line, sources, label))
                 if following := forked(line.move)[1]:
-                    sources = _learnt(sources, following, label, words_for(line.move.step).routine)
+                    sources = _learnt(
+                        sources, following, label, words_for(line.move.step).routine and not line.move.is_assertion
+                    )
         return items
 
     def _step(self, line: Line, sources: Sources, label: str) -> Item:
@@ -175,7 +191,12 @@ class _Teller:
         if len(line.branches) != 1:
             return replace(item, below=self._parts(line, sources, f"{label}.", 0))
         only = self._branch(*line.branches[0], sources, label, aim=False)
-        return Item([item.text, " ", only.text], only.below, label=label, detail=[*item.detail, *only.detail])
+        return Item(
+            only.text if line.move.is_assertion else [item.text, " ", only.text],
+            only.below,
+            label=label,
+            detail=[*item.detail, *only.detail],
+        )
 
     def _parts(self, line: Line, sources: Sources, above: str, done: int) -> list[Item]:
         items = [self._branch(*each, sources, f"{above}{place}") for place, each in enumerate(line.branches, done + 1)]
@@ -201,8 +222,15 @@ class _Teller:
 
     def _ending(self, line: Line, sources: Sources, label: str) -> Item:
         move, words = line.move, words_for(line.move.step)
-        if words.is_direct and len(move.fresh) == 1 and (aim := _aim(move)):
-            text: Inline = ["Then ", aim, f", by {words.means}."]
+        if line.is_conclusion:
+            grounds = _named(move, sources)
+            text: Inline = [
+                f"What was to be shown follows, by {_means(move)}",
+                grounds and [", from ", listed(grounds, _MOST_SOURCES)],
+                ".",
+            ]
+        elif words.is_direct and len(move.fresh) == 1 and (aim := _aim(move)):
+            text = ["Then ", aim, f", by {words.means}."]
         elif words.routine and not words.is_direct or move.moves:
             text = ["This", _contradiction(move, sources)]
         else:
@@ -236,7 +264,11 @@ class _Teller:
                 return [*items, Item(f"The rest takes {_tally(each.move.step for each in branches[place:])}.")]
             steps = self._in_full(branch.move, depth + 1)
             opening = joined(
-                [branch.opening or "A side condition holds", "" if branch.is_case else _aim(branch.move)], ": "
+                [
+                    branch.opening or "A side condition holds",
+                    _aim(branch.move) if isinstance(branch.opening, str) and not branch.is_case else "",
+                ],
+                ": ",
             )
             head: Inline = [opening, ":" if branch.is_case else "."]
             items.append(Item([head, " ", steps[0].text], steps[0].below) if len(steps) == 1 else Item(head, steps))
@@ -253,6 +285,7 @@ class _Teller:
                 if is_bare
                 else _sentence(move)
             )
-            items.append(Item(text, self._branches(branches, depth)))
+            told = self._branches(branches, depth)
+            items += told if move.is_assertion else [Item(text, told)]
             move = following
         return [*items, Item(f"The rest takes {_tally([move.step])}.")] if move else items

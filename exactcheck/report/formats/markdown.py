@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...ledger.telling import shorten
 from .. import document as d
 from ..latex import typeset
-from . import number_text, one_line
+from . import dollars, number_text, one_line
 
 _MOST_BYTES = 480_000  # GitHub shows no more of a README than 500 KiB
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$&#!]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|@|(?<=www)\.")
@@ -35,8 +35,11 @@ def pictures(blocks: Sequence[d.Block]) -> dict[str, str]:
 
 
 def _without_folds(blocks: Sequence[d.Block]) -> list[d.Block]:
-    kept = [block for block in blocks if not isinstance(block, d.Fold)]
-    return [replace(one, blocks=_without_folds(one.blocks)) if isinstance(one, d.Group) else one for one in kept]
+    """One that links lead to stays."""
+    kept = [block for block in blocks if not isinstance(block, d.Fold) or block.anchor]
+    return [
+        replace(one, blocks=_without_folds(one.blocks)) if isinstance(one, d.Group | d.Card) else one for one in kept
+    ]
 
 
 def _blocks(blocks: Sequence[d.Block]) -> str:
@@ -59,9 +62,23 @@ def _block(block: d.Block) -> str:
             return f"![{_inline(description)}]({file})"
         case d.Group("alert", blocks):
             return "\n".join(f"> {line}".rstrip() for line in ["[!WARNING]", *_blocks(blocks).split("\n")])
-        case d.Fold(label, blocks):
-            return f"<details><summary>{label}</summary>\n\n{_blocks(blocks)}\n\n</details>"
+        case d.Rows(rows, _):
+            return "\n\n".join(map(_labelled, rows))
+        case d.Navigation(links):
+            return _anchor("top") + _inline(d.joined(links[1:], " · "))
+        case d.Finder():
+            return ""
+        case d.Card(title, standing, blocks, anchor):
+            heading = d.Heading(3, title, anchor)
+            return _blocks([heading, d.Paragraph(d.joined(standing, " · ")), *blocks])
+        case d.Fold(label, blocks, _, anchor):
+            return f"<details><summary>{_anchor(anchor)}{label}</summary>\n\n{_blocks(blocks)}\n\n</details>"
     return _blocks(block.blocks)
+
+
+def _labelled(row: d.Row) -> str:
+    separator = " " if isinstance(row.blocks[0], d.Paragraph) else "\n\n"
+    return f"**{_inline(row.label)}:**{separator}{_blocks(row.blocks)}"
 
 
 def _anchor(name: str) -> str:
@@ -79,24 +96,36 @@ def _row(cells: Sequence[d.Inline]) -> str:
 def _list(items: Sequence[d.Item], numbered: bool) -> list[str]:
     lines = []
     for count, item in enumerate(items, 1):
-        mark = f"{count}. " if numbered else "- "
+        mark = f"{count}. " if numbered and not item.label else "- "
         lines += [
-            mark + _anchor(item.anchor) + _line(item.text),
+            mark + _anchor(item.anchor) + _line([item.label and f"({item.label}) ", item.text]),
             *(" " * len(mark) + line for line in _list(item.below, numbered)),
         ]
     return lines
 
 
+def _formula(latex: str) -> str:
+    """Within a code span, where only a table's bar is still markup."""
+    return "$`" + latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ") + "`$"
+
+
 def _inline(text: d.Inline) -> str:
     match text:
         case str():
-            return _MARKUP.sub(r"\\\g<0>", one_line(text))
+            pieces = dollars.pieces(one_line(text))
+            return "".join(
+                _formula(piece) if is_formula else _MARKUP.sub(r"\\\g<0>", piece) for piece, is_formula in pieces
+            )
         case d.Math(content, _) | d.Span("code", content):  # claim language, which has no ` or |
             return f"`{shorten(one_line(content))}`"
         case d.Number():
             return number_text(text)
         case d.Span(style, content):
             return f"**{_inline(content.strip())}**" if style == "strong" else _inline(content)
+        case d.Aside(content):
+            return _inline(content)
+        case d.Strong(content):
+            return f"**{_inline(content)}**"
         case d.Link(label, target):
             return f"[{_inline(label)}]({target})"
         case d.Lines(lines):

@@ -36,6 +36,6 @@ def _inline(text: d.Inline) -> str:
             return shorten(one_line(text.text))
         case d.Number(digits, exact):
             return digits if exact else f"≈{digits}"
-        case d.Link() | d.Badge() | d.Lines():
+        case d.Link() | d.Strong() | d.Aside() | d.Badge() | d.Lines():
             raise TypeError("this belongs in a page, not in an explanation")
     return "".join(map(_inline, text))

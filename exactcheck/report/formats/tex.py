@@ -53,7 +53,7 @@ def _inline(text: d.Inline) -> str:
             return f"${number(text)}$"
         case d.Span(style, content):
             return rf"\texttt{{{_inline(content)}}}" if style == "code" else _inline(content)
-        case d.Link() | d.Badge() | d.Lines():
+        case d.Link() | d.Strong() | d.Aside() | d.Badge() | d.Lines():
             raise TypeError("this belongs in a page, not in an explanation")
     return "".join(map(_inline, text))
 

@@ -1,27 +1,24 @@
-"""The report on one run, as a document, in the order in which a reviewer needs it."""
+"""The report on one run, as a document. First the answers, then the findings, and all else on demand."""
 
 from ...ledger.model import Run
-from ..document import Block, Heading, Link, Paragraph, joined
-from . import claims, findings, results, summary
+from ..document import Block, Heading, Link, Navigation
+from . import claims, findings, index, summary
 from .context import Context
 
 
 def report(run: Run) -> list[Block]:
     context = Context(run)
-    sections = {
-        ("findings", "Findings"): findings.section(context),
-        ("results", "Lemmas and theorems"): results.table(context),
-        ("foundations", "What the theorems rest on"): results.foundations(context),
-        ("graph", "Dependencies"): _graph(context),
-        ("claims", "All entries"): claims.section(context),
-        ("figures", "Figures"): _figures(context),
-        ("definitions", "Definitions"): claims.definitions(context),
-        ("legend", "How to read this"): summary.legend(context),
-    }
-    sections = {key: blocks for key, blocks in sections.items() if blocks}
-    contents = Paragraph(joined((Link(title, f"#{anchor}") for anchor, title in sections), " · "), "contents")
-    body = [block for (anchor, title), blocks in sections.items() for block in (Heading(2, title, anchor), *blocks)]
-    return [*summary.head(context), contents, *body]
+    sections = [  # each with its anchor, its heading, and its word in the navigation
+        ("findings", "Findings", "Findings", findings.section(context)),
+        ("results", "Lemmas and theorems" if context.results else "Statements", "Results", claims.section(context)),
+        ("graph", "What rests on what", "Graph", _graph(context)),
+        ("figures", "Figures", "Figures", _figures(context)),
+        ("legend", "How to read this", "Key", [*index.legend(context), *claims.definitions(context)]),
+        ("index", "Find an entry", "Search", index.section(context)),
+    ]
+    links = [Link(word, f"#{anchor}") for anchor, _, word, blocks in sections if blocks]
+    body = [block for anchor, title, _, blocks in sections if blocks for block in (Heading(2, title, anchor), *blocks)]
+    return [Navigation([Link("Top", "#top"), *links]), *summary.head(context), *body]
 
 
 def _graph(context: Context) -> list[Block]:

@@ -1,14 +1,15 @@
-"""Every entry, with its statement, its evidence and its certificates."""
+"""Every entry as a card: its own status and its key figure, then its statement, its argument and its steps."""
 
 from collections.abc import Callable
 
 from ...kernel import Certificate
-from ...ledger.model import Entry, Outcome
+from ...ledger.model import RESULTS, Entry, Outcome
 from ...ledger.telling import clipped
 from ..argument import facts, steps
 from ..document import (
     Badge,
     Block,
+    Card,
     Fold,
     Group,
     Heading,
@@ -19,89 +20,158 @@ from ..document import (
     Math,
     Paragraph,
     Span,
+    Strong,
     Table,
+    counted,
     joined,
 )
 from ..status import Status
 from . import entry as parts
+from . import foundations
 from .context import Context, certificate_link
+from .findings import Findings
 
-_MOST_ROWS, _MOST_STEPS = 80, 10
+_MOST_ROWS, _MOST_STEPS = 80, 400
+_OTHERS = {
+    "Assumptions and cited results": ("assumed", "cited"),
+    "Objects of the paper": ("definition",),
+    "Other checks and remarks": ("step", "prose"),
+}
 
 
 def section(context: Context) -> list[Block]:
-    return [_entry(context, entry) for entry in context.entries.values()]
-
-
-def definitions(context: Context) -> list[Block]:
-    items = [
-        Item(facts.term(text, "definition"), anchor=context.shared_anchors[name])
-        for name, text in context.shared.items()
-    ]
-    return [Group("definitions", [Listing(items)])] if items else []
-
-
-def _entry(context: Context, entry: Entry) -> Block:
-    id, outcomes = entry.id, context.run.outcomes[entry.id]
-    meta: list[Inline] = [
-        context.badge(id),
-        context.scope(id),
-        entry.place,
-        parts.reconstruction(entry),
-        "" if context.title(id).startswith(id) else id,
-    ]
-    if len(outcomes) == 1:
-        meta.append(certificate_link(outcomes[0]))
-    blocks: list[Block] = [Heading(3, context.title(id), context.anchors[id]), Paragraph(joined(meta, " · "), "meta")]
-    blocks += parts.quotation(entry)
-    if outcomes:
-        blocks += _statement(context, outcomes)
-    blocks += parts.note(entry)
-    links = {"Uses": entry.uses, "Repairs": entry.repairs, "Repaired by": context.repairs[id]}
-    if sentences := joined(([f"{words} ", context.marked(ids), "."] for words, ids in links.items() if ids), " "):
-        blocks.append(Paragraph(sentences, "links"))
-    if outcomes:
-        blocks.append(_detail(outcomes))
-    return Group(f"entry {entry.kind} {context.status(id).tone}", blocks)
-
-
-def _statement(context: Context, outcomes: list[Outcome]) -> list[Block]:
-    first = outcomes[0]
-    certificates = [outcome.certificate for outcome in outcomes if outcome.certificate]
-    blocks = parts.statement(context, first)
-    if any(outcome.statement != first.statement for outcome in outcomes):
-        blocks.append(
-            Paragraph(["This is the statement at ", facts.point(first.task.sweep), "; the others are alike."], "where")
-        )
-    told: list[Inline] = []
-    if len(outcomes) > 1:
-        blocks.append(_sweep(outcomes))
-    elif first.surprise or not first.certificate:
-        blocks.append(Paragraph(_trouble(first)))
-    if len(outcomes) == 1 and first.certificate:
-        told += facts.sentences(first.certificate)
-    else:
-        told += facts.citations(certificates)
-    if len(certificates) < len(outcomes):
-        told.append(f"Only {len(certificates):,} of the {len(outcomes):,} values are decided.")
-    if certificates:
-        blocks.append(Paragraph(joined([*told, steps.method(certificates)], " "), "evidence"))
+    if not context.results:
+        return [_card(context, entry) for entry in context.entries.values()]
+    blocks: list[Block] = [Group("cards", [_card(context, entry) for entry in context.results])]
+    for title, kinds in _OTHERS.items():
+        if entries := [
+            entry for id, entry in context.entries.items() if entry.kind in kinds and id not in context.homes
+        ]:
+            cards = [_card(context, entry) for entry in entries]
+            blocks.append(Fold(f"{title} ({len(cards):,})", cards, "others", f"others-{kinds[0]}"))
     return blocks
 
 
+def definitions(context: Context) -> list[Block]:
+    anchors = context.shared_anchors
+    items = [Item(facts.term(text, "definition"), anchor=anchors[name]) for name, text in context.shared.items()]
+    title = f"The definitions that the formulas use ({len(items):,})"
+    return [Fold(title, [Listing(items)], "definitions", "definitions")] if items else []
+
+
+def _card(context: Context, entry: Entry) -> Block:
+    id, outcomes, is_result = entry.id, context.run.outcomes[entry.id], entry.kind in RESULTS
+    blocks: list[Block] = [_verdict_line(context, entry), *_key_figures(context, entry)]
+    blocks += [Paragraph([Strong("The text says"), f" {parts.quotation(entry)}"])] if entry.quote else []
+    blocks += [Paragraph(["Read from ", Span("code", clipped(entry.latex))], "where")] if entry.latex else []
+    blocks += _statement(context, outcomes, is_result) if outcomes else parts.paragraphs(entry.unread, "note")
+    blocks += parts.note(entry)
+    if outcomes:
+        blocks.append(_argument(outcomes))
+    blocks += _links(context, entry)
+    if is_result:
+        blocks += foundations.under(context, id)
+    if own := [
+        _card(context, context.entries[step])
+        for step, home in sorted(context.homes.items(), key=lambda pair: context.position[pair[0]])
+        if home == id
+    ]:
+        blocks.append(Group("steps", [Heading(4, f"Its {counted(len(own), 'step')}"), *own]))
+    title: Inline = context.titled(id, linked=False)
+    if not is_result:
+        title = [entry.title or parts.formula(context, id), " ", Span("quiet", id)] if entry.title or outcomes else id
+    return Card(title, context.standing(id), blocks, context.anchors[id])
+
+
+def _verdict_line(context: Context, entry: Entry) -> Block:
+    """How the entry itself stands, before anything about its steps."""
+    id, outcomes, found = entry.id, context.run.outcomes[entry.id], Findings(context)
+    faults = context.refutations[id] + [id] * (context.is_refuted(id) and entry.finding != "sharpness")
+    meta: list[Inline] = [
+        context.badge(id),
+        context.scope(id),
+        joined(found.link(fault, "see the finding") for fault in faults[:1]),
+        entry.place,
+        parts.caveats(entry),
+        certificate_link(outcomes[0]) if len(outcomes) == 1 else "",
+    ]
+    return Paragraph(joined(meta, " · "), "meta")
+
+
+def _key_figures(context: Context, entry: Entry) -> list[Block]:
+    """Its correction; its own threshold, counterexample or table; and those of the steps marked as key figures."""
+    faults = [id for id in (entry.id, *context.refutations[entry.id]) if context.entries[id].corrected]
+    blocks: list[Block] = [Paragraph([Strong("Corrected:"), " ", parts.correction(context, id)]) for id in faults]
+    blocks += _figure(context, entry.id)
+    for id in context.own_steps(entry.id) if entry.kind in RESULTS else ():
+        if context.entries[id].key_figure and context.homes.get(id) == entry.id:
+            blocks += [Paragraph([context.entries[id].title, " ", context.badge(id), " ", context.link(id, "see")])]
+            blocks += _figure(context, id)
+    return blocks
+
+
+def _figure(context: Context, id: str) -> list[Block]:
+    outcomes = context.run.outcomes[id]
+    if not outcomes:
+        return []
+    first, blocks = outcomes[0], parts.tables(context, outcomes[0])
+    if len(outcomes) > 1:
+        return [_sweep(outcomes), *blocks]
+    told = joined(
+        [_trouble(first) if _is_amiss(first) else "", *(facts.outcome(first.certificate) if first.certificate else ())],
+        " ",
+    )
+    return [Paragraph(told), *blocks] if told else blocks
+
+
+def _is_amiss(outcome: Outcome) -> bool:
+    return bool(outcome.surprise or not (outcome.certificate or outcome.task.is_hypothesis))
+
+
 def _trouble(outcome: Outcome) -> Inline:
-    return Badge(Status.UNEXPECTED if outcome.certificate else Status.UNKNOWN, parts.trouble(outcome))
+    is_unexpected = outcome.certificate and outcome.verdict != "refuted"
+    return (
+        Badge(Status.UNEXPECTED, parts.trouble(outcome))
+        if is_unexpected
+        else Span("quiet", f"({parts.trouble(outcome)})")
+    )
 
 
-def _detail(outcomes: list[Outcome]) -> Block:
-    """The text that was checked, and the argument at the first value that has one."""
+def _statement(context: Context, outcomes: list[Outcome], whole: bool) -> list[Block]:
+    first = outcomes[0]
+    blocks = parts.statement(context, first, whole)
+    if any(outcome.statement != first.statement for outcome in outcomes):
+        words: Inline = ["This is the statement at ", facts.point(first.task.sweep), "; the others are alike."]
+        blocks.append(Paragraph(words, "where"))
+    if len(outcomes) > 1:  # or else it stands with the key figure
+        blocks += [Paragraph(facts.hypothesis(f"[{name}]", text)) for name, text in first.hypotheses.items()]
+    return blocks
+
+
+def _links(context: Context, entry: Entry) -> list[Block]:
+    """An edge that the kernel checked stands apart from the claim file's own words."""
+    checked = context.run.checked_uses(entry.id)
+    others = [id for id in entry.uses if id not in checked and context.homes.get(id) != entry.id]
+    links = {
+        "Its proof cites these, and that is checked:": checked,
+        "By the claim file's word it also uses" if checked else "By the claim file's word it uses": others,
+        "Repairs": entry.repairs,
+        "Repaired by": context.repairs[entry.id],
+    }
+    return [Paragraph([f"{words} ", context.marked(ids), "."], "links") for words, ids in links.items() if ids]
+
+
+def _argument(outcomes: list[Outcome]) -> Block:
+    """The argument at the first value that has one, and the text that was checked."""
+    certificates = [outcome.certificate for outcome in outcomes if outcome.certificate]
     first = next((outcome for outcome in outcomes if outcome.certificate), outcomes[0])
-    blocks: list[Block] = [Paragraph(Span("code", clipped(first.statement)))]
-    if first.certificate:
-        if first.task.sweep:
-            blocks.append(Paragraph(["At ", facts.point(first.task.sweep), ":"]))
-        blocks.append(Listing(steps.argument(first.certificate, 0), numbered=True))
-    return Fold("Text and argument" if first.certificate else "Text", blocks)
+    typed = Paragraph(["As typed: ", Span("code", clipped(first.statement))], "hint")
+    if not first.certificate:
+        return typed
+    blocks: list[Block] = [Paragraph(["At ", facts.point(first.task.sweep), ":"])] if first.task.sweep else []
+    blocks.append(Listing(steps.argument(first.certificate, _MOST_STEPS), numbered=True))
+    blocks += [Paragraph(joined([*facts.citations(certificates), steps.method(certificates)], " "), "evidence"), typed]
+    return Fold("The argument", blocks, "argument")
 
 
 def _failure(certificate: Certificate) -> Inline:
@@ -126,11 +196,11 @@ _COLUMNS: dict[str, Callable[[Certificate], Inline]] = {
 
 def _sweep(outcomes: list[Outcome]) -> Block:
     """One table. Whatever is amiss is shown before the rows run out."""
-    amiss = [outcome for outcome in outcomes if outcome.surprise or not outcome.certificate]
+    amiss = [*filter(_is_amiss, outcomes)]
     shown = (
         outcomes
         if len(outcomes) <= _MOST_ROWS
-        else [*amiss, *(one for one in outcomes if one.certificate and not one.surprise)][:_MOST_ROWS]
+        else [*amiss, *(one for one in outcomes if not _is_amiss(one))][:_MOST_ROWS]
     )
     names = list(dict.fromkeys(name for outcome in outcomes for name in outcome.task.sweep))
     columns = {
@@ -138,7 +208,12 @@ def _sweep(outcomes: list[Outcome]) -> Block:
         for title, cell in _COLUMNS.items()
         if any(cells := [cell(outcome.certificate) if outcome.certificate else "" for outcome in shown])
     }
-    if not amiss and not columns and len({outcome.heading for outcome in shown}) == 1:
+    if (
+        all(one.certificate for one in shown)
+        and not amiss
+        and not columns
+        and len({outcome.heading for outcome in shown}) == 1
+    ):
         table = _grid(shown)
     else:
         rows = [
@@ -156,7 +231,7 @@ def _sweep(outcomes: list[Outcome]) -> Block:
 
 def _verdict(outcome: Outcome) -> Inline:
     link = Link(outcome.heading, outcome.task.file) if outcome.certificate else ""
-    return joined([link, _trouble(outcome) if outcome.surprise or not link else ""], " ")
+    return joined([link, _trouble(outcome) if _is_amiss(outcome) else "" if link else "assumed"], " ")
 
 
 def _grid(outcomes: list[Outcome]) -> Table:

@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import groupby
 
 from ...kernel import parse, text_of
 from ...ledger.model import RESULTS, Outcome, Run, label
-from ..document import Badge, Inline, Link, Span, joined, listed
+from ..document import Badge, Inline, Link, Span, Strong, joined, listed
 from ..scope import scope
 from ..status import Standing, Status
+
+_MOST_BURDENS = 3
 
 
 def slugs(names: Iterable[str]) -> dict[str, str]:
@@ -31,50 +34,85 @@ def certificate_link(outcome: Outcome) -> Inline:
 
 
 class Context(Standing):
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, page: str = "") -> None:
+        """`page` is the address of the report, for links from another page."""
         super().__init__(run)
+        self.page, self.homes = page, self._homes()
         self.anchors = {id: f"entry-{slug}" for id, slug in slugs(self.entries).items()}
         trees = [parse(text, "definition") for text in run.file.definitions]
         self.shared = {str(tree.children[0]): text_of(tree) for tree in trees}  # the definitions of the whole file
         self.shared_anchors = {name: f"definition-{slug}" for name, slug in slugs(self.shared).items()}
 
+    def _homes(self) -> dict[str, str]:
+        """The result under which each step stands: of those that use it, the last before it, or else the first."""
+        homes: dict[str, str] = {}
+        for result in (id for id, entry in self.entries.items() if entry.kind in RESULTS):
+            for step in self.own_steps(result):
+                is_step = self.entries[step].kind in ("step", "prose")
+                if is_step and (step not in homes or self.position[result] < self.position[step]):
+                    homes[step] = result
+        return homes
+
     def name(self, id: str) -> str:
         """The id; or if that is one word, the name that opens a result's title, as in "Lemma 2: ..."."""
         entry = self.entries[id]
         short = re.split(r": | \(", entry.title)[0]
-        return short if entry.kind in RESULTS and " " not in id and 0 < len(short) <= 32 else id
+        is_name = entry.kind in RESULTS and " " not in id and 0 < len(short) <= 32 and "$" not in short
+        return short if is_name else id
 
-    def title(self, id: str) -> str:
-        """It opens with the name of a result, or with an id such as "Assumption 2"."""
-        entry, name = self.entries[id], self.name(id)
-        is_named = (entry.kind in RESULTS or " " in id) and entry.title and not entry.title.startswith(name)
-        return f"{name}: {entry.title}" if is_named else entry.title or id
+    def gist(self, id: str) -> str:
+        """The title, without a name at its start."""
+        title = self.entries[id].title
+        return re.sub(rf"^{re.escape(self.name(id))}(: | (?=\()|$)", "", title)
 
-    def titled(self, id: str) -> Inline:
-        """A result's title, with its name as a link."""
-        return [self.link(id), self.title(id).removeprefix(self.name(id))]
+    def titled(self, id: str, linked: bool = True) -> Inline:
+        name = self.link(id) if linked else Strong(self.name(id))
+        return [name, self.gist(id) and f"{':' * linked} {self.gist(id)}"]
 
     def link(self, id: str, text: str = "") -> Link:
-        return Link(text or self.name(id), f"#{self.anchors[id]}")
+        return Link(text or self.name(id), f"{self.page}#{self.anchors[id]}", self.gist(id))
 
     def links(self, ids: Iterable[str], most: int = 12) -> Inline:
-        return listed(map(self.link, ids), most)
+        """As in "Lemmas 1, 2 and 3"."""
+        links = []
+        for word, run in groupby(ids, lambda id: self.name(id).partition(" ")[0]):
+            first, *rest = run
+            if rest and word in ("Lemma", "Theorem", "Proposition", "Section", "Assumption"):
+                names = [self.name(id).removeprefix(f"{word} ") for id in (first, *rest)]
+                links += [self.link(first, f"{word}s\xa0{names[0]}"), *map(self.link, rest, names[1:])]
+            else:
+                links += map(self.link, (first, *rest))
+        return listed(links, most)
+
+    def listing(self, name: str, words: str) -> Link:
+        """A count, which leads to the list of all entries of that kind."""
+        return Link(words, f"{self.page}#list-{name}")
 
     def marked(self, ids: Iterable[str]) -> Inline:
         """Links, each after the sign of its status."""
-        return joined([Badge(self.status(id), ""), "\xa0", self.link(id)] for id in ids)
+        return joined([Badge(self.own(id), ""), "\xa0", self.link(id)] for id in ids)
 
     def link_to(self, outcome: Outcome) -> Inline:
         sweep = label(outcome.task.sweep)
         return [self.link(outcome.task.id), sweep and Span("quiet", f" at {sweep}")]
 
     def badge(self, id: str) -> Badge:
-        return Badge(self.status(id), self.label(id))
+        return badge(self.own(id))
+
+    def burden(self, id: str) -> str:
+        """What a result rests on that is not proved, in a few words."""
+        inherited = self.inherited(id) if self.entries[id].kind in RESULTS else {}
+        counts = [status.counted(len(ids)).replace(" ", "\xa0", 1) for status, ids in inherited.items()]
+        return (
+            "rests on " + ", ".join(counts[:_MOST_BURDENS]) + " and more" * (len(counts) > _MOST_BURDENS)
+            if counts
+            else ""
+        )
+
+    def standing(self, id: str) -> list[Inline]:
+        """Its own status, and apart from that what it assumes or inherits."""
+        words = f"assuming {', '.join(map(self.name, ids))}" if (ids := self.hypotheses(id)) else self.burden(id)
+        return [self.badge(id), *([Span("quiet", words)] if words else [])]
 
     def scope(self, id: str) -> str:
         return scope(self.run.outcomes[id])
-
-    def tally(self, ids: Iterable[str]) -> Inline:
-        """How many have each status, by its sign."""
-        counts = Counter(map(self.own, ids))
-        return joined((Badge(status, f"{counts[status]:,}") for status in Status if counts[status]), " ")

@@ -37,7 +37,7 @@ _INKS = ["#275d9b", "#b8541a", "#1b6b45", "#7b4b94", "#5f6368"]
 def section(context: Context) -> list[Block]:
     figures = context.run.file.figures
     names = slugs(figure.id for figure in figures)
-    blocks: list[Block] = [Paragraph("A figure shows sampled values. It illustrates, and proves nothing.")]
+    blocks: list[Block] = []
     for count, figure in enumerate(figures, 1):
         title = figure.title or figure.id
         try:
@@ -47,7 +47,10 @@ def section(context: Context) -> list[Block]:
         about: Inline = ["See ", context.links(figure.about), "."] if figure.about else ""
         caption: list[Inline] = [Span("strong", f"Figure {count}. {title.rstrip('.')}."), figure.note, about]
         blocks.append(Group("figure", [picture, Paragraph(joined(caption, " "))]))
-    return blocks
+    return [
+        Paragraph("A figure shows sampled values. It illustrates, and proves nothing.", "hint"),
+        Group("figures", blocks),
+    ]
 
 
 def _svg(figure: Figure, samples: Samples) -> str:
@@ -84,7 +87,7 @@ def _draw(axes: Axes, figure: Figure, samples: Samples) -> list:
 
 
 def _label(axes: Axes, figure: Figure) -> None:
-    axes.set(xlabel=one_line(figure.x_label), ylabel=one_line(figure.y_label))
+    axes.set(xlabel=one_line(figure.x_label), ylabel=one_line(figure.y_label or _height(figure)))
     axes.set(xscale="log" if figure.log_x else "linear", yscale="log" if figure.log_y else "linear")
     axes.grid(color="#e8eaed", linewidth=0.6)
     axes.set_axisbelow(True)
@@ -99,6 +102,10 @@ def _label(axes: Axes, figure: Figure) -> None:
                 axis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
             axis.set_major_formatter(FuncFormatter(_tick))
             axis.set_minor_formatter(NullFormatter())
+
+
+def _height(figure: Figure) -> str:
+    return "value" if len(figure.curves) > 1 else next(iter(figure.curves))
 
 
 def _tick(value: float, _: object) -> str:

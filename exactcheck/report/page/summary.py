@@ -1,45 +1,37 @@
-"""The first screen of a report, its legend, and the page above several reports."""
+"""The first screen of a report: what stands, what is wrong and what was not checked, each by name."""
 
-from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from ...ledger.model import Run
-from ..document import Block, Group, Heading, Inline, Item, Link, Listing, Paragraph, Span, Table, counted, listed
-from ..status import HOLDING, UNCHECKED, WITH_REPAIR, Status
+from ...ledger.model import RESULTS, Run
+from ..document import (
+    Aside,
+    Badge,
+    Block,
+    Group,
+    Heading,
+    Inline,
+    Item,
+    Link,
+    Listing,
+    Paragraph,
+    Row,
+    Rows,
+    Strong,
+    counted,
+    joined,
+    listed,
+)
+from ..status import HOLDING, WITH_REPAIR, Status
+from . import findings
 from .context import Context, badge
 from .entry import paragraphs, trouble
-from .findings import overview, refuted, slips
+from .index import REPLAY
 
-_MOST_ALERTS = 20
-_MEANINGS = {
-    Status.ALL: "Its statement has a certificate, and puts no upper bound on any size in it.",
-    Status.PROVED: "Its statement has a certificate. It ranges over no size: it is about fixed numbers, or reals.",
-    Status.LISTED: "Its statement has certificates for the sizes or parameter values shown, and for no others.",
-    Status.STEPS: "It has no statement of its own here. That its steps add up to it is not checked.",
-    Status.MENDED: "It fails as the text reads, probably through a fault of the copy. The intended reading is proved.",
-    Status.REPAIRED: "Refuted as printed in the text checked. A replacement is proved, as far as its own status says.",
-    Status.GUARDED: "As printed in the text checked, a term has no value somewhere. A replacement is proved.",
-    Status.CITED: "Taken from elsewhere, and not checked.",
-    Status.ASSUMED: "A hypothesis.",
-    Status.PROSE: "An argument in words, or a result of which no step is checked.",
-    Status.DAMAGED: "It fails as the text reads, probably through a fault of the copy.",
-    Status.UNDEFINED: "As printed in the text checked, a term has no value somewhere. It may hold everywhere else.",
-    Status.PATCHED: "Refuted as printed in the text checked. A replacement is proposed, but has no certificate.",
-    Status.UNKNOWN: "Neither proved nor refuted, for at least one value. It may be true or false.",
-    Status.FALSE: "Refuted as printed in the text checked. No replacement is listed.",
-    Status.UNEXPECTED: "The verdict or the threshold is not the one that the claim file expects.",
-    Status.SHARP: "Not a claim of the paper: it shows that a constant or a hypothesis cannot be improved.",
-    Status.SHARP_UNDEFINED: "Not a claim of the paper: it shows that without a hypothesis a term has no value.",
-    Status.DEFINITION: "An object of the paper. It claims nothing.",
-}
-_TRUST = (
-    "A certificate vouches for the statement shown, with its definitions, and for nothing else. That a statement says "
-    "what the paper says is not checked. Titles, places, notes, costs, repairs and links are the claim file's own "
-    "words. What it gives as the paper's words stands in quotation marks."
-)
-_REPLAY = Paragraph(
-    ["To replay every certificate in this folder, run ", Span("code", "exactcheck verify ."), " in it."]
+_MOST_LINES = 8
+_LEDE = (
+    "A machine check by exactcheck. Each proof and each refutation has a certificate that anyone can replay. A "
+    "certificate vouches for a formula as shown on this page, and not that the formula says what the paper says."
 )
 
 
@@ -48,96 +40,172 @@ def head(context: Context) -> list[Block]:
     return [
         Heading(1, file.title),
         *([Paragraph(file.source, "source")] if file.source else []),
+        Paragraph(_LEDE, "lede"),
         *_alert(context),
-        Group("verdicts", [Paragraph(line, role) for role, line in _verdicts(context).items()]),
-        *paragraphs(file.note, "note"),
-    ]
-
-
-def legend(context: Context) -> list[Block]:
-    shown = {status for id in context.entries for status in (context.own(id), context.status(id))}
-    weakest = "A lemma or theorem takes the status of its weakest step, where that is weaker than its own."
-    return [
-        Table(["Status", "Meaning"], [[badge(status), text] for status, text in _MEANINGS.items() if status in shown]),
-        Paragraph(f"{weakest} {_TRUST}"),
-        _REPLAY,
+        _answers(context, Row("Notes", paragraphs(file.note, "note"), "plain")),
     ]
 
 
 def of_several(runs: Sequence[Run]) -> list[Block]:
-    blocks: list[Block] = [Heading(1, "Certificates"), Paragraph(_TRUST)]
+    """The page above several reports."""
+    blocks: list[Block] = [Heading(1, "Certificates"), Paragraph(_LEDE.replace("on this page", "in a report"))]
     for run in runs:
-        context, folder = Context(run), quote(run.file.name)
-        pages: Inline = [
-            Link("Report", f"{folder}/README.md"),
+        folder = quote(run.file.name)
+        context = Context(run, page=f"{folder}/README.md")
+        pages: list[Inline] = [
+            Link("Report", context.page),
             " (",
             Link("as one HTML page", f"{folder}/index.html"),
             ")",
         ]
-        blocks += [Heading(2, run.file.title), Paragraph([run.file.source and f"{run.file.source} · ", pages])]
-        if run.surprises:
-            blocks.append(Group("alert", [Paragraph(f"{counted(len(run.surprises), 'result')} not as expected.")]))
-        blocks += [*map(Paragraph, _verdicts(context).values()), *overview(context, f"{folder}/README.md")]
-    return [*blocks, Heading(2, "Checking them"), _REPLAY]
+        blocks += [Heading(2, run.file.title), Paragraph([run.file.source and f"{run.file.source} · ", *pages])]
+        blocks += [*_alert(context), _answers(context)]
+    return [*blocks, Heading(2, "Checking them"), REPLAY]
+
+
+def _answers(context: Context, *more: Row) -> Block:
+    rows = (_theorems(context), _wrong(context), _proved(context), _open(context), _unchecked(context), *more)
+    return Rows([row for row in rows if row.blocks], "answers")
 
 
 def _alert(context: Context) -> list[Block]:
-    outcomes = [outcome for outcome in context.run.all_outcomes if outcome.surprise or not outcome.certificate]
-    if not outcomes:
-        return []
-    items = [Item([context.link_to(outcome), ": ", trouble(outcome)]) for outcome in outcomes[:_MOST_ALERTS]]
-    if later := dict.fromkeys(outcome.task.id for outcome in outcomes[_MOST_ALERTS:]):
-        items.append(Item([f"{len(outcomes) - _MOST_ALERTS:,} more, in ", context.links(later, most=50)]))
-    title = f"{counted(len(outcomes), 'result is', 'results are')} unknown or not as expected."
-    return [Group("alert", [Paragraph(Span("strong", title)), Listing(items)])]
+    """A refutation is a finding and an unknown is open. Any other surprise means that the claim file is out of date."""
+    ids = context.having(Status.UNEXPECTED)
+    outcomes = [one for id in ids for one in context.run.outcomes[id] if one.surprise and one.certificate]
+    title = context.listing("unexpected", f"{counted(len(outcomes), 'result is', 'results are')} not as expected.")
+    items = [[context.link_to(outcome), ": ", trouble(outcome)] for outcome in outcomes]
+    return [Group("alert", [Paragraph(Strong(title)), _lines(items)])] if outcomes else []
 
 
-def _verdicts(context: Context) -> dict[str, Inline]:
-    """What holds, what is wrong and what was not checked."""
-    counts = Counter(map(context.own, context.entries))
-    certificates = sum(
-        outcome.verdict == "proved" for id in context.having(*HOLDING) for outcome in context.run.outcomes[id]
+def _lines(lines: Sequence[Inline], numbered: bool = False) -> Block:
+    shown = [*lines[:_MOST_LINES], f"And {len(lines) - _MOST_LINES:,} more."] if lines[_MOST_LINES + 1 :] else lines
+    return Listing([Item(line) for line in shown if line], numbered)
+
+
+def _lemmas(context: Context) -> list[str]:
+    return [entry.id for entry in context.results if entry.kind != "theorem"]
+
+
+def _theorems(context: Context) -> Row:
+    def named(id: str) -> Inline:
+        return [context.link(id), Aside(f": {context.gist(id)}") if context.gist(id) else ""]
+
+    ids = [entry.id for entry in context.results if entry.kind == "theorem"]
+    tones = {context.own(id).tone if context.is_plainly_proved(id) else "plain" for id in ids}
+    if len(ids) > 1 and context.having(Status.STEPS, Status.PROSE, among=ids) == ids:
+        opening = Strong(f"{'Neither' if len(ids) == 2 else f'None of the {len(ids)}'} is checked as a whole.")
+        below = " Below is what was checked of their proofs." if context.having(Status.STEPS, among=ids) else ""
+        return Row("Theorems", [Paragraph([opening, below]), _lines([*map(named, ids)])], "plain")
+    lines = [[named(id), "\u2003", joined(context.standing(id), " · ")] for id in ids]
+    return Row("Theorems", [_lines(lines)] if ids else [], "good" if tones == {"good"} else "plain")
+
+
+def _wrong(context: Context) -> Row:
+    found = findings.Findings(context)
+    undefined = [id for id in found.errors if context.is_undefined(id)]
+    false = [id for id in found.errors if id not in undefined]
+    counts = [
+        context.listing("refuted", f"{counted(len(ids), 'statement')} {words}") if ids else ""
+        for ids, words in ((false, "refuted"), (undefined, "undefined"))
+    ]
+    whole = [context.entries[id].refutes or id for id in found.errors]  # a result is repaired only once it is proved
+    repaired = len(context.having(*WITH_REPAIR, Status.CORRECTED, among=whole))
+    share = f"{repaired:,} " if repaired < len(whole) else "each " if repaired > 1 else ""
+    source = (
+        "stated in the claim file" if context.having(Status.REFUTED, among=false) else "printed in the text checked"
     )
-    faults, damage = refuted(context, "error"), refuted(context, "damage")
-    undefined = [id for id in faults if context.is_undefined(id)]
-    errors = [id for id in faults if id not in undefined]
-    holds = _counts(
-        (counts[Status.ALL], "for all sizes"),
-        (counts[Status.LISTED], "for listed sizes"),
-        (counts[Status.PROVED], "without a size"),
-    )
-    unchecked = _counts(
-        (counts[Status.UNKNOWN], "unknown"),
-        (counts[Status.ASSUMED], "assumed"),
-        (counts[Status.CITED], "cited"),
-        (counts[Status.PROSE], "in prose"),
-        (counts[Status.STEPS], "with listed steps checked, but not their assembly"),
-    )
-    proved = counted(sum(counts[status] for status in HOLDING), "statement")
-    others = counted(sum(counts[status] for status in (*UNCHECKED, Status.STEPS, Status.UNKNOWN)), "entry", "entries")
-    lines: dict[str, Inline] = {
-        "good": _line(f"{proved} proved", holds and [holds, f", in {counted(certificates, 'certificate')}"]),
-        "bad" if errors else "plain none": [
-            Span("strong", f"{len(errors):,} refuted" + ("" if errors else ".")),
-            _as_stated(context, errors),
-            f" {len(damage):,} {'more ' if errors else ''}likely garbled in extraction." if damage else "",
-            f" {counted(len(noted), 'slip')} noted without a certificate." if (noted := slips(context)) else "",
-        ],
-    }
-    if undefined:
-        lines["bad undefined"] = [Span("strong", f"{len(undefined):,} undefined"), _as_stated(context, undefined)]
-    return lines | {"plain": _line(f"{others} not checked", unchecked)}
+    lead: list[Inline] = [
+        Strong(joined(counts, " and ")),
+        f" as {source}",
+        f", {share}with a proved repair" * bool(repaired),
+        ".",
+    ]
+    if context.results and all(id in context.homes for id in whole):
+        lead.append(" Each is a step within a proof." if whole[1:] else " It is a step within a proof.")
+    lesser = [
+        found.link(ids[0], counted(len(ids), *words))
+        for ids, *words in (
+            (found.slips, "slip noted without a certificate", "slips noted without a certificate"),
+            (found.damage, "likely fault of text extraction", "likely faults of text extraction"),
+        )
+        if ids
+    ]
+    blocks: list[Block] = [Paragraph(lead if found.errors else "No error was found in what was decided.")]
+    blocks += [_lines([*map(found.line, found.errors)], numbered=True)] if found.errors else []
+    blocks += [Paragraph(["Also ", listed(lesser), "."])] if lesser else []
+    return Row("Wrong", blocks, "bad" if found.errors else "plain")
 
 
-def _as_stated(context: Context, ids: list[str]) -> Inline:
-    repaired = len(context.having(*WITH_REPAIR, among=ids))
-    parts = _counts((repaired, "with a proved repair"), (len(ids) - repaired, "without a proved repair"))
-    return parts and [" as stated in the text checked: ", parts, "."]
+def _proved(context: Context) -> Row:
+    lemmas, everything = _lemmas(context), context.having(*HOLDING)
+    steps = [id for id in everything if context.entries[id].kind not in RESULTS]
+    named = lemmas if context.results else list(context.entries)
+    plain = [id for id in named if context.is_plainly_proved(id)]
+    others = [id for id in context.having(*HOLDING, among=named) if id not in plain]
+    lines: list[Inline] = [
+        [badge(status), ": ", context.links(ids), "."]
+        for status in HOLDING
+        if (ids := context.having(status, among=plain))
+    ]
+    for status in HOLDING:
+        if ids := context.having(status, among=others):
+            lines.append([badge(status), ", but resting in part on what is not proved: ", context.links(ids), "."])
+    if corrected := context.having(Status.CORRECTED):
+        lines.append([Badge(Status.CORRECTED, "proved only as corrected"), ": ", context.links(corrected), "."])
+    if conditional := context.having(Status.CONDITIONAL, among=named):
+        hypotheses = dict.fromkeys(name for id in conditional for name in context.hypotheses(id))
+        lines.append(
+            [badge(Status.CONDITIONAL), ": ", context.links(conditional), ", assuming ", context.links(hypotheses), "."]
+        )
+    counts = [
+        f"{len(plain + others):,} of the {counted(len(lemmas), 'lemma')}" if lemmas else "",
+        counted(len(steps), "single step" if context.results else "statement") if steps or not lemmas else "",
+    ]
+    lead = listed(context.listing("proved", words) if everything else words for words in counts if words)
+    drafted = sum(context.entries[id].drafted for id in everything)
+    caveat = f" {counted(drafted, 'is', 'are')} drafted from LaTeX, in a reading that nobody has confirmed."
+    return Row("Proved", [Paragraph([Strong(lead), ".", caveat if drafted else ""]), _lines(lines)], "good")
 
 
-def _line(total: str, parts: Inline) -> Inline:
-    return [Span("strong", f"{total}:"), " ", parts, "."] if parts else Span("strong", f"{total}.")
+def _open(context: Context) -> Row:
+    unknown, as_read = context.having(Status.UNKNOWN), context.having(Status.AS_READ)
+    lines: list[Inline] = []
+    if as_read:
+        words = f"{counted(len(as_read), 'drafted claim fails', 'drafted claims fail')} as read"
+        links = listed(findings.Findings(context).link(id) for id in as_read)
+        lines.append([Strong(context.listing("open", words)), "; a hypothesis may be missing: ", links, "."])
+    if unknown:
+        words = f"{len(unknown):,} neither proved nor refuted"
+        lines.append([Strong(context.listing("open", words)), ": ", context.links(unknown), "."])
+    return Row("Open", [_lines(lines)] if lines else [], "open")
 
 
-def _counts(*parts: tuple[int, str]) -> list[Inline]:
-    return listed(f"{count:,} {words}" for count, words in parts if count)
+def _unchecked(context: Context) -> Row:
+    def line(words: str, ids: list[str], rest: Inline = "") -> Inline:
+        return [Strong(context.listing("unchecked", words)), rest or [": ", context.links(ids)], ". "] if ids else ""
+
+    partly = context.having(Status.STEPS, among=_lemmas(context))
+    unproved = context.having(Status.PROSE, among=_lemmas(context))
+    assumed, cited, unread = map(context.having, (Status.ASSUMED, Status.CITED, Status.UNREAD))
+    slips = findings.Findings(context).slips
+    prose = [id for id in context.having(Status.PROSE) if context.entries[id].kind not in RESULTS and id not in slips]
+    homes = [context.homes.get(id, id) for id in prose]
+    lines = [
+        line(
+            f"{counted(len(partly), 'lemma')} as a whole",
+            partly,
+            [", though some steps are: ", context.links(partly, 20)],
+        ),
+        line(f"{counted(len(unproved), 'lemma')} with no step checked", unproved),
+        [line(Status.ASSUMED.counted(len(assumed)), assumed), line(Status.CITED.counted(len(cited)), cited)]
+        if assumed or cited
+        else "",
+        line(
+            Status.PROSE.counted(len(prose)),
+            prose,
+            "" if homes == prose else [", in ", context.links(dict.fromkeys(homes))],
+        ),
+        line(Status.UNREAD.counted(len(unread)), unread),
+    ]
+    nothing = Paragraph("Whatever the claim file does not list.")
+    return Row("Not checked", [_lines(lines) if any(lines) else nothing], "plain")
