@@ -1,3 +1,7 @@
+"""The tests' process is set up as a worker is."""
+
+import gc
 import os
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the command and its workers; the tests fill the cores by themselves
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests fill the cores by themselves
+gc.set_threshold(50_000)
