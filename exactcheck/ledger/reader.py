@@ -41,6 +41,7 @@ _DISPLAY_KEYS = ("key_figure", "columns")
 _STATEMENT_KEYS = ("statement", "hermite")
 _CHECK_KEYS = ("let", "sweep", "where", "expect", "threshold", "finding", "lemmas", "witnesses", "proof", "effort")
 _ENTRY_KEYS = _NOTE_KEYS + _FAULT_KEYS + _STATEMENT_KEYS + _CHECK_KEYS + _DISPLAY_KEYS + FORMULA_KEYS
+_RULE_COLUMNS = ("node", "to within", "weight", "to within")
 _AXIS_KEYS = ("x_label", "y_label", "log_x", "log_y")
 _FIGURE_KEYS = ("id", "title", "note", "about", "let", "variable", "interval", "points", "curves", "shade", *_AXIS_KEYS)
 
@@ -140,7 +141,7 @@ def _entry(fields: Fields, definitions: tuple[str, ...], names: FileNames) -> En
         refutes=fields.text("refutes"),
         corrected=fields.text("corrected"),
         key_figure=fields.flag("key_figure"),
-        columns=fields.texts("columns"),
+        columns=_RULE_COLUMNS if "hermite" in fields else fields.texts("columns"),
         covers=fields.texts("covers"),
         uses=fields.texts("uses"),
         repairs=fields.texts("repairs"),

@@ -138,6 +138,7 @@ class Card:
     standing: Sequence[Inline]  # in lines
     blocks: Sequence["Block"]
     anchor: str
+    level: int = 3  # of its heading, in a format that cannot fold it
 
 
 @dataclass(frozen=True)

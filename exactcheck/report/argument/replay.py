@@ -113,6 +113,13 @@ class Move:
         return self.is_written and len(self.step.get("first", ())) == 1 and len(self.moves) == 2
 
     @cached_property
+    def _abbreviates(self) -> bool:
+        """Its `let` is kept only above plain arithmetic. Else a line could use a name that was folded away."""
+        if "let" not in self.step or self.is_written:
+            return False
+        return all(step["rule"] in ("cases", "combine", "enclose", "evaluate") for step in all_steps(self.step))
+
+    @cached_property
     def _subgoals(self) -> list[Goal]:
         return _within(_STEP_WORK, lambda: self.setting.driver.apply(self.goal, self.step), [])
 
@@ -126,7 +133,7 @@ class Move:
         return [self._at(goals[place] if place < len(goals) else self.goal, step) for place, step in enumerate(steps)]
 
     def _at(self, goal: Goal, step: Json) -> "Move":
-        named = () if self.is_written else goal.names[len(self.goal.names) :]  # an outline's terms are written out
+        named = goal.names[len(self.goal.names) :] if self._abbreviates else ()
         names, old = {**self.names, **{term: name for name, term in named}}, {*self.goal.facts}
         binder = self._read((step if self.rule == "define" else self.step).get("of"), goal)  # it is defined for its use
         for term, _ in goal.variables[len(self.goal.variables) :]:
@@ -193,7 +200,7 @@ class Move:
         if self.rule == "lemma":  # these names are the lemma's own
             points = self.step.get("instances", [self.step.get("at", {})])
             fields = {"instances": [{name: reader._respelt(text) for name, text in at.items()} for at in points]}
-        lets = () if self.is_written else self.step.get("let", ())
+        lets = self.step["let"] if self._abbreviates else ()
         fields["let"] = [self._definition(reader, text.partition("=")[0].strip(), text) for text in lets]
         return {**self.step, **fields, **self._opened(reader, inner)}
 

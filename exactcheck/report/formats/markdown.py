@@ -68,8 +68,8 @@ def _block(block: d.Block) -> str:
             return _anchor("top") + _inline(d.joined(links[1:], " · "))
         case d.Finder():
             return ""
-        case d.Card(title, standing, blocks, anchor):
-            heading = d.Heading(3, title, anchor)
+        case d.Card(title, standing, blocks, anchor, level):
+            heading = d.Heading(level, title, anchor)
             return _blocks([heading, d.Paragraph(d.joined(standing, " · ")), *blocks])
         case d.Fold(label, blocks, _, anchor):
             return f"<details><summary>{_anchor(anchor)}{label}</summary>\n\n{_blocks(blocks)}\n\n</details>"

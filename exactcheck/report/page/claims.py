@@ -71,16 +71,12 @@ def _card(context: Context, entry: Entry) -> Block:
     blocks += _links(context, entry)
     if is_result:
         blocks += foundations.under(context, id)
-    if own := [
-        _card(context, context.entries[step])
-        for step, home in sorted(context.homes.items(), key=lambda pair: context.position[pair[0]])
-        if home == id
-    ]:
+    if own := [_card(context, step) for step in context.entries.values() if context.homes.get(step.id) == id]:
         blocks.append(Group("steps", [Heading(4, f"Its {counted(len(own), 'step')}"), *own]))
     title: Inline = context.titled(id, linked=False)
     if not is_result:
         title = [entry.title or parts.formula(context, id), " ", Span("quiet", id)] if entry.title or outcomes else id
-    return Card(title, context.standing(id), blocks, context.anchors[id])
+    return Card(title, context.standing(id), blocks, context.anchors[id], 5 if id in context.homes else 3)
 
 
 def _verdict_line(context: Context, entry: Entry) -> Block:
@@ -185,7 +181,7 @@ def _side(position: int) -> Callable[[Certificate], Inline]:
 
 
 _COLUMNS: dict[str, Callable[[Certificate], Inline]] = {
-    "Holds from": lambda shown: (
+    "Threshold": lambda shown: (
         [facts.threshold(shown.threshold), "" if shown.least else " (not shown least)"] if shown.threshold else ""
     ),
     "Fails at": _failure,

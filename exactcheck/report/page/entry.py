@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ...kernel import Claim, free_names, parse, text_of
+from ...kernel import free_names, parse, text_of
 from ...ledger.model import Entry, Outcome
 from ...ledger.telling import shorten
 from ..argument import facts
@@ -22,12 +22,12 @@ from ..document import (
     joined,
     listed,
 )
+from ..numbers import LONGEST
 from ..status import Status
 from .context import Context
 
 _MOST_ROWS, _FIRST_ROWS = 48, 5
 _LONGEST_IN_LINE = 160  # characters
-_RULE_COLUMNS = ("node", "to within", "weight", "to within")
 
 
 def caveats(entry: Entry) -> Inline:
@@ -73,17 +73,11 @@ def formula(context: Context, id: str) -> Inline:
 
 def _used(outcome: Outcome) -> list[str]:
     """The definitions of the statement itself, and not those of the lemmas in its certificate."""
-    task = outcome.task
-    return (
-        Claim(task.statement, task.definitions, task.sweep).definitions
-        if not _is_rule(outcome)
-        else [*task.definitions]
-    )
-
-
-def _is_rule(outcome: Outcome) -> bool:
-    """Whether it is the table of a Gauss-Hermite rule."""
-    return outcome.statement.startswith("all(abs(node(") and "- table" in outcome.statement
+    texts = {str(tree.children[0]): tree for tree in (parse(text, "definition") for text in outcome.task.definitions)}
+    names = free_names(parse(outcome.statement, "statement"))
+    for name in reversed(texts):  # a definition uses only those before it
+        names |= free_names(texts[name]) if name in names else set()
+    return [text_of(tree) for name, tree in texts.items() if name in names]
 
 
 def statement(context: Context, outcome: Outcome, whole: bool = False) -> list[Block]:
@@ -112,13 +106,13 @@ def tables(context: Context, outcome: Outcome) -> list[Block]:
     for text in (text for text in _used(outcome) if text not in context.shared.values()):
         if rows := _rows(text, entry):
             name, width = text.partition(" ")[0], len(rows[0])
-            labels = _RULE_COLUMNS if _is_rule(outcome) else entry.columns
-            head: list[Inline] = [*labels] if len(labels) == width else [f"column {j + 1}" for j in range(width)]
-            shown = rows if len(rows) <= _MOST_ROWS and not _is_rule(outcome) else rows[:_FIRST_ROWS]
-            at: Inline = [" at ", facts.point(outcome.task.sweep)] if outcome.task.sweep else ""
-            rest = f" All {len(rows):,} rows stand in full in the certificate." * (
-                len(shown) < len(rows) or _is_rule(outcome)
+            head: list[Inline] = (
+                [*entry.columns] if len(entry.columns) == width else [f"column {j + 1}" for j in range(width)]
             )
+            is_rounded = any(len(cell) > LONGEST for row in rows for cell in row)
+            shown = rows[:_FIRST_ROWS] if is_rounded or len(rows) > _MOST_ROWS else rows
+            at: Inline = [" at ", facts.point(outcome.task.sweep)] if outcome.task.sweep else ""
+            rest = f" All {len(rows):,} rows stand in full in the certificate." * (len(shown) < len(rows) or is_rounded)
             blocks.append(Table(head, [[facts.value(cell, 20) for cell in row] for row in shown]))
             blocks.append(Paragraph(["The statement", at, " calls these rows ", Math(name), ".", rest], "hint"))
     return blocks

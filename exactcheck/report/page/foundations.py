@@ -24,7 +24,7 @@ def under(context: Context, id: str) -> list[Block]:
     blocks: list[Block] = [Heading(4, "It rests on, directly or not"), Rows(rows)] if rows else []
     for variable, large in thresholds.large_steps(context, id).items():
         if large != [id]:
-            blocks.append(Fold("From where on its steps for large values hold", _least(context, variable, large)))
+            blocks.append(Fold("The threshold from which all its steps hold", _least(context, variable, large)))
     return blocks
 
 
