@@ -141,6 +141,7 @@ def prove(
     macros: str | PathLike[str] | None = None,
     constant: str = "",
     log_base: str | int = "",
+    matrix_norm: str = "",
     lemmas: Texts = (),
     witnesses: Texts = (),
     proof: str = "",
@@ -157,13 +158,14 @@ def prove(
     from .ledger.formulas import statement_of
     from .ledger.settle import settle_one
 
+    conventions = {"constant": str(constant), "log_base": str(log_base), "matrix_norm": str(matrix_norm)}
     if latex:
         if latex is not True or not isinstance(claim, str):
             raise InputError("a formula is given as text, as in prove(r'x^2 \\ge 0', latex=True, for_='x in reals')")
         file = None if macros is None else _path(macros)
-        claim = statement_of(claim, _texts(for_), _texts(let), str(constant), str(log_base), file)
-    elif for_ or macros or constant or log_base:
-        raise InputError("declarations, macros, a constant and a base of logarithms belong to a formula in LaTeX")
+        claim = statement_of(claim, _texts(for_), _texts(let), conventions, file)
+    elif for_ or macros or any(conventions.values()):
+        raise InputError("declarations, macros and conventions belong to a formula in LaTeX")
     (statement,) = _texts([claim])
     task = Task(statement=statement, definitions=_texts(let), lemmas=_texts(lemmas), witnesses=_texts(witnesses))
     if not isinstance(proof, str):

@@ -50,7 +50,7 @@ _DEFAULTS = {
     **dict.fromkeys(["out", "check", "macros", "timeout", "jobs", "scheduler"]),
     **dict.fromkeys(["json", "fresh", "replace", "csv", "latex", "trace"], False),
     **dict.fromkeys(["let", "lemma", "witness", "for_"], ()),
-    **dict.fromkeys(["constant", "log_base"], ""),
+    **dict.fromkeys(["constant", "log_base", "matrix_norm"], ""),
     "digits": 30,
     "effort": 1,
     "convention": "normal",
@@ -119,6 +119,7 @@ def _parser() -> tuple[_Parser, dict[str, _Parser]]:
     prove.add_argument("--macros", type=_path, metavar="FILE.tex", help="a file that defines its macros")
     prove.add_argument("--constant", type=_text, metavar="C(d)", help="what the constant of an O(...) may depend on")
     prove.add_argument("--log-base", type=_text, metavar="B", help="the base of a bare \\log (default e)")
+    prove.add_argument("--matrix-norm", choices=["op", "F"], help="the norm of a matrix that has no subscript")
     prove.add_argument("--out", type=_file, metavar="FILE", help="write the certificate here")
 
     command(claims.value, "--let", "--digits").add_argument("term", type=_text, metavar="TERM")

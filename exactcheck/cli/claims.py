@@ -7,6 +7,7 @@ from .. import api
 from ..api import read_constant
 from ..derived import Witnesses
 from ..kernel import Certificate, fmpq
+from ..ledger.formulas import CONVENTIONS
 from ..ledger.options import Options
 from ..ledger.store import require_savable
 from ..ledger.telling import told
@@ -24,7 +25,7 @@ def prove(arguments: Namespace) -> Reply:
         result = api.prove(
             arguments.claim,
             arguments.let,
-            **{key: getattr(arguments, key) for key in ("latex", "for_", "macros", "constant", "log_base")},
+            **{key: getattr(arguments, key) for key in ("latex", "for_", "macros", *CONVENTIONS)},
             lemmas=arguments.lemma,
             witnesses=arguments.witness,
             **vars(arguments.options),

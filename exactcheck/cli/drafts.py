@@ -1,12 +1,13 @@
 """The command that writes a claim file from a paper's source."""
 
+import re
 from argparse import Namespace
 from collections import Counter
 
 from .. import api
 from .terminal import Reply, Status, count, progress
 
-_REASONS_SHOWN = 5
+_NAMES_SHOWN = 12
 
 
 def draft(arguments: Namespace) -> Reply:
@@ -17,8 +18,14 @@ def draft(arguments: Namespace) -> Reply:
     lines = [
         f"{done.entries:,} entries, with {count(done.formulas, 'formula')}: {read:,} read, {len(done.unread):,} not."
     ]
-    reasons = Counter(done.unread.values()).most_common(_REASONS_SHOWN)
-    lines += (f"  {number:,} unread: {reason}" for reason, number in reasons)
+    lacking = Counter(name for reason in done.unread.values() for name in _lacking(reason))
+    if lacking:
+        listed = ", ".join(f"{name} ({number:,})" for name, number in lacking.most_common(_NAMES_SHOWN))
+        lines.append(f"most often without a domain: {listed}")
     lines += (f"not read: {reason}" for reason in done.skipped)
     lines += (f"kept for its edits, though the paper has changed there: {id}" for id in done.gone)
     return Reply(Status.YES, [*lines, f"claim file: {done.path}"], vars(done) | {"path": str(done.path)})
+
+
+def _lacking(reason: str) -> list[str]:
+    return re.findall(r"`(\w+)`", reason.partition("give a domain for ")[2])

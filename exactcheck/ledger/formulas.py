@@ -1,24 +1,34 @@
 """From the keys `latex` and `for` to a statement. The reader of LaTeX is loaded only where there is any."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..kernel import Claim, InputError, LimitExceeded
 from . import sweeps
 from .fields import Fields, located
 
-_SETTINGS = ("for", "constant", "log_base")  # of an entry, or of the whole file
+CONVENTIONS = {  # what each may be, as a pattern and in words
+    "constant": (r"[^\W\d]\w* ?(\([\w ,]*\))?", "a name, with what it may depend on, as in `C` or `C(d, k)`"),
+    "log_base": ("e|ask|[2-9]|[1-9][0-9]+", "`e` or an integer above 1"),
+    "matrix_norm": ("op|F", "`op` or `F`"),
+}
+_SETTINGS = ("for", *CONVENTIONS)  # of an entry, or of the whole file
 FILE_KEYS = (*_SETTINGS, "draft")
 FORMULA_KEYS = ("latex", *_SETTINGS, "todo", "origin")
+
+
+def check_conventions(conventions: Mapping[str, str]) -> None:
+    for key, text in conventions.items():
+        if text and not re.fullmatch(CONVENTIONS[key][0], text):
+            raise InputError(f"the {key.replace('_', ' ')} is {CONVENTIONS[key][1]}, not {text!r}")
 
 
 def statement_of(
     formula: str,
     declarations: Sequence[str],
     definitions: Sequence[str],
-    constant: str = "",
-    log_base: str = "",
+    conventions: Mapping[str, str],
     macros: Path | None = None,
     shared: Sequence[str] = (),
     sweep: dict[str, str] | None = None,
@@ -27,8 +37,7 @@ def statement_of(
     """The claim that a formula is read as. It takes those `shared` declarations that it needs."""
     from .. import latex
 
-    if not re.fullmatch(r"|e|ask|[2-9]|[1-9][0-9]+", log_base):
-        raise InputError(f"the base of logarithms is e or an integer above 1, not {log_base!r}")
+    check_conventions(conventions)
     sweep, common = sweep or {}, latex.read_declarations(shared)
     common.variables = {name: variable for name, variable in common.variables.items() if name not in sweep}
     statement = latex.read_formula(
@@ -36,7 +45,7 @@ def statement_of(
         latex.read_declarations(declarations),
         common,
         [*(f"{name} = {term}" for name, term in sweep.items()), *definitions],
-        latex.Conventions(constant, log_base, is_drafted),
+        latex.Conventions(**conventions, is_drafted=is_drafted),
         latex.macros_of(macros) if macros else None,
     ).statement
     try:
@@ -53,8 +62,7 @@ class Formulas:
         self.top = top
         with located("draft"):
             Fields(top.table.get("draft", {})).only(("paper", "origins"))
-        with located("for"):
-            self._check(top)
+        self._check(top)
 
     def read(self, fields: Fields) -> Fields:
         """The entry with a statement. A drafted one that cannot be read has `unread` instead, which says why."""
@@ -62,14 +70,16 @@ class Formulas:
             fields.refuse(_SETTINGS, "belongs to a formula in 'latex'; a statement declares its own variables")
             return fields
         fields.refuse(["statement", "hermite"], "cannot stand beside 'latex', which stands for a statement")
-        with located("for"):
-            self._check(fields)
+        self._check(fields)
         try:
             return Fields(fields.table | {"statement": self.statement(fields)})
         except (InputError, LimitExceeded) as error:
             if not fields.flag("drafted"):
                 raise
             return Fields(fields.table | {"unread": str(error).partition("\n")[0]})
+
+    def conventions(self, fields: Fields) -> dict[str, str]:
+        return {key: fields.text(key, self.top.text(key)) for key in CONVENTIONS}
 
     def statement(self, fields: Fields) -> str:
         definitions = self.top.texts("let") + fields.texts("let")
@@ -79,8 +89,7 @@ class Formulas:
             fields.required("latex"),
             fields.texts("for"),
             definitions,
-            fields.text("constant", self.top.text("constant")),
-            fields.text("log_base", self.top.text("log_base")),
+            self.conventions(fields),
             shared=self.top.texts("for"),
             sweep=rows[0],
             is_drafted=fields.flag("drafted"),
@@ -89,7 +98,9 @@ class Formulas:
     @staticmethod
     def _check(fields: Fields) -> None:
         """A slip in a declaration is bad input, in a draft too."""
+        check_conventions({key: fields.text(key) for key in CONVENTIONS})
         if fields.texts("for"):
             from ..latex import read_declarations
 
-            read_declarations(fields.texts("for"))
+            with located("for"):
+                read_declarations(fields.texts("for"))

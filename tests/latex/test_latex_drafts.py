@@ -120,6 +120,33 @@ def test_a_case_of_a_proof_is_assumed_for_its_own_sentence_only():
     ]
 
 
+def test_what_follows_a_definition_in_its_chain_is_checked_and_not_assumed():
+    (statement,) = statements(r"Let $x > 0$ and define \[ y = 2x = 3x. \]")
+    assert statement == "forall x in (0, inf): 2*x == 3*x"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        r"For $x > 0$, $2x \ge x$ and $3x \le x$.",
+        r"Given $x > 0$, $3x \le x$.",
+        r"Let $x > 0$ so that $3x \le x$.",
+        r"We have $2x \ge x$ for $x > 0$ and $3x \le x$ for $x < 0$.",
+        r"Let $x > 0$. We have $2x \ge x$, where we used $3x \le x$.",
+    ],
+)
+def test_an_assertion_is_never_assumed(words):
+    entries = drafted(rf"\begin{{lemma}} {words} \end{{lemma}} \begin{{proof}} \[ 3x \le x \] \end{{proof}}")
+    assert not any("3*x" in entry.get("for", "") for entry in entries.values())
+
+
+def test_a_declaration_tells_the_kinds_in_a_hypothesis_at_the_next_draft():
+    source = r"\begin{lemma} If $\|g\| \le 1$, then $\|g\|^2 \le 1$. \end{lemma}"
+    assert "Not taken as a hypothesis" in drafted(source)["lemma"]["note"]
+    edit("\nfor = []", '\nfor = ["g in reals^3"]')
+    assert statements(source) == ["forall g in reals^3 where norm(g) <= 1: norm(g)^2 <= 1"]
+
+
 def test_a_result_that_says_more_than_a_formula_has_no_statement():
     entries = drafted(r"\begin{lemma}\label{l} Let $x > 0$. Then $x + 1 > 0$ and \[ 2x > x. \] \end{lemma}")
     assert "latex" not in entries["l"] and entries["l"]["uses"] == ["l.1"]

@@ -80,6 +80,7 @@ READ = {
         "a <= b + c == x"
     ),
     r"\begin{align} a &\le 2\left( b \right. \nonumber \\ & \left. - c \right) \end{align}": "a <= 2*(b - c)",
+    r"a &\le b && \text{if } a > 0 \\ &\le c": "((a > 0) implies (a <= b)) and b <= c",
     r"a &= b & c &= x \\ -y &< z": "a == b and c == x and -y < z",
     r"\newcommand{\sq}[1]{#1^2} $\sq{x} \ge 0$": "x^2 >= 0",
 }

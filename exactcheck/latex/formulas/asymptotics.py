@@ -67,9 +67,8 @@ def with_constants(scope: Scope, node: Node) -> tuple[list[str], Value]:
 
 
 def _constant(text: str) -> tuple[str, list[str]]:
-    if not (found := re.fullmatch(r"\s*([^\W\d]\w*)\s*(?:\(([\w\s,]*)\))?\s*", text)):
-        raise InputError(f"write the constant as `C`, or with what it may depend on, as `C(d, k)`; not `{text}`")
-    return found[1], re.findall(r"\w+", found[2] or "")
+    name, *allowed = re.findall(r"\w+", text)
+    return name, allowed
 
 
 def quantified(scope: Scope, declared: Declarations, constants: list[str], body: str) -> str:

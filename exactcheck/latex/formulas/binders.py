@@ -19,6 +19,10 @@ _COUNTERS = re.compile("[ijkn]")  # never taken for real unless that is said
 _MAYBE_COUNTERS = re.compile("[dlmtHKMNST]")  # taken for real if all that is said is that they are positive
 
 
+class Uncertain(Unread):
+    """A bound that does not say whether its variable is an integer."""
+
+
 def conditions_of(node: Node) -> Iterator[Node]:
     for item in node.items:
         yield from (part.bare for part in item.parts) if item.kind == "conjunction" else [item]
@@ -150,7 +154,7 @@ class Binders:
         if is_integer is None and (
             _COUNTERS.fullmatch(symbol) or _MAYBE_COUNTERS.fullmatch(symbol) and not is_positive
         ):
-            raise Unread(f"`{place.latex}` does not say whether {symbol} is an integer: declare {symbol}", place)
+            raise Uncertain(f"`{place.latex}` does not say whether {symbol} is an integer: declare {symbol}", place)
         if not is_integer:
             return f"{'[('[strict[0] or lower.text == '-inf']}{lower.text}, {upper.text}{'])'[strict[1]]}"
         return integers(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...kernel import InputError, Limit, budget, define, free_names, parse, text_of
@@ -11,6 +12,7 @@ from ..tex.tokens import Token, Unread, pieces, tokenize
 from . import asymptotics, logic, syntax, terms
 from .binders import Binders
 from .declarations import Declarations, names_in
+from .products import CallOrProduct
 from .scope import Conventions, Scope, is_built_in
 from .values import Mistyped, Value, connect
 
@@ -23,13 +25,12 @@ class Reading(NamedTuple):
     declarations: Declarations  # those given that it uses
 
 
-class Missing(Unread):
-    """Symbols that are not declared."""
-
-    def __init__(self, names: list[str], *places: syntax.Node) -> None:
-        listed = ", ".join(f"`{name}`" for name in names)
-        super().__init__(f"give a domain for {listed}, as in `{names[0]} in reals`", *places[:1])
-        self.names = names
+def _missing(names: Sequence[str], unsure: Sequence[Unread] = (), *places: syntax.Node) -> Unread:
+    """One message for all that is not declared."""
+    listed = ", ".join(f"`{name}`" for name in names)
+    advice = f"give a domain for {listed}, as in `{names[0]} in reals` or `{names[0]} in reals^d`"
+    doubt = next((f"{fault.problem}; otherwise " for fault in unsure if isinstance(fault, CallOrProduct)), "")
+    return Unread(doubt + advice, *places[:1])
 
 
 def read_formula(
@@ -72,7 +73,7 @@ def _claim(scope: Scope, source: str, declared: Declarations, own: Declarations)
     if not trees:
         raise Unread("there is no formula")
     if not scope.conventions.log_base and trees[0].mentions(["ln"]):
-        scope.conventions = Conventions(scope.conventions.constant, "ask", scope.conventions.is_drafted)
+        scope.conventions = replace(scope.conventions, log_base="ask")
     found, constants, body = Declarations(), list[str](), Value("")
     try:
         while len(trees) == 1 and trees[0].kind in ("quantified", "qualified", "items"):
@@ -89,7 +90,7 @@ def _claim(scope: Scope, source: str, declared: Declarations, own: Declarations)
         if not scope.missing:
             raise
     if scope.missing:
-        raise Missing(list(scope.missing), *scope.missing.values())
+        raise _missing(list(scope.missing), scope.unsure, *scope.missing.values())
     everything = Declarations(declared.variables | found.variables, declared.conditions + found.conditions)
     names = names_in(body.text) | {name for name, variable in own.variables.items() if not variable.is_random}
     names -= set(scope.finished) - names_in(body.text)  # those that the formula binds itself
@@ -101,7 +102,7 @@ def _claim(scope: Scope, source: str, declared: Declarations, own: Declarations)
     tree = parse(text, "statement")
     free = free_names(tree) & {str(node.children[0]) for node in tree.find_data("name")}
     if lacking := sorted(name for name in free if name not in scope.definitions and not is_built_in(name)):
-        raise Missing(lacking)
+        raise _missing(lacking)
     draws = [name for name in scope.finished if name in declared.variables and declared.variables[name].is_random]
     return Reading(text_of(tree), declared.needed_by([*needed.variables, *draws]))
 

@@ -64,19 +64,45 @@ def bare_symbol(node: Node) -> str | None:
     return found.whole if found and not found.scripts and found.symbol not in ("∞", "…") else None
 
 
+def unknown_value(scope: Scope, found: Letter, rest: Sequence[Node]) -> tuple[str, int] | None:
+    """The name of a function's value at a fixed point, and how many more factors it takes up.
+
+    `f(x_t)` is f_of_x_t, and `\\nabla f(x)` is grad_f_of_x. What holds for every such value holds for every function.
+    """
+    is_gradient = found == Letter("nabla", None, ()) and bool(rest)
+    function = letter(rest[0]) if is_gradient else found
+    if not function or not function.whole or function.scripts or len(rest) <= is_gradient:
+        return None
+    bracket = split(rest[is_gradient])[0]
+    if bracket.kind != "bracket" or bracket.fences != "()":
+        return None
+    items = bracket.parts[1].items
+    words = [legal(symbol) if (symbol := bare_symbol(item)) else spelling(item) for item in items]
+    if not all(words) or _varies(scope, bracket) or function.subscript and _varies(scope, function.subscript):
+        return None
+    name = f"{'grad_' * is_gradient}{legal(function.whole)}_of_{'_and_'.join(filter(None, words))}"
+    return name, 1 + is_gradient
+
+
+def _varies(scope: Scope, node: Node) -> bool:
+    return any(part.kind == "name" and scope.find(part.text) in scope.bound for part in node.walk())
+
+
 def resolve(scope: Scope, found: Letter, place: Node) -> tuple[str, Node | None] | None:
     """The name that a letter stands for, and its subscript if that is no part of the name."""
     whole = scope.find(found.whole) if found.whole else None
     base = scope.find(found.symbol) if found.subscript else None
     if base and not (scope.arity(base) or scope.kind_of(base) != "number"):
         base = None
-    if whole and base:
+    if whole and base and found.subscript and _varies(scope, found.subscript):
+        whole = None
+    elif whole and base and RANKS.index(scope.kind_of(whole)) < RANKS.index(scope.kind_of(base)) + scope.arity(base):
         raise Unread(f"`{place.latex}` may be `{whole}` or belong to `{base}`: rename one of them", place)
-    for index in (node.text for node in place.walk() if node.kind == "name" and node.start > place.start):
-        is_in_name = whole and found.subscript and found.subscript.mentions([index]) or f"_at_{index}" in found.symbol
-        if is_in_name and scope.find(index) in scope.bound and (whole or base) not in scope.bound:
-            advice = f"declare `{legal(found.symbol.split('_at_')[0])}` as a vector, or define it as a function"
-            raise Unread(f"`{place.latex}` varies with {index} here: {advice}", place)
+    if whole and whole not in scope.bound:
+        for index in (node for node in place.walk() if node.kind == "name" and _varies(scope, node)):
+            if found.subscript and found.subscript.mentions([index.text]) or f"_at_{index.text}" in found.symbol:
+                advice = f"declare `{legal(found.symbol.split('_at_')[0])}` as a vector, or define it as a function"
+                raise Unread(f"`{place.latex}` varies with {index.text} here: {advice}", place)
     if whole:
         scope.note(whole, found.whole or "", place)
     return (whole, None) if whole else (base, found.subscript) if base else None

@@ -5,7 +5,7 @@ from .binders import clauses, conditions_of
 from .declarations import Declarations, Variable
 from .domains import domain, listed
 from .factors import Factors, is_operator
-from .functions import Applied
+from .functions import Applied, built_in
 from .names import Letter, bare_symbol, letter, split
 from .scope import Scope, legal
 from .syntax import Node, joined
@@ -95,8 +95,10 @@ def law(scope: Scope, node: Node) -> str:
         text = f"uniform({scope.number(items[0]).text}, {scope.number(items[1]).text})"
     elif head.text in _UNIFORM and items or not tail and split(head)[0].fences in ("⦃⦄", "[]"):
         text = _uniform(domain(scope, operand if operand.fences == "[]" and tail else items[0] if tail else head))
-    else:
+    elif scope.find(bare_symbol(split(head)[0]) or "") or built_in(head.text):
         text = scope.value(joined("product", [head, operand]) if scripts else node).text
+    else:
+        raise Unread(f"`{node.latex}` is no law that is known: define it, or draw from another", node)
     for script in scripts:
         shape = script.parts[0].bare if script.parts else script
         is_matrix = shape.kind == "product" and [part.text for part in shape.parts[1::2]] == ["×"]

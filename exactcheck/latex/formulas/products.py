@@ -4,7 +4,7 @@ from ..tex.tokens import Unread, two_ways
 from . import functions, operators, probability
 from .factors import Factors, is_operator
 from .functions import Applied
-from .names import Letter, bare_symbol, entry, indexed, indices, letter, resolve, split
+from .names import Letter, bare_symbol, entry, indexed, indices, letter, resolve, split, unknown_value
 from .scope import Scope, legal
 from .syntax import Node, joined
 from .values import RANKS, Value, call, divide, multiply, negative, power, transpose
@@ -16,6 +16,10 @@ _REFUSED = {
     "∞": "∞ is read only as a limit or as the end of an interval",
     "lg": r"`\lg` can be read in two ways: write `\log_2` or `\log_{10}`",
 }
+
+
+class CallOrProduct(Unread):
+    """A letter that is not declared, before brackets."""
 
 
 def product(scope: Scope, node: Node) -> Value:
@@ -87,6 +91,9 @@ def _refuse_unseen_brackets(node: Node) -> None:
 
 def _named(scope: Scope, found: Letter, node: Node, rest: Factors) -> Applied:
     symbol = found.symbol
+    if (unknown := unknown_value(scope, found, rest)) and (name := scope.find(unknown[0])):
+        scope.used.append(name)
+        return Value(name, kind=scope.kind_of(name)), _take(rest, unknown[1])
     if resolved := resolve(scope, found, node):
         name, subscript = resolved
         if scope.arity(name):
@@ -143,18 +150,29 @@ def _value(value: Value, found: Letter, node: Node, rest: Factors) -> Applied:
 
 def _undeclared(scope: Scope, found: Letter, node: Node, rest: Factors) -> Applied:
     name = legal(found.whole or found.symbol)
-    if is_operator(node):
+    if is_operator(node) and found.symbol != "nabla":
         raise Unread(f"`{node.latex}` is not in the claim language", node)
     if rest.fences == "()" and found.symbol in ASYMPTOTIC:
         problem = "is read only on the right, alone or as an added term: write the constant out"
         raise Unread(f"`{node.latex}(…)` {problem}", node)
+    unknown = unknown_value(scope, found, rest)
     if rest.fences == "()" and not found.scripts:
         both = joined("product", [node, split(rest[0])[0]]).latex
-        advice = f"define the function `{name}`, or give the variable `{name}` a domain"
-        raise Unread(f"`{both}` may be a call or a product: {advice}", node)
+        advice = f"define the function `{name}`" + f", or declare the variable `{name}`" * bool(unknown)
+        scope.unsure.append(CallOrProduct(f"`{both}` may be a call or a product: {advice}", node))
+    if unknown:
+        return scope.lacks(unknown[0], node), _take(rest, unknown[1])
+    if found.symbol == "nabla" and rest.goes_on and not found.subscript:
+        raise Unread(r"a gradient is read only as in `\nabla f(x_t)`, at a point that is fixed in the formula", node)
     if found.subscript and any(scope.find(part.text) in scope.bound for part in found.subscript.walk() if part.text):
+        scope.unsure.append(Unread("this is an entry", node))
         name = found.symbol
     return scope.lacks(name, node), found.scripts
+
+
+def _take(rest: Factors, count: int) -> tuple[Node, ...]:
+    """Drop so many factors, and give the scripts of the last."""
+    return split([rest.popleft() for _ in range(count)][-1])[1]
 
 
 def is_norm(node: Node) -> bool:
@@ -169,9 +187,11 @@ def _norm(scope: Scope, bars: Node, scripts: tuple[Node, ...]) -> Applied:
     order = "".join(part.text for node in orders for part in node.walk())
     scripts = tuple(script for script in scripts if script.kind != "subscript")
     if value.kind == "matrix":
-        if name := {"F": "frobenius", "Fro": "frobenius", "op": "opnorm", "2": "opnorm"}.get(order):
+        stated = scope.conventions.matrix_norm
+        if name := {"F": "frobenius", "Fro": "frobenius", "op": "opnorm", "2": "opnorm"}.get(order or stated):
             return call(name, value), scripts
-        raise two_ways(bars.latex, rf"{bars.latex}_{{\mathrm{{op}}}}", f"{bars.latex}_F", bars)
+        advice = r"write `_{\mathrm{op}}` or `_F` after it, or say which of `op` and `F` is the matrix norm"
+        raise Unread(f"`{bars.latex}` is the norm of a matrix: {advice}", bars)
     if order in ("", "2", "ℓ2"):
         return call("norm", value), scripts
     if order in ("∞", "ℓ∞", "ℓ1"):
@@ -194,6 +214,8 @@ def _scripted(scope: Scope, value: Value, scripts: tuple[Node, ...], node: Node)
             value = call("factorial", value.must_be(node, "number"))
         elif argument.kind == "mark" and argument.text == "plus" and value.kind != "matrix":
             value = call("relu", value, kind=value.kind)
+        elif argument.kind == "mark" and argument.text != "transpose":
+            raise Unread("such a mark is read only on a letter, as part of its name", node)
         elif script.kind == "subscript":
             rank = RANKS.index(value.must_be(node, "vector", "matrix").kind)
             if len(given := indices(scope, argument, rank)) < rank:

@@ -10,7 +10,7 @@ from ..tex import commands as tex
 from ..tex.tokens import Unread
 from .declarations import Variable
 from .syntax import Node
-from .values import RANKS, Kind, Value
+from .values import RANKS, Kind, Mistyped, Value
 
 _SPELT = str.maketrans({letter: name for name, letter in tex.GREEK.items()})
 _PLAIN = str.maketrans(tex.VARIANTS)
@@ -24,6 +24,7 @@ class Conventions:
 
     constant: str = ""  # the hidden constant and what it may depend on, as in "C(d)"
     log_base: str = ""  # of a bare \log; "ask" if that is not settled
+    matrix_norm: str = ""  # what ‖A‖ is: "op" or "F"
     is_drafted: bool = False  # nobody has looked at it, so no symbol is taken in its textbook meaning
 
 
@@ -51,7 +52,7 @@ def spelling(script: Node) -> str | None:
     leaves = [node for node in script.walk() if not node.parts]
     words = [_IN_NAMES.get(leaf.text) if leaf.kind == "sign" else leaf.text.translate(_SPELT) for leaf in leaves]
     is_flat = all(node.kind in ("group", "items", "sum", "product") for node in script.walk() if node.parts)
-    text = "".join(word or "?" for word in words).replace("∞", "inf").strip("_")
+    text = "".join(word or "?" for word in words).replace("∞", "inf").replace("_bold", "").strip("_")
     return text if is_flat and re.fullmatch(r"\w+", text, re.ASCII) else None
 
 
@@ -63,13 +64,20 @@ class Scope:
     conventions: Conventions
     bound: list[str] = field(default_factory=list)  # by the operators around the present place
     missing: dict[str, Node] = field(default_factory=dict)  # the symbols that have no meaning
+    unsure: list[Unread] = field(default_factory=list)  # what cannot be told until those have one
     used: list[str] = field(default_factory=list)  # each use so far of a name that no finished operator binds
     finished: list[str] = field(default_factory=list)  # the names that those have bound
     _symbols: dict[str, str] = field(default_factory=dict)  # for each name met, how it was written
 
     def value(self, node: Node, *kinds: Kind) -> Value:
-        value = self.read(self, node)
-        return value.must_be(node, *kinds) if kinds else value
+        try:
+            value = self.read(self, node)
+            return value.must_be(node, *kinds) if kinds else value
+        except Mistyped as fault:
+            if not self.missing:
+                raise
+            self.unsure.append(fault)
+            return Value("0", kind=kinds[0] if kinds else "number")
 
     def number(self, node: Node) -> Value:
         return self.value(node, "number")

@@ -19,9 +19,10 @@ _PHRASES = {
     r"implies": "⇒",
     **{word: word for word in ("if", "then", "else", "and", "or", "not", "mod")},
 }
-_MARKS = {"*": "star", "'": "prime", "+": "plus", "++": "plusplus", "-": "minus", "⊤": "transpose"}
+_MARKS = {"*": "star", "'": "prime", "+": "plus", "++": "plusplus", "-": "minus", "⊤": "transpose", "†": "dagger"}
 _TABLES = {"cases": "cases", "dcases": "cases", "pmatrix": "matrix", "bmatrix": "matrix"}
 _LETTER = re.compile(r"[A-Za-zα-ωΓΔΘΛΞΠΣΦΨΩ]")
+_SPLIT_WORDS: dict[tuple[str, ...], str] = {('"P_bb"', '"r"'): '"Pr"', ('"V_bb"', '"ar"'): '"Var"'}
 _SIDES = {"|": "⟦⟧", "‖": "⟪⟫", "<": "⟨⟩", ">": "⟨⟩"}
 UPRIGHT_D = '"d_upright"'
 
@@ -45,6 +46,8 @@ class _Lexer:
     def run(self) -> list[Symbol]:
         for token in self.stream:
             self._read(token)
+            if word := _SPLIT_WORDS.get(tuple(symbol.text for symbol in self.found[-2:])):
+                self.found[-2:] = [Symbol(word, self.found[-2].start, self.found[-1].end)]
         return self.found
 
     def _emit(self, text: str, first: Token, last: Token | Symbol | None = None) -> None:
@@ -224,6 +227,8 @@ class _Lexer:
         texts = [symbol.text for symbol in inner]
         if command.text in tex.FONTS and re.fullmatch(r'("[A-Za-z]"){3,}|"[PT]""r"', "".join(texts)):
             self._emit('"' + "".join(texts).replace('"', "") + '"', command, last)
+        elif suffix == "bold" and len(texts) == 1 and texts[0].endswith(('_cal"', '_bb"')):
+            self.found += inner
         elif texts == ["1"] and suffix in ("bold", "bb"):
             self._emit('"indicator"', command, last)
         elif texts[:1] and texts[0][0] == '"' and texts[1:2] in ([], ["_"], ["^"]) and _only_scripts(texts[1:]):

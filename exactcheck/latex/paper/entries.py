@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from textwrap import shorten
 
 import networkx
@@ -11,14 +10,14 @@ import networkx
 from ...kernel import ExactcheckError, define, needed
 from ..formulas.claims import read_formula
 from ..formulas.declarations import Declarations, names_in
-from ..formulas.scope import Conventions, key_of, legal
+from ..formulas.scope import Conventions, is_built_in, key_of, legal
 from ..formulas.symbols import symbols
 from ..tex.rows import chains, links
 from ..tex.tokens import Token, Unread, tokenize, written
 from .hypotheses import Assuming, Hypotheses
 from .source import Source
 from .structure import Block, Piece, Structure, labels_in
-from .words import Mention, sentences
+from .words import Clause, Mention, clauses
 
 _RESULTS = ("theorem", "lemma", "proposition", "corollary")
 _BASE = re.compile(
@@ -26,6 +25,7 @@ _BASE = re.compile(
     r"|\\log\s*:?=\s*\\log_",
     re.IGNORECASE,
 )
+_QUALIFYING = re.compile(r"\b(probability|almost surely|iff|moreover|furthermore|equality|large|small)\b")
 _DEFINING = (r"\coloneqq", r"\coloneq", r"\triangleq", r"\doteq")
 
 
@@ -41,17 +41,21 @@ class Entry:
     declared: str = ""
     definitions: list[str] = field(default_factory=list)
     uses: list[str] = field(default_factory=list)
-    is_link: bool = False
+
+
+def log_base(source: Source) -> str:
+    """Nothing if the paper does not speak of it; "e" if it speaks only of natural logarithms; else "ask"."""
+    stated = [found[0] for found in _BASE.finditer(source.text)]
+    is_natural = all(re.search(r"(?i)natural|base[- ~$]*e\b", words) for words in stated)
+    return "" if not stated else "e" if is_natural else "ask"
 
 
 class Draft:
-    def __init__(self, path: Path) -> None:
-        self._source = Source(path)
-        structure = Structure(self._source.text)
-        self.title, self.skipped, self.entries = structure.title, self._source.skipped, list[Entry]()
-        stated = [found[0] for found in _BASE.finditer(self._source.text)]
-        is_natural = all(re.search(r"(?i)natural|base[- ~$]*e\b", words) for words in stated)
-        self.log_base = "" if not stated else "e" if is_natural else "ask"
+    def __init__(self, source: Source, shared: Hypotheses, conventions: Conventions) -> None:
+        """With what the claim file says of all its formulas."""
+        structure = Structure(source.text)
+        self._source, self._shared, self._conventions = source, shared, conventions
+        self.title, self.entries = structure.title, list[Entry]()
         self._ids, self._labelled = set[str](), dict[str, list[Entry]]()
         self._standing: dict[Block, Hypotheses] = {}
         self._links: dict[Block, list[Entry]] = {}
@@ -62,10 +66,10 @@ class Draft:
         for block in sorted(structure.blocks, key=lambda block: block.kind == "proof"):
             related = [each for each in structure.blocks if (each.owner or each) is (block.owner or block)]
             setting = " ".join(piece.text for each in related for piece in each.pieces)
-            placed[block] = list(self._block(block, Assuming(setting, self.log_base)))
+            placed[block] = list(self._block(block, Assuming(setting, shared, conventions)))
         self.entries = [entry for _, entry in sorted((p for each in placed.values() for p in each), key=lambda p: p[0])]
         self._connect(structure.blocks)
-        for reason in self.skipped:
+        for reason in source.skipped:
             self.entries.append(Entry(self._id("not-read"), "prose", "", reason.partition(" ")[2], note=f"{reason}."))
 
     def _id(self, wanted: str) -> str:
@@ -86,30 +90,19 @@ class Draft:
     def _block(self, block: Block, assuming: Assuming) -> Iterator[tuple[int, Entry]]:
         """A statement's hypotheses stand throughout its proof, unless it has several parts. Elsewhere only new
         symbols last, and a condition holds for its own sentence and for a `Then` after it."""
-        told = list(sentences(block.pieces))
-        asserted = [each for _, mentions in told for each in mentions if each.role == "asserted"]
-        asserting = sum(any(each.role == "asserted" for each in mentions) for _, mentions in told)
-        result = self._results.get(block)
+        told, result = list(clauses(block.pieces)), self._results.get(block)
+        asserted = [[each for each in clause.mentions if each.role == "asserted"] for clause in told]
+        is_alone = block.kind in _RESULTS and sum(map(len, asserted)) == 1 and not _says_more(told)
         standing = self._standing[block.owner].copy() if block.owner in self._standing else Hypotheses()
         current = standing.copy()
-        is_alone = block.kind in _RESULTS and len(asserted) == 1 and not _has_existence(told)
-        for opening, mentions in told:
-            if opening == "¶" and block.kind == "text":
-                standing = Hypotheses()
-            current = current if opening == "then" else standing.copy()
+        for mentions, is_consequence, starts_paragraph in told:
+            standing = Hypotheses() if starts_paragraph and block.kind == "text" else standing
+            current = current if is_consequence else standing.copy()
             assuming.add(current, [each for each in mentions if each.role in ("let", "if")])
-            if result and asserting <= 1:
+            if result and sum(map(bool, asserted)) <= 1:
                 standing = current.copy()
             else:
-                lasting = standing.copy()
-                assuming.add(lasting, [each for each in mentions if each.role == "let"])
-                if not result:
-                    lasting.declared.conditions = [
-                        c
-                        for c in lasting.declared.conditions
-                        if c in standing.declared.conditions or _defines(c, lasting, standing)
-                    ]
-                standing = lasting
+                assuming.add(standing, [each for each in mentions if each.role == "let"], only_new=not result)
             for mention in mentions:
                 if mention.piece.kind == "display" and block.kind not in ("definition", "assumed"):
                     yield from self._display(block, mention, current, result if is_alone else None)
@@ -132,7 +125,8 @@ class Draft:
         for position, link, relation, last in found:
             labels = _labels(piece, relation, last)
             place = ", ".join([self._source.place(piece.start + relation.start), *labels[:1]])
-            is_assumed = relation.text in _DEFINING or mention.role in ("let", "if") and position == 0
+            is_stated = mention.role in ("let", "if") and (position == 0 or found[0][2].text != "=")
+            is_assumed = is_stated or relation.text in _DEFINING
             if result and len(found) == 1 and mention.role == "asserted" and not is_assumed:
                 entry = result
                 entry.place += f"; {place}" * bool(labels)
@@ -145,7 +139,6 @@ class Draft:
                 )
                 others.append(entry)
                 yield piece.start + relation.start, entry
-            entry.is_link = not is_assumed
             for label in labels:
                 self._labelled.setdefault(label, []).append(entry)
             if is_assumed:
@@ -156,21 +149,25 @@ class Draft:
 
     def _state(self, entry: Entry, latex: str, given: Hypotheses) -> None:
         """With the hypotheses that bear on the formula: those that it uses, or if it is not read, that it may."""
-        shown = _stems(latex)
+        shown, known = _stems(latex), self._shared.declared | given.declared
         try:
-            conventions = Conventions("C", self.log_base, is_drafted=True)
-            declared = read_formula(latex, Declarations(), given.declared, given.definitions, conventions).declarations
+            definitions = self._shared.definitions + given.definitions
+            conventions = replace(self._conventions, constant="C")
+            used = read_formula(latex, Declarations(), known, definitions, conventions).declarations
         except ExactcheckError:
-            names = [name for name in given.declared.variables if key_of(name.partition("_")[0]) in shown]
-            try:
-                declared = given.declared.needed_by(names)
-            except ExactcheckError:
-                declared = Declarations()
+            conditions = [text for text in given.declared.conditions if _bears_on(names_in(text), shown)]
+            used = known.needed_by((name for name in given.declared.variables if _bears_on({name}, shown)), conditions)
+        declared = Declarations(
+            {name: variable for name, variable in used.variables.items() if name in given.declared.variables},
+            [text for text in used.conditions if text in given.declared.conditions],
+        )
         scope = define(given.definitions)
-        called = [name for name in scope if key_of(name.partition("_")[0]) in shown or f"{name}(" in str(declared)]
-        used = needed(called, scope)
+        called = [name for name in scope if _bears_on({name}, shown) or f"{name}(" in str(declared)]
+        reached = needed(called, scope)
         entry.latex, entry.declared = latex, str(declared)
-        entry.definitions = [text for text, each in zip(given.definitions, scope.values(), strict=True) if each in used]
+        entry.definitions = [
+            text for text, each in zip(given.definitions, scope.values(), strict=True) if each in reached
+        ]
         entry.anchor += latex * (entry.kind == "step")
         unread = [f"${text}$" for text in dict.fromkeys(given.unread) if _stems(text) & shown]
         entry.note = shorten(f"Not taken as a hypothesis: {', '.join(unread)}", 600, placeholder=" ...") * bool(unread)
@@ -191,18 +188,10 @@ class Draft:
 _TEXT = Block("text", 0)  # stands for all that belongs to no result
 
 
-def _has_existence(told: list[tuple[str, list[Mention]]]) -> bool:
-    """Whether the statement says more than its formula: that something exists, or how probable it is."""
-    words = " ".join(each.before + each.after for _, mentions in told for each in mentions)
-    is_qualified = re.search(
-        r"(?i)\b(probability|almost surely|only if|iff|moreover|furthermore|equality|large|small)\b", words
-    )
-    return bool(is_qualified) or any(each.role == "exists" for _, mentions in told for each in mentions)
-
-
-def _defines(condition: str, after: Hypotheses, before: Hypotheses) -> bool:
-    """Whether a condition is on a symbol that is new."""
-    return bool(names_in(condition) & after.declared.variables.keys() - before.declared.variables.keys())
+def _says_more(told: list[Clause]) -> bool:
+    """Whether a statement says more than its formula: that something exists, say, or how probable it is."""
+    mentions = [each for clause in told for each in clause.mentions]
+    return any(each.role == "exists" or _QUALIFYING.search(each.before + each.after) for each in mentions)
 
 
 def _labels(display: Piece, relation: Token, last: Token) -> list[str]:
@@ -214,6 +203,10 @@ def _labels(display: Piece, relation: Token, last: Token) -> list[str]:
         start, end = text.rfind("\\\\", 0, relation.start), text.find("\\\\", last.start)
         found = [label for label in found if start < label.start() < (end if end >= 0 else len(text))]
     return [label[1].strip() for label in found if label[1].strip()]
+
+
+def _bears_on(names: set[str], stems: set[str]) -> bool:
+    return any(key_of(name.partition("_")[0]) in stems for name in names if not is_built_in(name))
 
 
 def _stems(latex: str) -> set[str]:

@@ -1,11 +1,12 @@
 """Declarations and definitions from the formulas that a block's words assume, where they are plain."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from ...kernel import ExactcheckError, budget, define, free_names, parse
 from ..formulas import syntax, terms
-from ..formulas.binders import Binders, conditions_of
+from ..formulas.binders import Binders, Uncertain, conditions_of
 from ..formulas.declarations import Declarations, Variable, names_in
 from ..formulas.domains import is_dots
 from ..formulas.names import bare_symbol, split
@@ -14,17 +15,17 @@ from ..formulas.scope import Conventions, Scope, is_built_in, legal
 from ..formulas.syntax import Node
 from ..tex.rows import chains
 from ..tex.tokens import Unread, tokenize
-from .words import Mention
+from .words import Mention, is_relation
 
 _ADJECTIVES = r"(?:(?:an?|any|all|every|each|two|three|some|fixed|arbitrary|strictly|positive|non-?negative|real|even|odd|unit|symmetric|random) )*"  # noqa: E501
 _NOUN = r"(?:integer|natural number|number|real|constant|scalar|vector|matri(?:x|ce)|variable)s?"
-_BEFORE = re.compile(rf"\b({_ADJECTIVES}{_NOUN} )$", re.IGNORECASE)
+_BEFORE = re.compile(rf"\b({_ADJECTIVES}{_NOUN} )$")
 _AFTER = re.compile(rf"^ (?:be |is |are |being )?({_ADJECTIVES}(?:{_NOUN}|positive|non-?negative|even|odd|symmetric))\b(?!-| (semi|defin|func))")  # fmt: skip # noqa: E501
-_PROPERTIES = {
-    "even": "{} % 2 == 0",
-    "odd": "{} % 2 == 1",
-    "unit": "norm({}) == 1",
-    "symmetric": "transpose({0}) == {0}",
+_PROPERTIES = {  # with the rank of what has them
+    "even": (0, "{} % 2 == 0"),
+    "odd": (0, "{} % 2 == 1"),
+    "unit": (1, "norm({}) == 1"),
+    "symmetric": (2, "transpose({0}) == {0}"),
 }
 
 
@@ -39,63 +40,88 @@ class Hypotheses:
 
 
 class Assuming:
-    """Adds what mentions assume to hypotheses. The `setting` is the LaTeX of the whole result with its proof."""
+    """Adds what mentions assume to hypotheses. The `setting` is the LaTeX of the whole result with its proof.
 
-    def __init__(self, setting: str, log_base: str) -> None:
-        self._setting, self._conventions = setting, Conventions(log_base=log_base, is_drafted=True)
+    What the claim file already says of all formulas is `shared`. It tells the kinds that the words leave open.
+    """
 
-    def add(self, found: Hypotheses, mentions: list[Mention]) -> None:
-        """A condition may come before the domains of its variables, so what fails is tried once more."""
-        pending = list(zip(mentions, _kinds(mentions), strict=True))
-        for _ in range(2):
-            pending = [(mention, words) for mention, words in pending if not self._take(found, mention, words)]
-        found.unread += [" ".join(mention.piece.text.split()) for mention, _ in pending if _states(mention)]
-        variables = found.declared.variables
-        for size in [size for variable in variables.values() for size in variable.sizes]:
-            if size.isidentifier() and size not in variables and not is_built_in(size):
-                found.declared.variables = {size: Variable(size, "1..inf")} | found.declared.variables
+    def __init__(self, setting: str, shared: Hypotheses, conventions: Conventions) -> None:
+        self._setting, self._shared, self._conventions = setting, shared, conventions
 
-    def _take(self, found: Hypotheses, mention: Mention, words: str) -> bool:
+    def add(self, found: Hypotheses, mentions: list[Mention], only_new: bool = False) -> None:
+        """With `only_new`, no condition is taken but that which defines a new symbol."""
+        taken = [(mention, self._reading(found, mention, words)) for mention, words in self._in_order(mentions)]
+        for mention, more in taken:
+            if not more and is_relation(mention.piece.text) and not only_new:
+                found.unread.append(" ".join(mention.piece.text.split()))
+            elif more and (more.declared.variables or not only_new):
+                found.declared.conditions += more.declared.conditions
+
+    @staticmethod
+    def _in_order(mentions: list[Mention]) -> list[tuple[Mention, str]]:
+        """Memberships first, as a condition may come before the domains of its variables."""
+        return sorted(zip(mentions, _kinds(mentions), strict=True), key=lambda each: r"\in" not in each[0].piece.text)
+
+    def _reading(self, found: Hypotheses, mention: Mention, words: str) -> Hypotheses | None:
+        """What one formula assumes. Its variables and definitions are added at once, for the next to use."""
+        declared = found.declared
+        for variables in (declared.variables, self._shared.declared.variables | declared.variables):
+            more, is_complete = self._attempt(variables, self._shared.definitions + found.definitions, mention, words)
+            if is_complete:
+                break
+        if not more or more.declared.conditions and not (mention.is_stated or more.declared.variables):
+            return None
+        for name, variable in more.declared.variables.items():
+            for word, (rank, form) in _PROPERTIES.items():
+                if word in words.split() and len(variable.sizes) == rank:
+                    more.declared.conditions.append(form.format(name))
+            for size in variable.sizes:
+                if size.isidentifier() and not is_built_in(size):
+                    declared.variables = {size: Variable(size, "1..inf")} | declared.variables
+        declared.variables = declared.variables | more.declared.variables
+        found.definitions += more.definitions
+        return more
+
+    def _attempt(
+        self, variables: dict[str, Variable], definitions: list[str], mention: Mention, words: str
+    ) -> tuple[Hypotheses | None, bool]:
+        """With whether all its symbols are declared."""
+        more = Hypotheses()
         try:
             with budget():
-                scope = Scope(terms.value, found.declared.variables, define(found.definitions), self._conventions)
-                more = Hypotheses()
+                scope = Scope(terms.value, variables, define(definitions), self._conventions)
                 for chain in chains(tokenize(mention.piece.text)):
                     self._read(scope, syntax.parse(chain, mention.piece.text).bare, mention, words, more)
-                is_plain = not more.declared.conditions and all(node.kind == "name" for node in scope.missing.values())
-                if scope.missing and not is_plain or more.declared.conditions and not mention.is_stated:
-                    return False
         except ExactcheckError:
-            return False
-        for name, variable in more.declared.variables.items():
-            for word, form in _PROPERTIES.items():
-                if re.search(rf"\b{word}\b", words) and len(variable.sizes) == {"unit": 1, "symmetric": 2}.get(word, 0):
-                    more.declared.conditions.append(form.format(name))
-        found.declared.variables = found.declared.variables | more.declared.variables
-        found.declared.conditions += more.declared.conditions
-        found.definitions += more.definitions
-        return True
+            return None, False
+        return (None, False) if scope.unsure else (more, bool(more.declared.variables) or not scope.missing)
 
     def _read(self, scope: Scope, tree: Node, mention: Mention, words: str, found: Hypotheses) -> None:
-        items = list(conditions_of(tree))
+        items = list(map(_first_equation, conditions_of(tree)))
         signs = [sign.text for sign in items[-1].parts[1::2]] if items[-1].kind == "comparison" else []
-        declared = found.declared
+        may_define = signs == ["="] and len(items) == 1 and (mention.is_stated or mention.role == "let")
         if signs == ["∼"]:
-            declared.variables |= self._draws(scope, items)
-        elif "random" in words:
+            found.declared.variables |= self._draws(scope, items)
+        elif "random" in words or re.match(r"[^,]*\b(random|almost surely)\b", mention.after.partition(" and ")[0]):
             raise Unread("a random variable needs its law")
         elif all(bare_symbol(item) or is_dots(item) for item in items):
             binders = Binders(scope, lambda _: None)
             binders.members([item for item in items if not scope.find(bare_symbol(item) or "")], _domain_of(words))
-            declared.variables |= binders.found.variables
-        elif signs in (["="], ["≔"]) and len(items) == 1 and mention.is_stated and _define(scope, items[0], found):
-            return
-        else:
-            read = Binders(scope, lambda symbol: self._is_integer(symbol, words)).read(items)
-            if not mention.is_stated and any(_speaks_of_others(each) for each in read.variables.values()):
-                raise Unread("this may be asserted")
-            declared.variables |= {name: _narrowed(each, words) for name, each in read.variables.items()}
-            declared.conditions += read.conditions
+            found.declared.variables |= binders.found.variables
+        elif not (may_define and _define(scope, items[0], found)):
+            read = self._bounds(scope, items, mention, words)
+            found.declared.variables |= {name: _narrowed(each, words) for name, each in read.variables.items()}
+            found.declared.conditions += read.conditions
+
+    def _bounds(self, scope: Scope, items: list[Node], mention: Mention, words: str) -> Declarations:
+        """A bound that is not plainly a whole domain is a condition, and its variable is still to be declared."""
+        trial = replace(scope, missing={})
+        with suppress(Uncertain):
+            read = Binders(trial, lambda symbol: self._is_integer(symbol, words)).read(items)
+            is_universal = bool(re.search(r"\bfor (all |any |every |each )?$", mention.before) or words.strip())
+            if all(_is_whole(each, trial, is_universal, mention.is_stated) for each in read.variables.values()):
+                return read
+        return Declarations({}, [scope.formula(item).text for item in items])
 
     def _draws(self, scope: Scope, items: list[Node]) -> dict[str, Variable]:
         """Draws of the claim language are independent, so several are taken only if the words say that they are."""
@@ -117,6 +143,16 @@ class Assuming:
         return bool(is_counting) or None
 
 
+def _first_equation(node: Node) -> Node:
+    """In `a = b ≤ c` the equation is assumed, and the rest is asserted."""
+    is_chain = node.kind == "comparison" and node.parts[1].text in ("=", "≔")
+    return (
+        syntax.joined("comparison", [node.parts[0], replace(node.parts[1], text="="), node.parts[2]])
+        if is_chain
+        else node
+    )
+
+
 def _kinds(mentions: list[Mention]) -> list[str]:
     """For each formula, the words that say what kind of thing it speaks of. A plural covers a list."""
     before = [found[1].lower() if (found := _BEFORE.search(each.before)) else "" for each in mentions]
@@ -134,10 +170,6 @@ def _kinds(mentions: list[Mention]) -> list[str]:
 def _is_like(one: Mention, other: Mention) -> bool:
     """In "integers n, m and η > 0" the last is no integer: a list keeps to Latin letters, or to Greek ones."""
     return one.piece.text.lstrip().startswith("\\") == other.piece.text.lstrip().startswith("\\")
-
-
-def _states(mention: Mention) -> bool:
-    return bool(re.search(r"[<>=]|\\(in|[lg]eq?|sim|succeq|preceq|neq?)(?![a-z])", mention.piece.text))
 
 
 def _domain_of(words: str) -> str:
@@ -161,10 +193,14 @@ def _narrowed(variable: Variable, words: str) -> Variable:
     return variable
 
 
-def _speaks_of_others(variable: Variable) -> bool:
-    """Whether it is bounded on one side only, by other variables."""
-    ends = variable.ends if not variable.sizes else None
-    return bool(ends and {"inf", "-inf"} & {*ends} and any(not is_built_in(n) for end in ends for n in names_in(end)))
+def _is_whole(variable: Variable, scope: Scope, is_universal: bool, is_stated: bool) -> bool:
+    """Whether this can be all that is known of a variable. `ε ≤ 1/8` leaves ε > 0 unsaid, but not after "for all"."""
+    if variable.sizes or not variable.ends or not {"inf", "-inf"} & {*variable.ends}:
+        return True
+    names = {name for end in variable.ends for name in names_in(end) if not is_built_in(name)}
+    if names and (scope.missing or not is_stated):
+        return False
+    return variable.ends[0] != "-inf" or variable.ends[1] in ("0", "inf") or is_universal and not names
 
 
 def _define(scope: Scope, equation: Node, found: Hypotheses) -> bool:
@@ -191,7 +227,9 @@ def _define(scope: Scope, equation: Node, found: Hypotheses) -> bool:
         return True
     value = scope.value(right, "number", "vector")
     sizes = {size for used in scope.used if used in scope.variables for size in scope.variables[used].sizes}
-    if name in scope.missing or value.kind == "vector" and len(sizes) != 1:
+    if scope.missing:
+        return False  # its kind is not known, so it stays an equation
+    if value.kind == "vector" and len(sizes) != 1:
         raise Unread("this is no plain definition")
     if value.kind == "vector":
         found.declared.conditions.append(f"{name} == {value.text}")

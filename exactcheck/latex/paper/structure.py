@@ -28,7 +28,13 @@ _LABEL = re.compile(r"\\label\s*(?:\[\w*\])?\{([^{}]*)\}")
 _REFERENCE = re.compile(rf"(?:{'|'.join(map(re.escape, tex.REFERENCES))})\*?\s*\{{([^{{}}]*)\}}")
 _HEADINGS = ("chapter", "section", "subsection", "subsubsection", "paragraph")
 _IGNORED = re.compile(r"(tikzpicture|figure|table|tabular\w*|algorithm\w*|thebibliography|wrapfigure)\*?")
-_ARGUMENTS = dict.fromkeys(_HEADINGS, "*[{") | {"title": "[{", "footnote": "[{", "label": "[{", "item": "["}
+_ARGUMENTS = dict.fromkeys(_HEADINGS, "*[{") | {
+    "title": "[{",
+    "footnote": "[{",
+    "label": "[{",
+    "item": "[",
+    "index": "{",
+}
 _ARGUMENTS |= {command[1:]: "*{" for command in tex.REFERENCES} | dict.fromkeys(["cite", "citep", "citet"], "*[[{")
 
 
@@ -123,7 +129,7 @@ class Structure:
                 self._begin(Block("proof" if self._proving else "text", start), self._proving, None)
         elif name in _HEADINGS or name == "item":
             self._add(Piece("words", ". Item. ", start))
-        elif name in _ARGUMENTS and name not in ("label", "footnote"):
+        elif name in _ARGUMENTS and name not in ("label", "footnote", "index"):
             self._add(Piece("words", " reference ", start))
         elif not name.isalpha():
             self._add(Piece("words", " ", start))
@@ -136,6 +142,11 @@ class Structure:
 
     def _environment(self, node: Any, source: str) -> None:
         name = node.environmentname
+        if name == "center" and (
+            alone := re.fullmatch(r"(\\begin\{center\}\s*\$)([^$]+)\$[\s.,]*\\end\{center\}", source)
+        ):
+            self._add(Piece("display", alone[2], node.pos + len(alone[1])))
+            return
         if ALIGNMENTS.fullmatch(name):
             self._add(Piece("display", source, node.pos))
             return

@@ -1,4 +1,4 @@
-"""What a block's own words say of each of its formulas: that it is assumed, defined or asserted.
+"""What a block's own words say of each of its formulas: that it is assumed, asserted, or only mentioned.
 
 To miss a hypothesis only makes a claim stronger. To take an assertion for one would prove it, so that is avoided.
 """
@@ -9,33 +9,43 @@ from typing import Literal, NamedTuple
 
 from .structure import Piece
 
-Role = Literal["let", "if", "asserted", "exists", "mentioned"]
+Role = Literal["let", "if", "asserted", "exists", "mentioned"]  # what "let" brings in outlasts its sentence
 
-_LET = r"let|fix|set|define|denote|put|consider|given|take|choose|pick|suppose|assume"
-_IF = r"if|for|whenever|when|where|provided|as long as|(?:sett|lett|tak|choos|defin|assum)ing"
-_THEN = (
-    r"then|we|one|it|holds?|thus|hence|therefore|so|implies|gives?|yields?|shows?|since|because|follows|that is|means"
-    r"|have|has|get|obtain|find|note|observe|recall|using|by|i\.e|in particular|only if|which"
+
+def _any(words: str) -> str:
+    return f"(?:{words.replace(', ', '|')})"
+
+
+_LET = _any("let, fix, define, denote, put, consider, take, choose, pick, suppose, assume, set")
+_IF = _any("if, for, whenever, when, where, provided, given, as long as, (?:sett|lett|tak|choos|defin|assum)ing")
+_THEN = _any(
+    "then, we, one, it, holds?, thus, hence, therefore, so, implies, gives?, yields?, shows?, since, because, follows, "
+    r"that is, means, have, has, get, obtain, find, note, observe, recall, using, by, i\.e, in particular, which"
 )
-_EXISTS = r"there (?:exists?|is|are)|for some|(?:universal|absolute|numerical) constants?"
-_TRIGGER = re.compile(
-    rf"\b(?:(?P<exists>{_EXISTS})|(?P<asserted>{_THEN})|(?P<let>{_LET})|(?P<if>{_IF}))\b", re.IGNORECASE
+_EXISTS = _any("there (?:exists?|is|are), for some, (?:universal|absolute|numerical) constants?")
+_VERB = re.compile(r"\b(satisf(y|ies)|obeys?|attains?|achieves?|guarantees?|enjoys?|ensures?|outputs?)\b")
+_IDIOM = re.compile(  # a trigger that is none
+    r"\b(denoted?|given|defined?) by\b|\b(a|an|the|any|each|convex|finite|compact|closed) set\b|\b(if and )?only if\b"
 )
-_KIND = r"(?:(?:an?|any|all|every|each|positive|non-?negative|real|integer|natural|number|vector|constant|scalar)s? )*"
+_TRIGGER = re.compile(rf"\b(?:(?P<exists>{_EXISTS})|(?P<asserted>{_THEN})|(?P<let>{_LET})|(?P<if>{_IF}))\b")
+_KIND = _any("an?, any, all, every, each, positive, non-?negative, real, integer, natural, number, vector, constant")
 _STATING = re.compile(  # words that end so lead straight to a condition
-    rf"\b(?:{_LET}|{_IF}|(?:suppose|assume|assuming|provided|such|so) that|with|satisfying|and) {_KIND}$", re.IGNORECASE
+    rf"\b(?:{_LET}|{_IF}|(?:suppose|assume|assuming|provided|such) that|with|satisfy(ing)?|and) (?:{_KIND}s? )*$"
 )
-_AFTERWARDS = re.compile(
-    rf"[ ,]*(?:and )?(?:holds |is true )?"
-    rf"(?:for|where|whenever|when|if|provided(?: that)?|as long as|with|such that) {_KIND}"
+_QUALIFYING = re.compile(rf"[ ,]*(?:holds |is true )?(?:{_IF}|provided that|with|such that) (?:{_KIND}s? )*")
+_JOINING = re.compile(rf"[ ,]*(?:and )?(?:{_KIND}s? )*")
+_RELATION = r"(?:[<>=≤≥]|\\(?:[lg]eq?(?:slant|q)?|neq?|in|sim|lesssim|gtrsim|asymp|[lg]t|coloneqq)(?![a-zA-Z]))"
+_SYMBOL = r"(?:\\?[a-zA-Z]+(?:\{\\?\w+\})?(?:[_^](?:\{[^{}]*\}|\\?\w+|\*)|')*)"
+_BOUND = re.compile(rf"\s*(?:[-0-9./\s]+{_RELATION}\s*)?{_SYMBOL}(?:\s*,\s*{_SYMBOL})*\s*(?:{_RELATION}|$)")
+_CLAUSE_END = re.compile(
+    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bi\.i\.d)(?<!\bEq)(?<!\bcf)[.?!;](?=\s|$)|\n\s*\n"
+    r"|(?:,\s*and|\bbut|\bwhile|\bwhereas)(?=\s+(?:if|when|for)\b)|\botherwise\b"
 )
-_JOINING = re.compile(rf"[ ,]*(?:and )?{_KIND}")
-_SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bi\.i\.d)(?<!\bEq)(?<!\bcf)[.?!;](?=\s|$)|\n\s*\n")
-_ENDS_SENTENCE = re.compile(r"(?<!\\right)(?<!\.)\.(?:\s|\\[,;! ]|\}|\\(?:label|end|tag)\*?\{[^{}]*\}|\\\w+|\\\\)*$")
+_FULL_STOP = re.compile(r"(?<!\\right)(?<!\.)\.(?:\s|\\[,;! \\]|\}|\\(?:label|end|tag)\*?\{[^{}]*\}|\\[a-z]+)*$")
 
 
 class Mention(NamedTuple):
-    """A formula in its sentence."""
+    """A formula in its clause."""
 
     piece: Piece
     role: Role
@@ -44,95 +54,100 @@ class Mention(NamedTuple):
     after: str
 
 
-def sentences(pieces: list[Piece]) -> Iterator[tuple[str, list[Mention]]]:
-    """Each sentence's first word, or "¶" if it starts a paragraph, and its formulas."""
-    words, formulas, opening = [""], list[Piece](), ""
-    for piece in [*pieces, Piece("words", ".", 0)]:
+class Clause(NamedTuple):
+    mentions: list[Mention]
+    is_consequence: bool  # it starts with "Then"
+    starts_paragraph: bool
+
+
+def is_relation(latex: str) -> bool:
+    return bool(re.search(_RELATION, latex))
+
+
+def clauses(pieces: list[Piece]) -> Iterator[Clause]:
+    """Each has its own hypotheses: a sentence, or a part of one that has its own condition."""
+    words, formulas, starts_paragraph = [""], list[Piece](), False
+    for piece, following in zip([*pieces, _STOP], [*pieces[1:], _STOP, _STOP], strict=False):
         if piece.kind != "words":
             formulas.append(piece)
             words.append("")
-        text = piece.text if piece.kind == "words" else "." * bool(_ENDS_SENTENCE.search(piece.text[-200:]))
+        text = piece.text if piece.kind == "words" else "." * bool(_FULL_STOP.search(piece.text[-200:]))
         if piece.kind == "words" and formulas and not words[-1] and formulas[-1].kind == "display":
-            text = "." * bool(re.match(r"\s*[A-Z]", text)) + " " + text
-        start = 0
-        for end in _SENTENCE_END.finditer(text):
-            words[-1] += text[start : end.start()]
+            text = "." * bool(re.match(r"\s*[A-Z]", text)) + " " + text.lstrip()
+        *ended, rest = _split(text.rstrip() if following.kind == "display" else text)
+        for chunk, ends_paragraph in ended:
+            words[-1] += chunk
             if formulas or words[0].strip():
-                yield opening or "".join(words[0].lower().replace(",", " ").split()[:1]), _mentions(words, formulas)
-                opening = ""
-            words, formulas, start, opening = [""], [], end.end(), "¶" if end[0][0] == "\n" else opening
-        words[-1] += text[start:]
+                is_consequence = bool(re.match(r"\s*(then|in this case)\b", words[0].lower()))
+                for mentions in _mentions(words, formulas):
+                    yield Clause(mentions, is_consequence, starts_paragraph)
+                starts_paragraph = False
+            words, formulas, starts_paragraph = [""], [], starts_paragraph or ends_paragraph
+        words[-1] += rest[0]
 
 
-def _mentions(words: list[str], formulas: list[Piece]) -> list[Mention]:
-    words = [re.sub(r"[\s~]+", " ", f" {chunk} ") for chunk in words]
+_STOP = Piece("words", ".", 0)
+
+
+def _split(text: str) -> Iterator[tuple[str, bool]]:
+    start = 0
+    for end in _CLAUSE_END.finditer(text):
+        yield text[start : end.start()], end[0][0] == "\n"
+        start = end.end()
+    yield text[start:], False
+
+
+def _mentions(chunks: list[str], formulas: list[Piece]) -> Iterator[list[Mention]]:
+    """A condition that follows an assertion ends its clause."""
+    words = [_IDIOM.sub("be", re.sub(r"[\s~]+", " ", f" {chunk} ").lower()) for chunk in chunks]
     found: list[Mention] = []
     mood: Role = "asserted"
-    has_asserted = False
     for i, piece in enumerate(formulas):
-        before, is_last = words[i], i == len(formulas) - 1
-        previous = found[-1].role if found else None
-        triggers = [trigger for trigger in _TRIGGER.finditer(before) if not _is_idiom(before, trigger)]
-        is_stated = bool(_STATING.search(before))
-        if triggers:
-            mood = triggers[-1].lastgroup  # type: ignore[assignment]
-        if has_asserted and mood in ("let", "if"):  # after the main clause only a bare qualifier counts
-            is_qualifier = _AFTERWARDS.fullmatch(before) or previous in ("let", "if") and _JOINING.fullmatch(before)
-            mood = "if" if is_qualifier else "mentioned"
-        elif mood == "if" and not has_asserted:  # a comma, a colon or a verb may start the main clause
-            rest = before[triggers[-1].end() :] if triggers else before
-            is_listed = _JOINING.fullmatch(rest) and not (is_last and "," in rest)
-            if (
-                not is_listed
-                and (re.search("[,:]", rest) and not _continues_list(rest, is_last) or _has_verb(rest))
-                or is_last
-                and not triggers
-                and piece.kind == "display"
-            ):
-                mood = "asserted"
-        elif mood == "let" and piece.kind == "display" and not is_stated and not _defines(before):
-            mood = "mentioned"
-        role: Role = "exists" if re.match(rf" (?:is|are|being) (?:\w+ ){{0,3}}(?:{_EXISTS})", words[i + 1]) else mood
-        if role == "asserted" and piece.kind == "inline" and not _is_relation(piece.text):
+        before, is_stated = words[i], bool(_STATING.search(words[i]))
+        triggers = list(_TRIGGER.finditer(before))
+        rest = before[triggers[-1].end() :] if triggers else before
+        mood = _ROLES[triggers[-1].lastgroup or ""] if triggers else mood
+        if piece.kind == "inline" and re.fullmatch(r"\s*\\forall[^:]*", piece.text):
+            piece, mood, is_stated = piece._replace(text=piece.text.replace(r"\forall", "", 1)), "if", False
+        elif any(each.role == "asserted" for each in found):
+            mood, is_stated = _after_assertion(mood, found[-1].role, before, piece)
+        elif mood == "if" and _starts_main_clause(rest, words[1:], formulas, i):
+            mood = "asserted"
+        if piece.kind == "display" and mood in ("let", "if") and not is_stated:
+            is_stated = bool(re.search(r"\b(define|defined|denote|be)\b", before))
+            mood = mood if is_stated else "asserted"
+        role: Role = "exists" if re.match(rf" (?:is|are|being) (?:\w+ ){{0,3}}{_EXISTS}", words[i + 1]) else mood
+        if role == "asserted" and piece.kind == "inline" and not is_relation(piece.text):
             role = "mentioned"
-        is_stated = is_stated or mood == "let" and (before.strip() == "," or piece.kind == "display")
-        found.append(Mention(piece, role, is_stated, before, words[i + 1]))
-        has_asserted |= role == "asserted"
-    return found
+        if role == "asserted" and found and found[-1].role == "if" and any(each.role == role for each in found):
+            yield found
+            found = []
+        found.append(Mention(piece, role, is_stated or mood == "let" and before == " , ", before, words[i + 1]))
+    yield found
 
 
-def _is_idiom(words: str, trigger: re.Match[str]) -> bool:
-    """As in "the set", "let us", "let x be given by" and "if and only if"."""
-    word, before, after = trigger[0].lower(), words[: trigger.start()].lower(), words[trigger.end() :].lower()
-    is_noun = word == "set" and not re.search(r"(^|[,.]|we|and|now|then) *$", before)
-    is_in_let = (
-        word in ("by", "we", "so")
-        and re.search(r"(denote|given|defined?) $", before)
-        or after.startswith(" that ")
-        and word == "so"
-    )
-    return bool(
-        is_noun or is_in_let or word == "given" and after.startswith(" by") or word == "if" and before.endswith("only ")
-    )
+_ROLES: dict[str, Role] = {"let": "let", "if": "if", "asserted": "asserted", "exists": "exists"}
 
 
-def _continues_list(words: str, is_last: bool) -> bool:
-    return (
-        not is_last
-        and bool(re.fullmatch(r" ?,? (and )?(an? |any |all |every )?(\w+ ){0,2}", words))
-        and "the " not in words
-    )
+def _after_assertion(mood: Role, previous: Role, before: str, piece: Piece) -> tuple[Role, bool]:
+    """Only a bare "for", "if" or "where" brings a condition there, and an "and" only one more bound."""
+    if _QUALIFYING.fullmatch(before) and mood != "exists":
+        return "if", True
+    if previous == "if" and _JOINING.fullmatch(before):
+        return ("if", True) if piece.kind == "inline" and _BOUND.match(piece.text) else ("asserted", False)
+    return "mentioned" if mood in ("let", "if") else mood, False
 
 
-def _has_verb(words: str) -> bool:
-    return bool(
-        re.search(r"\b(satisf(y|ies)|obeys?|attains?|achieves?|guarantees?|enjoys?|ensures?|outputs?)\b", words)
-    )
+def _starts_main_clause(rest: str, words: list[str], formulas: list[Piece], i: int) -> bool:
+    """After "for" or "if", where no word such as "then" says so. The `words` are those after each formula."""
+    if _VERB.search(rest) or re.search("[,:]", rest) and not re.fullmatch(r" ?, (and )?(?!the )(\w+ ){0,3}", rest):
+        return True
+    is_marked = any(re.search(rf"\b{_THEN}\b", chunk) for chunk in words[i:]) or formulas[-1].kind == "display"
+    if i < len(formulas) - 1 and is_marked or not any("," in chunk for chunk in (*words[:i], rest)):
+        return False
+    return i == len(formulas) - 1 and not _is_followed(words[i]) or "," in rest and not _BOUND.match(formulas[i].text)
 
 
-def _defines(words: str) -> bool:
-    return bool(re.search(r"\b(define|defined|denote|be|satisfy)\b", words, re.IGNORECASE))
-
-
-def _is_relation(latex: str) -> bool:
-    return bool(re.search(r"[<>=≤≥]|\\([lg]eq?(slant|q)?|neq?|in|lesssim|gtrsim|asymp|[lg]t)(?![a-zA-Z])", latex))
+def _is_followed(words: str) -> bool:
+    """Whether the main clause comes in words after the last formula."""
+    return bool(re.match(r" ?,? (?:the|there|then|we)\b", words))

@@ -39,7 +39,8 @@ JOINERS = _all({"+": "", "-": "", "±": "pm mp", "·": "cdot cdotp", "*": "ast s
 JOINERS |= {"−": "-", "⋅": "·"}
 SIGNS = RELATIONS | ARROWS | OPENERS | CLOSERS | BARS | JOINERS | _all(
     {"∀": "forall", "∃": "exists", "and": "land wedge", "or": "lor vee", "not": "neg lnot", "mod": "bmod mod"}
-    | {",": "", ";": "", ":": "colon", "∣": "mid", "!": "", "'": "prime", "⊤": "top intercal", "gap": "quad qquad"}
+    | {",": "", ";": "", ":": "colon", "∣": "mid", "!": "", "'": "prime", "†": "dagger dag"}
+    | {"⊤": "top intercal", "gap": "quad qquad"}
 )  # fmt: skip
 
 SPACES = frozenset(
@@ -48,9 +49,9 @@ SPACES = frozenset(
 UNSEEN = frozenset(  # they change nothing that is read
     _named("displaystyle textstyle scriptstyle limits nolimits allowbreak nobreak relax xspace strut mathstrut protect")
     + _named("nonumber notag qedhere qed displaybreak MoveEqLeft hfill small footnotesize scriptsize normalsize")
-    + _named("delimsize boldmath newline")
+    + _named("delimsize boldmath newline scriptscriptstyle tiny large Large")
 )
-UNSEEN_WITH_ARGUMENT = frozenset(_named("hspace vspace phantom hphantom vphantom color label footnote"))
+UNSEEN_WITH_ARGUMENT = frozenset(_named("hspace vspace phantom hphantom vphantom color label footnote index mspace"))
 WRAPPERS = frozenset(  # their argument reads as it would without them
     _named("ensuremath mathop mathrel mathbin mathord mathopen mathclose mathinner mathclap mathllap mathrlap smash")
     + _named("boxed lefteqn shoveleft shoveright mathnormal")

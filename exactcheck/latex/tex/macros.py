@@ -16,7 +16,7 @@ _KEPT = re.compile(  # these give a paper its structure, however a style draws t
     r"\\(begin|end|label|tag|(eq|auto|c|C)?ref|cite[pt]?|(sub)*section|chapter|paragraph|title|item|newtheorem"
     r"|input|include|usepackage|left|right|[bB]igg?[lrm]?|text|(end)?proof|[\[\]()\\,;:! ])"
 )
-_PROGRAMMING = re.compile(r"\\(\w*@|if(?!(f|x|true|false|mmode)$)|If[A-Z]|loop$|futurelet|mathchoice|mathpalette)")
+_PROGRAMMING = re.compile(r"\\(\w*@|if(?!(f|x|true|false|mmode)$)|If[A-Z]|loop$|futurelet|mathchoice)")
 _DISPLAY = re.compile(r"\\begin ?\{(equation|align|gather|multline|eqnarray)|\\\[")
 _CONDITIONAL = re.compile(r"\\if(?!(f|thenelse|toggle|bool|def|undef|strequal|strempty)$)[a-z@A-Z]*")
 
@@ -32,7 +32,8 @@ class Macro:
 
 
 def _texts(tokens: Iterable[Token]) -> tuple[str, ...]:
-    return tuple(token.text for token in tokens)
+    """A line's end within a macro is a space."""
+    return tuple(" " if token.text.isspace() else token.text for token in tokens)
 
 
 def _opaque(name: str) -> Macro:
@@ -43,7 +44,7 @@ class Expander:
     """Holds the macros that it has met. A command in `actions` is carried out, and leaves nothing."""
 
     def __init__(self) -> None:
-        self.macros: dict[str, Macro | None] = {}
+        self.macros: dict[str, Macro | None] = {r"\mathpalette": Macro(("#1", "{", "}", "{", "#2", "}"), ("", ""))}
         self.stream = Stream([])
         self._groups: list[dict[str, Macro | None]] = []  # for each open group, the meanings that its end restores
         self._switches = {r"\iftrue": True, r"\iffalse": False, r"\ifmmode": True}
@@ -62,6 +63,7 @@ class Expander:
             r"\else": self._else,
             r"\fi": lambda _: self._followed and self._followed.pop(),
             r"\csname": self._csname,
+            r"\@tfor": self._for_each,
             r"\expandafter": self._expandafter,
         }
 
@@ -213,9 +215,28 @@ class Expander:
         if token.text == r"\ifx":
             one, other = written(self.stream.take()), written(self.stream.take())
             truth = self.macros.get(one, one) == self.macros.get(other, other)
+        elif token.text == r"\ifnum":
+            truth = self._comparison()
         if truth is not False or self._skip_to(r"\else", r"\fi") == r"\else":
             self._followed.append(truth is not None)
         return [token] if truth is None else []
+
+    def _comparison(self) -> bool | None:
+        """Only a macro that holds digits, beside digits, can be told."""
+        macro = self.macros.get(self.stream.peek())
+        found = re.match(r"\s*\\\w+\s*=\s*([0-9]+)\s", self.stream.ahead(12))
+        if not (macro and found and "".join(macro.body).isdigit()):
+            return None
+        self.stream.until("=")
+        for _ in found[1]:
+            self.stream.take()
+        return "".join(macro.body) == found[1]
+
+    def _for_each(self, _: Token) -> None:
+        name, items = written(self.stream.until(":")), self.stream.until(r"\do")[1:]
+        body = self.stream.argument()
+        for item in reversed(items):
+            self.insert([item if token.text == name else token for token in body])
 
     def _else(self, _: Token) -> None:
         if self._followed and self._followed[-1]:

@@ -32,10 +32,27 @@ def chains(tokens: Sequence[Token]) -> list[Tokens]:
         for cells in _columns(_split(row, "&")):
             if line := trimmed(_without_reason([token for cell in cells for token in cell])):
                 if found and _continues(found[-1], line, cells):
+                    if line[0].text in tex.RELATIONS:
+                        found[-1:] = _round_condition(found[-1])
                     found[-1] += [Token(" ", line[0].start), *line]
                 else:
                     found.append(line)
     return [chain for line in found if (chain := trimmed(line, ",", ".", ";"))]
+
+
+def _round_condition(chain: Tokens) -> list[Tokens]:
+    """A condition within a chain belongs to its own link: so the chain before, that link, and its right side."""
+    head, tail, relations = _parts(chain)
+    if not tail or not relations or any(chain[i].text in tex.ARROWS for i in _outermost(chain)):
+        return [chain]
+    before = [head[: relations[-1]]] if relations[1:] else []
+    return [*before, chain[[-1, *relations][-2] + 1 :], head[relations[-1] + 1 :]]
+
+
+def _parts(chain: Tokens) -> tuple[Tokens, Tokens, list[int]]:
+    """The chain proper, what follows it, and where its relations are."""
+    cut = next((i for i in _outermost(chain) if _starts_clause(chain, i)), len(chain))
+    return chain[:cut], chain[cut:], [i for i in _outermost(chain[:cut]) if _is_relation(chain, i)]
 
 
 def links(chain: Tokens) -> Iterator[tuple[Tokens, Token, Token]]:
@@ -43,9 +60,7 @@ def links(chain: Tokens) -> Iterator[tuple[Tokens, Token, Token]]:
     if arrows := [i for i in _outermost(chain) if chain[i].text in tex.ARROWS]:
         yield from _between(chain, arrows, [])
         return
-    cut = next((i for i in _outermost(chain) if _starts_clause(chain, i)), len(chain))
-    head, tail = chain[:cut], chain[cut:]
-    relations = [i for i in _outermost(head) if _is_relation(head, i)]
+    head, tail, relations = _parts(chain)
     if not relations:
         if any(chain[i].text in tex.RELATIONS for i in _outermost(chain)):
             yield chain, chain[0], chain[-1]
@@ -114,6 +129,7 @@ def _bare(tokens: Sequence[Token]) -> Iterator[Token]:
                 stream.argument()
         elif text in tex.UNSEEN_WITH_ARGUMENT or text in (r"\tag", r"\textcolor"):
             stream.skip("*")
+            stream.optional()
             argument = stream.argument()
             if text == r"\textcolor":
                 stream.push(stream.argument())
@@ -124,6 +140,11 @@ def _bare(tokens: Sequence[Token]) -> Iterator[Token]:
                     *argument,
                     token._replace(text="}"),
                 ]
+        elif text == r"\addtocounter":
+            stream.argument(), stream.argument()
+        elif text in (r"\raisebox", r"\scalebox"):
+            stream.argument()
+            stream.push([each for each in stream.argument() if each.text != "$"])
         elif text in tex.WRAPPERS:
             stream.push(stream.argument())
         elif text in (r"\overset", r"\stackrel", r"\underset"):
