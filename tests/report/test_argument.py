@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from reporting import certificate_of
 
+import exactcheck
 from exactcheck.derived import canonical
 from exactcheck.kernel import Claim, extended, limits, read_certificate, read_term, rewrite, unclipped
 from exactcheck.report import explain
@@ -62,3 +63,30 @@ def test_a_folded_term_means_what_it_hides():
 def test_a_threshold_is_told_forwards_and_then_shown_least():
     told = explain(certificate_of("eventually n: 6*n - 2 <= n*log(n)"))
     assert "on [402, inf)" in told and "At n = 401 it fails" in told and "uppose" not in told
+
+
+OUTLINED = """
+[[claim]]
+id = "square"
+statement = "forall t in [0, 1]: t^2 <= t"
+
+[[claim]]
+id = "main"
+statement = "forall x in [0, 1]: exp(x^2) <= e"
+uses = "square"
+proof = '''
+use square at t = x
+have exp(x^2) <= exp(x)
+have exp(x) <= e
+'''
+"""
+
+
+def test_a_writers_outline_is_told_line_by_line_with_what_it_cites(tmp_path):
+    (tmp_path / "paper.toml").write_text(OUTLINED)
+    run = exactcheck.run(tmp_path / "paper.toml", tmp_path / "out", jobs=1)
+    told = explain(run.outcomes["main"][0].certificate).partition("The argument:\n")[2]
+    assert re.search(
+        r"(?s)Recall \[square\]: forall t.*Apply \[square\] at t = x.*We have exp\(x\^2\) <= exp\(x\)", told
+    )
+    assert "If " not in told

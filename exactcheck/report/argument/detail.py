@@ -27,7 +27,9 @@ class Detail:
 
     def aside(self, line: Line) -> list[Item]:
         """The bookkeeping before a step, and its side conditions."""
-        return [*self.passed(line), *self.branches([each for each in forked(line.move)[0] if not each.opening])]
+        told = [branch.move for branch, _ in line.branches]
+        sides = [each for each in forked(line.move)[0] if not each.is_case and each.move not in told]
+        return [*self.passed(line), *self.branches(sides)]
 
     def passed(self, line: Line) -> list[Item]:
         items = []

@@ -115,12 +115,16 @@ class Outline:
                 passed.append(move)
                 move = way_on
                 continue
-            shown = [branch for branch in branches if branch.opening][:_MOST_CASES]
+            shown = [branch for branch in branches if self._is_told(move, branch)][:_MOST_CASES]
             lines.append(Line(move, passed, branches=[(each, self._branch(each.move)) for each in shown]))
             if not following:
                 return lines
             move, passed = following, []
         return [*lines, Line(move, passed, is_last=True)]
+
+    def _is_told(self, move: Move, branch: Branch) -> bool:
+        """That a lemma's hypotheses plainly hold is a side condition like any other."""
+        return bool(branch.opening) and not (move.rule == "lemma" and self._is_routine(branch.move))
 
     def _ends(self, move: Move, lines: list[Line]) -> bool:
         """A proof is not folded from its start unless it is all arithmetic."""

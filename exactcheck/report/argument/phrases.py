@@ -10,20 +10,21 @@ from .replay import Move, all_steps, below
 from .rules import WORDS, words_for
 
 MOST_NAMED = 5  # lemmas or facts in one sentence
+_MOST_METHODS = 2  # by which a folded proof is called
 _LONGEST_SHOWN = 72  # characters of a formula
 
 
 def tally(proofs: Iterable[Json]) -> str:
-    nouns = Counter(words_for(step).noun for step in all_steps(*proofs))
-    return "".join(map(str, listed(counted(count, noun) for noun, count in nouns.most_common())))
+    kinds = Counter((words.noun, words.plural) for words in map(words_for, all_steps(*proofs)))
+    return "".join(map(str, listed(counted(count, *nouns) for nouns, count in kinds.most_common())))
 
 
 def means_of(move: Move) -> str:
     """How a folded proof goes, in a few words."""
     kinds = [words_for(step) for step in all_steps(move.step)]
     names = dict.fromkeys(step["name"] for step in all_steps(move.step) if step["rule"] == "lemma")
-    notable = Counter(words.noun for words in kinds if not words.routine and words is not WORDS["lemma"])
-    if parts := [*names, *(counted(count, noun) for noun, count in notable.most_common())]:
+    notable = Counter(words.plural for words in kinds if not words.routine and words is not WORDS["lemma"])
+    if parts := [*names, *(plural for plural, _ in notable.most_common(_MOST_METHODS))]:
         return "".join(map(str, listed(parts, MOST_NAMED)))
     means = "".join(map(str, listed(dict.fromkeys(words.means for words in kinds if words.means)))) or "arithmetic"
     cases = sum(not below(step) for step in all_steps(move.step))

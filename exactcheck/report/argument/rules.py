@@ -32,6 +32,11 @@ class Words:
         """Whether it leaves nothing to show, and its means say all that there is to say."""
         return bool(self.means) and isinstance(self.sentence, str)
 
+    @property
+    def plural(self) -> str:
+        head, of, rest = self.noun.partition(" of ")
+        return f"{head}s{of}{rest}"
+
     def say(self, step: Json) -> Inline:
         return _filled(self.sentence, step) if isinstance(self.sentence, str) else self.sentence(step)
 
@@ -74,10 +79,15 @@ def _condition(text: str) -> Inline:
     return term(f"({text})" if " if " in text else text)
 
 
+def lemma_named(name: str) -> Inline:
+    """Another entry's id stands in brackets, as a citation."""
+    return ["" if name.startswith(("[", "lemma ")) else "the lemma ", Span("strong", name)]
+
+
 def _lemma(step: Json) -> Inline:
     points = [{name: text for name, text in at.items() if name != text} for at in step["instances"]]
     at = joined(map(point, points), "; and at ") if len(points) <= 2 else f"{len(points):,} points"
-    return ["Apply ", Span("strong", step["name"]), at and [" at ", at], "."]
+    return ["Apply ", lemma_named(step["name"]), at and [" at ", at], "."]
 
 
 def _keep(step: Json) -> Inline:

@@ -14,8 +14,8 @@ from .facts import point, term
 from .grounds import Sources, contradiction, grounds_of, learnt
 from .outline import Branch, Line, Outline, forked
 from .phrases import MOST_NAMED, aim_of, means_of, sentence, tally
-from .replay import Proofs, replayed
-from .rules import words_for
+from .replay import Move, Proofs, all_steps, replayed
+from .rules import lemma_named, words_for
 
 _UNMETERED = 10**15  # each part of the work has a budget of its own
 
@@ -66,6 +66,17 @@ def _is_direct(lines: Sequence[Line]) -> bool:
     return "shows" in first.step or first.is_written and first.rule in ("cases", "lemma", "fix", "exhibit", "induction")
 
 
+def _heart(cited: Sequence[Move], own: Sequence[Move]) -> Move | None:
+    """The proof of a cited entry that has most of the ideas, if the claim's own proof only puts entries together."""
+
+    def ideas(*moves: Move) -> int:
+        steps = all_steps(*(move.step for move in moves))
+        return sum(step["rule"] != "lemma" and not words_for(step).routine for step in steps)
+
+    most = max(cited, key=ideas, default=None)
+    return most if most and ideas(most) > 2 * ideas(*own) + 2 else None
+
+
 class _Teller:
     def __init__(self, room: int) -> None:
         self._detail = Detail(room)
@@ -78,14 +89,16 @@ class _Teller:
         def add(text: Inline, detail: Sequence[Item] = ()) -> None:
             items.append(Item(text, label=str(len(items) + 1), detail=detail))
 
-        for name, statement, move in proofs.lemmas:
-            if name in cited or whole and citations.is_citation(name):
-                add(
-                    ["Recall ", Span("strong", name), ": ", term(statement), "."],
-                    self._detail.in_full(move) if whole else (),
-                )
+        recalled = [each for each in proofs.lemmas if each[0] in cited or whole and citations.is_citation(each[0])]
+        heart = None if whole else _heart([move for *_, move in recalled], [proofs.main, *(move for *_, move in own)])
+        for name, statement, move in recalled:
+            recall = Branch(["Recall ", Span("strong", name), ": ", term(statement)], move)
+            if move is heart and not (lines := Outline([], move).main)[0].is_last:
+                items.append(self._branch(recall, lines, {}, str(len(items) + 1), aim=False))
+            else:
+                add([recall.opening, "."], self._detail.in_full(move) if whole else ())
         for (name, statement, move), lines in zip(own, outline.lemmas, strict=True):
-            opening: Inline = ["First, ", Span("strong", name), ": ", term(statement)]
+            opening: Inline = ["First, ", lemma_named(name), ": ", term(statement)]
             items.append(self._branch(Branch(opening, move), lines, {}, str(len(items) + 1), aim=False))
         first = outline.main[0]
         if first.is_last and words_for(first.move.step).routine:
