@@ -82,6 +82,14 @@ class Result:
 
         return explain(self.certificate, latex, full) if self.certificate else repr(self)
 
+    def coq(self) -> str:
+        """A Coq file that proves the verdict. Raises an ExactcheckError that names what cannot be exported."""
+        from .coq import export
+
+        if not self.certificate:
+            raise InputError("an unknown result has no certificate to export")
+        return export(self.certificate).text
+
     def __bool__(self) -> bool:
         return self.verdict == "proved"
 

@@ -14,7 +14,7 @@ from ..kernel import InputError
 from ..ledger.disk import writable
 from ..ledger.fields import unknown
 from ..ledger.options import Options
-from . import claims, drafts, sets, tables
+from . import claims, drafts, exports, sets, tables
 
 _EPILOG = """examples:
   exactcheck prove "eventually n: n >= 100*log(n)"
@@ -142,6 +142,12 @@ def _parser() -> tuple[_Parser, dict[str, _Parser]]:
     explain.add_argument("certificate", type=_path, metavar="CERTIFICATE")
     explain.add_argument("--latex", action="store_true", help="as a paragraph to paste into a referee report")
     explain.add_argument("--full", action="store_true", default=False, help="with the steps that are folded away")
+
+    export = command(exports.export)
+    export.add_argument("path", type=_path, metavar="PATH", help="a certificate, or a folder of them")
+    export.add_argument("--coq", action="store_true", required=True, help="for Coq, with Interval and Coquelicot")
+    export.add_argument("--out", type=_path, metavar="FILE.v", help="write here, and a set into this folder")
+    export.add_argument("--check", action="store_true", dest="compile", default=False, help="have coqc compile it")
 
     hermite = command(tables.hermite, "--digits")
     hermite.add_argument("points", type=int, nargs="?", default=None, metavar="M", help="the number of points")
