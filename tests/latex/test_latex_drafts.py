@@ -147,6 +147,11 @@ def test_a_declaration_tells_the_kinds_in_a_hypothesis_at_the_next_draft():
     assert statements(source) == ["forall g in reals^3 where norm(g) <= 1: norm(g)^2 <= 1"]
 
 
+def test_a_symbol_that_is_introduced_anew_loses_its_old_domain():
+    text = r"Let $s > 0$ and set $q = 2s$. So \[ q > 0. \] Let $s < 0$. So \[ s < 1 \] and \[ q < 1. \]"
+    assert statements(text) == ["forall s in (0, inf), q in {2*s}: q > 0", "forall s in (-inf, 0): s < 1"]
+
+
 def test_a_result_that_says_more_than_a_formula_has_no_statement():
     entries = drafted(r"\begin{lemma}\label{l} Let $x > 0$. Then $x + 1 > 0$ and \[ 2x > x. \] \end{lemma}")
     assert "latex" not in entries["l"] and entries["l"]["uses"] == ["l.1"]

@@ -128,7 +128,8 @@ class Binders:
         """In a chain that rises, each new variable lies between its neighbour below and the next old side above."""
         sides, signs = [side.bare for side in chain.parts[::2]], [sign.text for sign in chain.parts[1::2]]
         symbols = [symbol if (symbol := bare_symbol(side)) and self._is_new(symbol) else None for side in sides]
-        if not (set(signs) <= {*"<≤"} or set(signs) <= {*">≥"}) or not all(symbols[1:-1]):
+        is_repeated = any(symbol and sum(side.mentions([symbol]) for side in sides) > 1 for symbol in symbols)
+        if not (set(signs) <= {*"<≤"} or set(signs) <= {*">≥"}) or not all(symbols[1:-1]) or is_repeated:
             symbols = []
         elif len(sides) == 2 and all(symbols):
             symbols[1] = None

@@ -33,6 +33,10 @@ class Variable:
         return self.tree.data == "range" or bool(re.fullmatch(r"\{[-0-9, ]*\}", self.domain))
 
     @property
+    def is_finite(self) -> bool:
+        return "reals" not in self.domain and (not self.ends or ".." in self.domain and "inf" not in self.domain)
+
+    @property
     def ends(self) -> tuple[str, str] | None:
         """Of the interval or range in which it, or each of its entries, lies."""
         tree = self.tree

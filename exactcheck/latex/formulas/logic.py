@@ -2,9 +2,10 @@
 
 from itertools import pairwise
 
+from ...kernel import parse, text_of
 from ..tex.tokens import Unread
 from .binders import Binders, conditions_of
-from .declarations import Declarations, Variable
+from .declarations import Declarations, Variable, names_in
 from .domains import domain, is_dots, membership
 from .names import bare_symbol
 from .scope import Scope, legal
@@ -54,8 +55,32 @@ def comparison(scope: Scope, node: Node) -> Value:
     for sign, (left, right) in zip(signs, pairwise(values), strict=True):
         if left.kind != right.kind or left.kind != "number" and sign.text not in "=≠":
             raise Mistyped(f"`{sign.latex}` does not compare a {left.kind} with a {right.kind}", sign)
+    if len(values) == 2 and (bound := _bound_on_all(values, signs[0].text)):
+        return bound
     rest = (f" {RELATIONS[sign.text]} {side.at(Level.SUM)}" for sign, side in zip(signs, values[1:], strict=True))
     return formula(values[0].at(Level.SUM) + "".join(rest))
+
+
+def _bound_on_all(sides: list[Value], sign: str) -> Value | None:
+    """The language has no supremum over an interval. But sup f ≤ c says that every f ≤ c, and so with inf f ≥ c."""
+    for (extremum, other), below in ((sides, "≤"), (sides[::-1], "≥")):
+        name = "max" if sign == below else "min"
+        if sign not in "≤≥" or not extremum.text.startswith(f"{name}(") or extremum.level != Level.ATOM:
+            continue
+        tree = parse(extremum.text, "term")
+        body, *clauses = tree.children[1].children
+        if tree.children[1].data != "comprehension":
+            continue
+        binders = [clause.children[0].children for clause in clauses if clause.data == "for"]
+        found = Declarations({str(name): Variable(str(name), text_of(domain)) for name, domain in binders})
+        found.conditions = [text_of(clause.children[0]) for clause in clauses if clause.data == "filter"]
+        if (
+            not all(each.is_finite for each in found.variables.values())
+            and not names_in(other.text) & found.variables.keys()
+        ):
+            each = Value(text_of(body), Level.LOOSE if body.data == "conditional" else Level.SUM).at(Level.SUM)
+            return formula(found.over(f"{each} {'<=' if name == 'max' else '>='} {other.at(Level.SUM)}"), Level.LOOSE)
+    return None
 
 
 def quantifier_of(scope: Scope, node: Node) -> tuple[str, list[Node], Node]:
@@ -77,7 +102,9 @@ def quantifier_of(scope: Scope, node: Node) -> tuple[str, list[Node], Node]:
         return "∀", conditions, body
     quantifier, binders, where, body = node.parts
     conditions = [*conditions_of(binders), *([] if where.kind == "absent" else [where])]
-    if body.kind == "absent":
+    if body.kind == "absent" and quantifier.text == "∃" and where.kind != "absent" and where.bare.kind != "items":
+        conditions, body = conditions[:-1], where
+    elif body.kind == "absent":
         last = node.parts[1].bare if where.kind == "absent" else where.bare
         if last.kind != "items":
             raise Unread("this quantifier has no body", node)

@@ -52,7 +52,9 @@ def _of_listed(scope: Scope, name: str, found: Letter, place: Node, rest: Factor
 def comprehension(scope: Scope, builder: Node) -> str:
     body, conditions = builder.parts[1], builder.parts[3]
     with scope.binding([]):
-        ranges = Binders(scope, lambda symbol: _is_index(symbol, body) or None, True).read([*conditions_of(conditions)])
+        ranges = Binders(scope, lambda symbol: _is_index(scope, symbol, body) or None, True).read(
+            [*conditions_of(conditions)]
+        )
         with scope.binding(ranges.variables.values()):
             return f"{scope.value(body, 'number', 'vector').text} {clauses(ranges)}"
 
@@ -61,7 +63,9 @@ def _ranges(scope: Scope, name: str, found: Letter, place: Node, body: Node) -> 
     assert found.subscript
     items = list(conditions_of(found.subscript))
     symbols = [symbol for symbol in map(bare_symbol, items) if symbol]
-    binders = Binders(scope, lambda symbol: name in ("sum", "prod") or _is_index(symbol, body) or None, hides=True)
+    binders = Binders(
+        scope, lambda symbol: name in ("sum", "prod") or _is_index(scope, symbol, body) or None, hides=True
+    )
     if found.scripts:
         start, filters = items[len(symbols) : len(symbols) + 1], items[len(symbols) + 1 :]
         is_start = start and [part.text for part in start[0].parts[1::2]] == ["="] and start[0].kind == "comparison"
@@ -84,8 +88,12 @@ def _ranges(scope: Scope, name: str, found: Letter, place: Node, body: Node) -> 
     return binders.found
 
 
-def _is_index(symbol: str, body: Node) -> bool:
-    return any(node.kind == "subscript" and node.mentions([symbol]) for node in body.walk())
+def _is_index(scope: Scope, symbol: str, body: Node) -> bool:
+    if (name := scope.find(symbol)) in scope.variables:
+        return scope.variables[name].is_integer
+    return symbol in ("i", "j", "k") or any(
+        node.kind == "subscript" and node.mentions([symbol]) for node in body.walk()
+    )
 
 
 def _implied_range(scope: Scope, symbol: str, place: Node, body: Node) -> str:

@@ -67,7 +67,8 @@ def _factor(scope: Scope, rest: Factors) -> Value:
         value, scripts = _norm(scope, base, scripts)
     else:
         _refuse_unseen_brackets(node)
-        value = scope.value(base.bare)
+        is_part = base.fences == "[]" and scripts and scripts[0].parts and scripts[0].parts[0].text == "plus"
+        value = scope.value(base.parts[1] if is_part else base.bare)
     while not scripts and rest.fences == "[]" and value.kind in ("vector", "matrix") and _is_index(scope, rest[0]):
         bracket, scripts = split(rest.popleft())
         value = indexed(value, indices(scope, bracket.parts[1], RANKS.index(value.kind)))

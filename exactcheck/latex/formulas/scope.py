@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ...kernel import Definition, InputError, new_name
 from ..tex import commands as tex
@@ -28,6 +29,7 @@ class Conventions:
     is_drafted: bool = False  # nobody has looked at it, so no symbol is taken in its textbook meaning
 
 
+@lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """Under this, `η_1`, `eta_1` and `eta1` are one name."""
     spelt = re.sub(r"^(eps|varepsilon)(?![a-z])", "epsilon", name.translate(_PLAIN).translate(_SPELT))

@@ -301,5 +301,5 @@ def _unknown(token: Token, stream: Stream) -> Unread:
         (token,) = stream.take() or [token]
         return Unread(f"the definition of `{token.text}` needs TeX itself: give a plain one, or write it out", token)
     if re.fullmatch(r"\\[A-Za-z@]+", token.text):
-        return Unread(f"`{token.text}` is not known: if it is a macro, give its definition or write it out", token)
+        return Unread(f"`{token.text}` is not read: if it is a macro, give its definition or write it out", token)
     return Unread(f"cannot read `{token.text}` here", token)

@@ -107,8 +107,8 @@ def _bracket(scope: Scope, node: Node) -> Value:
         return call("abs", scope.number(inner))
     if fences in _ROUNDINGS:
         return call(_ROUNDINGS[fences], scope.number(inner))
-    if fences == "⦃⦄" and bare_symbol(inner):
-        raise Unread(f"`{node.latex}` may be a set or a fractional part: for brackets, write round ones", node)
+    if fences in ("⦃⦄", "[]") and bare_symbol(inner):
+        raise Unread(f"`{node.latex}` may be a set, or a part of a number: for brackets, write round ones", node)
     if fences == "⦃⦄" and items[1:] or fences not in ("()", "[]", "⦃⦄"):
         raise Unread("these brackets make no term", node)
     return scope.value(inner)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from textwrap import shorten
 
@@ -14,10 +15,10 @@ from ..formulas.scope import Conventions, is_built_in, key_of, legal
 from ..formulas.symbols import symbols
 from ..tex.rows import chains, links
 from ..tex.tokens import Token, Unread, tokenize, written
-from .hypotheses import Assuming, Hypotheses
+from .hypotheses import Assuming, Hypotheses, subjects
 from .source import Source
 from .structure import Block, Piece, Structure, labels_in
-from .words import Clause, Mention, clauses
+from .words import ASSUMED, Clause, Mention, clauses
 
 _RESULTS = ("theorem", "lemma", "proposition", "corollary")
 _BASE = re.compile(
@@ -94,15 +95,18 @@ class Draft:
         asserted = [[each for each in clause.mentions if each.role == "asserted"] for clause in told]
         is_alone = block.kind in _RESULTS and sum(map(len, asserted)) == 1 and not _says_more(told)
         standing = self._standing[block.owner].copy() if block.owner in self._standing else Hypotheses()
-        current = standing.copy()
+        current, inherited = standing.copy(), set(standing.declared.variables)
         for mentions, is_consequence, starts_paragraph in told:
             standing = Hypotheses() if starts_paragraph and block.kind == "text" else standing
+            lasting = [each for each in mentions if _lasts(each, in_statement=bool(result))]
+            if not result and not is_consequence:
+                standing.forget({name for each in lasting for name in subjects(each)} - inherited)
             current = current if is_consequence else standing.copy()
-            assuming.add(current, [each for each in mentions if each.role in ("let", "if")])
+            assuming.add(current, [each for each in mentions if each.role in ASSUMED])
             if result and sum(map(bool, asserted)) <= 1:
                 standing = current.copy()
             else:
-                assuming.add(standing, [each for each in mentions if each.role == "let"], only_new=not result)
+                assuming.add(standing, lasting, only_new=not result)
             for mention in mentions:
                 if mention.piece.kind == "display" and block.kind not in ("definition", "assumed"):
                     yield from self._display(block, mention, current, result if is_alone else None)
@@ -125,7 +129,7 @@ class Draft:
         for position, link, relation, last in found:
             labels = _labels(piece, relation, last)
             place = ", ".join([self._source.place(piece.start + relation.start), *labels[:1]])
-            is_stated = mention.role in ("let", "if") and (position == 0 or found[0][2].text != "=")
+            is_stated = mention.role in ASSUMED and (position == 0 or found[0][2].text != "=")
             is_assumed = is_stated or relation.text in _DEFINING
             if result and len(found) == 1 and mention.role == "asserted" and not is_assumed:
                 entry = result
@@ -156,7 +160,9 @@ class Draft:
             used = read_formula(latex, Declarations(), known, definitions, conventions).declarations
         except ExactcheckError:
             conditions = [text for text in given.declared.conditions if _bears_on(names_in(text), shown)]
-            used = known.needed_by((name for name in given.declared.variables if _bears_on({name}, shown)), conditions)
+            used = Declarations(given.declared.variables, given.declared.conditions)
+            with suppress(ExactcheckError):  # its domains may depend on each other, which a run will say
+                used = known.needed_by((name for name in used.variables if _bears_on({name}, shown)), conditions)
         declared = Declarations(
             {name: variable for name, variable in used.variables.items() if name in given.declared.variables},
             [text for text in used.conditions if text in given.declared.conditions],
@@ -186,6 +192,11 @@ class Draft:
 
 
 _TEXT = Block("text", 0)  # stands for all that belongs to no result
+
+
+def _lasts(mention: Mention, in_statement: bool) -> bool:
+    """In a proof, "suppose x > 1" is one case, which ends without a word."""
+    return mention.role == "let" or mention.role == "suppose" and (in_statement or r"\sim" in mention.piece.text)
 
 
 def _says_more(told: list[Clause]) -> bool:

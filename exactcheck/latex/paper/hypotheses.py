@@ -38,6 +38,33 @@ class Hypotheses:
     def copy(self) -> "Hypotheses":
         return Hypotheses(self.declared | Declarations(), [*self.definitions], [*self.unread])
 
+    def forget(self, names: set[str]) -> None:
+        """These are introduced anew, so all that rests on their old meaning goes."""
+        variables = self.declared.variables
+        while gone := names & variables.keys():
+            variables = {name: variable for name, variable in variables.items() if name not in gone}
+            names = names | {name for name, variable in variables.items() if free_names(variable.tree) & gone}
+        self.declared = Declarations(
+            variables, [text for text in self.declared.conditions if not names_in(text) & names]
+        )
+        if any(text.partition("(")[0] in names for text in self.definitions):
+            self.definitions = []
+
+
+def subjects(mention: Mention) -> set[str]:
+    """The symbols that a formula such as `x, y > 0`, `0 < x < 1` or `f(x) = x` introduces."""
+    try:
+        with budget():
+            trees = [syntax.parse(chain, mention.piece.text) for chain in chains(tokenize(mention.piece.text))]
+    except ExactcheckError:
+        return set()
+    found = set()
+    for item in (_first_equation(item) for tree in trees for item in conditions_of(tree)):
+        side = item.parts[2 if item.parts[0].kind == "number" else 0] if item.kind == "comparison" else item
+        is_function = side.kind == "product" and side.parts[1].fences == "()" and item.parts[1].text == "="
+        found.add(bare_symbol(side.parts[0] if is_function else side))
+    return {legal(symbol) for symbol in found if symbol}
+
 
 class Assuming:
     """Adds what mentions assume to hypotheses. The `setting` is the LaTeX of the whole result with its proof.
@@ -99,7 +126,7 @@ class Assuming:
     def _read(self, scope: Scope, tree: Node, mention: Mention, words: str, found: Hypotheses) -> None:
         items = list(map(_first_equation, conditions_of(tree)))
         signs = [sign.text for sign in items[-1].parts[1::2]] if items[-1].kind == "comparison" else []
-        may_define = signs == ["="] and len(items) == 1 and (mention.is_stated or mention.role == "let")
+        may_define = signs == ["="] and len(items) == 1 and (mention.is_stated or mention.role != "if")
         if signs == ["∼"]:
             found.declared.variables |= self._draws(scope, items)
         elif "random" in words or re.match(r"[^,]*\b(random|almost surely)\b", mention.after.partition(" and ")[0]):

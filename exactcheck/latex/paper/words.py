@@ -9,14 +9,16 @@ from typing import Literal, NamedTuple
 
 from .structure import Piece
 
-Role = Literal["let", "if", "asserted", "exists", "mentioned"]  # what "let" brings in outlasts its sentence
+Role = Literal["let", "suppose", "if", "asserted", "exists", "mentioned"]
+ASSUMED = ("let", "suppose", "if")  # from the one that lasts longest
 
 
 def _any(words: str) -> str:
     return f"(?:{words.replace(', ', '|')})"
 
 
-_LET = _any("let, fix, define, denote, put, consider, take, choose, pick, suppose, assume, set")
+_LET = _any("let, fix, define, denote, put, consider, take, choose, pick, set")
+_SUPPOSE = _any("suppose, assume")
 _IF = _any("if, for, whenever, when, where, provided, given, as long as, (?:sett|lett|tak|choos|defin|assum)ing")
 _THEN = _any(
     "then, we, one, it, holds?, thus, hence, therefore, so, implies, gives?, yields?, shows?, since, because, follows, "
@@ -27,10 +29,11 @@ _VERB = re.compile(r"\b(satisf(y|ies)|obeys?|attains?|achieves?|guarantees?|enjo
 _IDIOM = re.compile(  # a trigger that is none
     r"\b(denoted?|given|defined?) by\b|\b(a|an|the|any|each|convex|finite|compact|closed) set\b|\b(if and )?only if\b"
 )
-_TRIGGER = re.compile(rf"\b(?:(?P<exists>{_EXISTS})|(?P<asserted>{_THEN})|(?P<let>{_LET})|(?P<if>{_IF}))\b")
+_MOODS: dict[Role, str] = {"exists": _EXISTS, "asserted": _THEN, "let": _LET, "suppose": _SUPPOSE, "if": _IF}
+_TRIGGER = re.compile(rf"\b(?:{'|'.join(f'({words})' for words in _MOODS.values())})\b")
 _KIND = _any("an?, any, all, every, each, positive, non-?negative, real, integer, natural, number, vector, constant")
 _STATING = re.compile(  # words that end so lead straight to a condition
-    rf"\b(?:{_LET}|{_IF}|(?:suppose|assume|assuming|provided|such) that|with|satisfy(ing)?|and) (?:{_KIND}s? )*$"
+    rf"\b(?:{_LET}|{_SUPPOSE}|{_IF}|(?:{_SUPPOSE}|assuming|provided|such) that|with|satisfy(ing)?|and) (?:{_KIND}s? )*$"
 )
 _QUALIFYING = re.compile(rf"[ ,]*(?:holds |is true )?(?:{_IF}|provided that|with|such that) (?:{_KIND}s? )*")
 _JOINING = re.compile(rf"[ ,]*(?:and )?(?:{_KIND}s? )*")
@@ -106,14 +109,14 @@ def _mentions(chunks: list[str], formulas: list[Piece]) -> Iterator[list[Mention
         before, is_stated = words[i], bool(_STATING.search(words[i]))
         triggers = list(_TRIGGER.finditer(before))
         rest = before[triggers[-1].end() :] if triggers else before
-        mood = _ROLES[triggers[-1].lastgroup or ""] if triggers else mood
+        mood = list(_MOODS)[(triggers[-1].lastindex or 0) - 1] if triggers else mood
         if piece.kind == "inline" and re.fullmatch(r"\s*\\forall[^:]*", piece.text):
             piece, mood, is_stated = piece._replace(text=piece.text.replace(r"\forall", "", 1)), "if", False
         elif any(each.role == "asserted" for each in found):
             mood, is_stated = _after_assertion(mood, found[-1].role, before, piece)
         elif mood == "if" and _starts_main_clause(rest, words[1:], formulas, i):
             mood = "asserted"
-        if piece.kind == "display" and mood in ("let", "if") and not is_stated:
+        if piece.kind == "display" and mood in ASSUMED and not is_stated:
             is_stated = bool(re.search(r"\b(define|defined|denote|be)\b", before))
             mood = mood if is_stated else "asserted"
         role: Role = "exists" if re.match(rf" (?:is|are|being) (?:\w+ ){{0,3}}{_EXISTS}", words[i + 1]) else mood
@@ -122,11 +125,10 @@ def _mentions(chunks: list[str], formulas: list[Piece]) -> Iterator[list[Mention
         if role == "asserted" and found and found[-1].role == "if" and any(each.role == role for each in found):
             yield found
             found = []
-        found.append(Mention(piece, role, is_stated or mood == "let" and before == " , ", before, words[i + 1]))
+        found.append(
+            Mention(piece, role, is_stated or mood in ("let", "suppose") and before == " , ", before, words[i + 1])
+        )
     yield found
-
-
-_ROLES: dict[str, Role] = {"let": "let", "if": "if", "asserted": "asserted", "exists": "exists"}
 
 
 def _after_assertion(mood: Role, previous: Role, before: str, piece: Piece) -> tuple[Role, bool]:
@@ -135,7 +137,7 @@ def _after_assertion(mood: Role, previous: Role, before: str, piece: Piece) -> t
         return "if", True
     if previous == "if" and _JOINING.fullmatch(before):
         return ("if", True) if piece.kind == "inline" and _BOUND.match(piece.text) else ("asserted", False)
-    return "mentioned" if mood in ("let", "if") else mood, False
+    return "mentioned" if mood in ASSUMED else mood, False
 
 
 def _starts_main_clause(rest: str, words: list[str], formulas: list[Piece], i: int) -> bool:

@@ -18,6 +18,8 @@ _CONDITION = re.compile(  # words that qualify a formula, and so are no mere rea
     re.IGNORECASE,
 )
 _REASON = re.compile(r"\s*([(\[]|(by|since|because|using|from|due to|as)\b)", re.IGNORECASE)
+_NAMED_REASON = re.compile(r"^\W*[A-Z]\w|inequality|defin|lemma|theorem|convex|smooth|assumption|bound|rule|ity\b")
+_PROPERTY = re.compile(r"\b(even|odd|large|small|prime)\b")  # a reason that says so may be a condition
 _DEFINING = re.compile(r"\W*(\\\w+\W*)*?(def|\\Delta|\\triangle|\\vartriangle)\W*", re.IGNORECASE)
 _QUALIFYING = re.compile(r"(\\\w+[ {]*)*(d|D|p|P|law|a\. ?[se]\.?|\?|!|w\. ?[hp].*)[ }]*|.*\\(to|rightarrow)\b.*")
 _GAPS = (r"\quad", r"\qquad")
@@ -230,19 +232,20 @@ def _columns(cells: list[Tokens]) -> list[list[Tokens]]:
 
 
 def _without_reason(row: Tokens) -> Tokens:
-    """A reason ends its row: words or a reference that are set off by a gap, or that start as a reason does."""
+    """A reason ends its row: a reference, or words that read as a reason does."""
     for i in _outermost(row, brackets=False):
         before = trimmed(row[:i], "(", "[") if row[i].text in tex.TEXTS or row[i].text in tex.REFERENCES else []
         before = trimmed(before[:-1]) if before and before[-1].text in tex.SIZES else before
         if not before or _is_infix(before[-1]):
             continue
-        start = next(j for j in range(i, 0, -1) if row[j - 1] is before[-1])
-        between, words = [token.text for token in row[start:i]], _words_at(row, i)
-        is_apart = any(text in _GAPS for text in between)
-        if words is not None and _CONDITION.match(words):
+        start, after = next(j for j in range(i, 0, -1) if row[j - 1] is before[-1]), Stream(row[i + 1 :])
+        between, words = {token.text for token in row[start:i]}, after.word()
+        if row[i].text in tex.TEXTS and (_CONDITION.match(words) or _PROPERTY.search(words)):
             break
-        is_bracketed = "(" in between or "[" in between
-        if words is None or _REASON.match(words) or is_apart and (is_bracketed or not _has_relation(row[i:])):
+        if after.peek() in tex.JOINERS or after.peek() in tex.RELATIONS and words[-1:] in (")", "]"):
+            break  # the formula goes on
+        is_named = between & {*_GAPS} and (between & {"(", "["} or _NAMED_REASON.search(words))
+        if row[i].text in tex.REFERENCES or _REASON.match(words) or is_named and not _has_relation(row[i:]):
             return row[:start]
     return row
 
