@@ -1,7 +1,7 @@
 """Random sequences of primitive rules on random terms. Each theorem is read at sample points, and must hold there.
 
-A sample cannot refute what is said of infinitely many values, and the reference reads no statement or recursion.
-So the rules in `UNSAMPLED` are left out.
+A sample cannot refute what is said of infinitely many values, and the reference reads no statement, recursion or
+integral. So the rules in `UNSAMPLED` are left out.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,7 +16,7 @@ from ..reference import TooClose
 from ..trials import Fault
 from .terms import VECTORS, M, N, Terms, X, Y, agree, constant
 
-UNSAMPLED = {"fixed_point", "intermediate_value", "lemma", "limit_law", "mean_value", "tabulate"}
+UNSAMPLED = {"fixed_point", "intermediate_value", "lemma", "limit_law", "mean_value", "measure_law", "tabulate"}
 _STEPS = 40
 
 

@@ -59,6 +59,14 @@ class Steps:
         domain = self.pick([*SPANS, *RANGES, "1..n", "[x, y]", "{1/2, x}"])
         return f"{self.pick(['', f'{self.formula()} or '])}{word}({self.formula('ii')} for i in {domain})"
 
+    def drawn(self):
+        """A body in w, and its law."""
+        law = self.pick(["normal(0, var=1)", "normal(x, var=y)", "bernoulli(1/3)", "bernoulli(x)", "uniform(0, 1)"])
+        parts = ["w", "w^2", "exp(x*w)", "relu(w - n)", "sin(w)", "1/w", "y", "(w if x > 0 else 1)"]
+        if self.rng.random() < 0.4:
+            law, parts = f"{law}^{self.pick('n2')}", ["w[1]", "w[2]^2", "sum(w)", "exp(x*sum(w))", "w[n]", "y"]
+        return self.pick(["{}", "{} + {}", "{}*{}", "x*{} - {}"]).format(*self.rng.choices(parts, k=2)), law
+
     def angles(self):
         a, b = (f"({self.pick([self.real, self.term, lambda: 'x', lambda: '2*y'])()})" for _ in range(2))
         sides = [
@@ -150,6 +158,11 @@ class Steps:
             fact, value = self.quantified("all"), self.pick(["1", "n", self.term()])
         return [fact], {"name": "w", "value": value}
 
+    def expect(self):
+        mean = "E({} for w ~ {})".format(*self.drawn())
+        method = self.pick([{}, {"by": self.pick(["linearity", "independence", "counting"])}])
+        return [f"{mean} < {self.term()}"], {"of": [mean], **method}
+
     def extremum(self):
         return [], {
             "of": f"{self.pick(['min', 'max'])}({self.term('ij')} {self.over()} if {self.formula('i')} {self.inner()})"
@@ -167,6 +180,9 @@ class Steps:
 
     def instance(self):
         return [], {"of": f"all({self.formula('ii')} {self.over()} if {self.formula('i')})", "at": [self.term()]}
+
+    def integrable(self):
+        return ["not integrable({} for w ~ {})".format(*self.drawn())], {}
 
     def keep(self):
         return [self.formula(), self.formula()], {"facts": self.rng.sample([1, 2, 3, 4], 2)}
@@ -187,11 +203,21 @@ class Steps:
         body = self.pick([self.term("ii"), f"{self.term('ii')}*sum({self.term('ijj')} {self.inner()})"])
         return [], {"of": f"sum({body} {self.over()})"}
 
+    def measure(self):
+        (u, law), name = self.drawn(), self.pick(["linearity", "monotonicity", "domination", "equality", "vanishing"])
+        return [], {"law": name, "name": "w", "from": law, "u": u, "v": f"abs({u})", "a": self.term()}
+
     def monotone(self):
         facts, step = self.shown(self.real(SMOOTH), self.pick(["0", "1", "x"]))
         slack, strictly = self.pick(["increasing", "decreasing"]), self.rng.random() < 0.3
         span = self.pick([self.span, self.span, self.pick(SPANS), "[y, inf)"])
         return facts, {**step, "slack": slack, "in": self.pick("xxxn"), "on": span, "strictly": strictly}
+
+    def pointwise(self):
+        body, law = self.drawn()
+        mean, total = (f"E({body} for w ~ {law})", f"abs({body})"), (self.total(), self.term("ww"))
+        whole, other = self.pick([mean, total])
+        return [], {"of": whole, "name": "w", self.pick(["below", "above", "equal"]): other}
 
     def recurse(self):
         base, step = self.term(), self.pick(["{} + {}", "{}*{}", "max({}, {})"]).format("f(n - 1, x, v)", self.term())

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from ...kernel import (
+    FALSE,
     TRUE,
     ZERO,
     Rejected,
@@ -67,7 +68,8 @@ def _integrable(formula: Term) -> Theorem | None:
     for name in names:
         with suppress(Rejected):
             theorem = measure_law(name, x, measure, body, ZERO, ZERO)
-            if (name != "compact" or not theorem.hypotheses) and formula in conjuncts(theorem.term):
+            applies = not theorem.hypotheses if name == "compact" else FALSE not in theorem.hypotheses
+            if applies and formula in conjuncts(theorem.term):
                 return part_of(theorem, formula)
     return None
 

@@ -223,7 +223,7 @@ def by_law_of_sum(whole: Term) -> Theorem | None:
         )
     values = bind("build", i, integers(ONE, measure.args[1] + 1), substitute(function, {t.name: i - 1}))
     fact = from_lemma("binomial distribution", measure.args[1], measure.args[0].args[0], values)
-    return joined(first, as_equality(*fact.term.args, fact))
+    return joined(first, as_equality(fact.term.args[0], fact.term.args[1], fact))
 
 
 def by_counting(whole: Term) -> Theorem | None:

@@ -137,10 +137,10 @@ def by_linearity(whole: Term) -> Theorem | None:
     if [*outsides.values()] == [[ONE]] and x.name in form.value.free:
         return None if form.value is body else with_args(whole, form)
     total, theorem = ZERO, congruence(ZERO, ())
-    for inside, factors in outsides.items():
+    for varying, factors in outsides.items():
         factor = add(*factors)
-        law = cited("linearity", x, measure, inside, total, factor)
-        total = factor * inside + total
+        law = cited("linearity", x, measure, varying, total, factor)
+        total = factor * varying + total
         one = value_in(law, integral(x, measure, total))
         theorem = chain(one, with_parts(one.value, theorem))
     spread = with_args(whole, chain(form, ring_identity(form.value, total)))

@@ -65,7 +65,8 @@ def pointwise(whole: Term, x: Term, op: str, left: Term, right: Term, theorem: T
     last = using(last, *(derive(each, *known) for each in conjuncts(member(m + 1, whole.args[1]))))
     longer = [granted(grown(side), *known) for side in sides if side.op == whole.op]
     if op == "==":
-        same = [as_equality(*sides), as_equality(*(substitute(body, {x.name: m + 1}) for body in (left, right)), last)]
+        after = {x.name: m + 1}
+        same = [as_equality(sides[0], sides[1]), as_equality(substitute(left, after), substitute(right, after), last)]
         step = as_formula(_equal_after(at(m + 1), longer, same))
     else:
         step = related(at(m + 1), longer, claim, last)

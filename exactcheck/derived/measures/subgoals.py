@@ -1,6 +1,6 @@
 """What a rule makes of a theorem: a side goal for what it assumes, and a fact."""
 
-from ...kernel import FACTS, Goal, Term, Theorem, conjoin, fact_formula, in_order
+from ...kernel import FACTS, FALSE, Goal, Term, Theorem, conjoin, fact_formula, in_order, require
 from ..facts.plain import SideGoal
 from ..logic.rules import using
 from ..step import Step
@@ -8,6 +8,7 @@ from ..step import Step
 
 def side_goal(goal: Goal, *theorems: Theorem) -> SideGoal:
     assumed = frozenset().union(*(each.hypotheses for each in theorems))
+    require(FALSE not in assumed - goal.hypotheses, "a premise is plainly false")
     return SideGoal(goal, conjoin(*in_order(each for each in assumed - goal.hypotheses if not _is_classical(each))))
 
 

@@ -57,7 +57,9 @@ def product_tails(context: Context, goal: Goal, product: Term, m: Term) -> Itera
         return
     excess, is_small = canonical(factor - 1), sign_at(_at(factor - 1, m, lo + 9), {}) < 0
     whole = antidifference(excess, m) or context.cached((_integral, excess), lambda: _integral(goal, excess, m))
-    for later in _LATER_FACTORS if whole else ():
+    if whole is None:
+        return
+    for later in _LATER_FACTORS:
         head = canonical(mul(*(_at(factor, m, lo + k) for k in range(later + 1))))
         tail = whole - _at(whole, m, lo + later)
         yield Estimate(lo + later, ">=" if is_small else "<=", head * (1 + tail) if is_small else head / (1 - tail))
