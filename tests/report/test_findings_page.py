@@ -63,6 +63,14 @@ def test_nor_is_a_result_that_it_leaves_undefined(expect):
     assert "[1 statement undefined]" in page and not re.search(r"[Ff]alse|[Rr]efuted(?! or undefined|\)|\")", page)
 
 
+def test_a_drafted_lemma_is_named_and_is_neither_an_error_nor_cleared():
+    page = pages(claims('id = "lem:a", kind = "lemma", title = "Lemma", statement = "2 < 1", drafted = true'))[
+        "README.md"
+    ]
+    assert "No error is established" in page and "[1 drafted claim fails as read]" in page and "Lemma lem" in page
+    assert not re.search("[Ff]alse|Refuted|No error was found", page)
+
+
 def test_the_terminal_calls_an_unexpected_refutation_a_finding(tmp_path, capsys):
     (file := tmp_path / "theirs.toml").write_text('claim = [{ id = "a", statement = "2 < 1" }]')
     assert dispatch(["run", str(file), "--out", str(tmp_path / "out"), "--jobs", "1"]) == 1

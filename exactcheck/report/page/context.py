@@ -53,17 +53,21 @@ class Context(Standing):
                     homes[step] = result
         return homes
 
-    def name(self, id: str) -> str:
-        """The id; or if that is one word, the name that opens a result's title, as in "Lemma 2: ..."."""
+    def _opening(self, id: str) -> str:
+        """The name that opens a result's title, as in "Lemma 2: ...", if its id is one word. Or else the id."""
         entry = self.entries[id]
         short = re.split(r": | \(", entry.title)[0]
         is_name = entry.kind in RESULTS and " " not in id and 0 < len(short) <= 32 and "$" not in short
         return short if is_name else id
 
+    def name(self, id: str) -> str:
+        """A bare "Lemma" takes its id for a number."""
+        opening = self._opening(id)
+        return f"{opening} {id}" if opening != id and opening.lower() in RESULTS else opening
+
     def gist(self, id: str) -> str:
         """The title, without a name at its start."""
-        title = self.entries[id].title
-        return re.sub(rf"^{re.escape(self.name(id))}(: | (?=\()|$)", "", title)
+        return re.sub(rf"^{re.escape(self._opening(id))}(: | (?=\()|$)", "", self.entries[id].title)
 
     def titled(self, id: str, linked: bool = True) -> Inline:
         name = self.link(id) if linked else Strong(self.name(id))

@@ -79,7 +79,7 @@ class Findings:
             rows.extend([Row(label, [Paragraph(text)])] if text else [])
 
         row("The text says", parts.quotation(entry))
-        if failures and not entry.title:
+        if self._is_told_by_formula(id):
             rows.append(Row(self._charge(id), parts.statement(context, failures[0])))
         else:
             row(self._charge(id), _sentence(entry.title or id))
@@ -94,6 +94,10 @@ class Findings:
         status: Inline = context.badge(id) if failures else ""
         heading = Heading(level, [f"{self._numbers[id]}. {self._place(id)} ", status], f"finding-{self._numbers[id]}")
         return Group(f"finding {context.own(id).tone}", [heading, Rows(rows), self._formulas(id, others)])
+
+    def _is_told_by_formula(self, id: str) -> bool:
+        """It has no title, or is a draft, of which the reading is what matters."""
+        return self._context.is_refuted(id) and (self._context.entries[id].drafted or not self._context.gist(id))
 
     def _place(self, id: str) -> str:
         return self._context.entries[id].place or self._context.name(id)
@@ -137,7 +141,10 @@ class Findings:
     def _formulas(self, id: str, others: list[str]) -> Block:
         context, entry, failures = self._context, self._context.entries[id], self._failures(id)
         meta = [context.link(id, id), certificate_link(failures[0]) if failures else "", parts.caveats(entry)]
-        blocks = [*(parts.statement(context, failures[0]) if failures and entry.title else []), *parts.note(entry)]
+        blocks = [
+            *(parts.statement(context, failures[0]) if failures and not self._is_told_by_formula(id) else []),
+            *parts.note(entry),
+        ]
         closing = Paragraph(joined(meta, " · "), "meta")
         return Fold("The formula, and notes" if failures else "Notes", [*blocks, closing]) if blocks else closing
 

@@ -130,7 +130,12 @@ def _wrong(context: Context) -> Row:
         )
         if ids
     ]
-    blocks: list[Block] = [Paragraph(lead if found.errors else "No error was found in what was decided.")]
+    none = (
+        "No error is established, but see what fails as read below."
+        if found.as_read
+        else "No error was found in what was decided."
+    )
+    blocks: list[Block] = [Paragraph(lead if found.errors else none)]
     blocks += [_lines([*map(found.line, found.errors)], numbered=True)] if found.errors else []
     blocks += [Paragraph(["Also ", listed(lesser), "."])] if lesser else []
     return Row("Wrong", blocks, "bad" if found.errors else "plain")
