@@ -186,9 +186,15 @@ def prove(
 def value(term: str, let: Texts = (), *, digits: int = 30, timeout: float | None = None) -> "CertifiedValue | None":
     """A certified value: exact where it is rational, else to so many digits. None if that could not be reached."""
     try:
-        return call_within(timeout, derived.value, _texts([term])[0], _texts(let), _digits(digits))
+        return call_within(timeout, derived.value, _texts([term])[0], _texts(let), _digits(digits), _by_search)
     except NoAnswer:
         return None
+
+
+def _by_search(text: str, definitions: Sequence[str], digits: int) -> "CertifiedValue | None":
+    from .search import valuation
+
+    return valuation.value(text, definitions, digits)
 
 
 def moments(distribution: str, let: Texts = (), *, digits: int = 30, timeout: float | None = None) -> "Summary":

@@ -47,7 +47,8 @@ from .measures.evident import evident, is_about_integrability
 from .measures.expectations import METHODS, Expectations, has_expectation, outcomes
 
 # Integrals
-from .integrals.integrand import Integrand, background, normal_integrand
+from .integrals.integrand import Integrand, background
+from .integrals.shown import normal_integrand
 
 # Words and figures
 from .valuation import value

@@ -52,6 +52,7 @@ class Driver:
         self.assumed: set[Term] = set()  # what the hypotheses say
         self.cited: set[str] = set()  # from the library
         self.cases = 0
+        self.shown: dict[Term, Term] = {}  # by the steps of the proofs that it has closed
         self._results: dict[tuple[Goal, str], tuple[list[Goal], Step]] = {}
 
     def apply(self, goal: Goal, step: Json) -> list[Goal]:
@@ -100,6 +101,7 @@ class Driver:
             require(not ("then" in step and "each" in step), "a step has `then` or `each`, not both")
             require(subgoals or not {"then", "each"} & step.keys(), f"rule {step['rule']} leaves nothing to show")
             children = [step["each"]] * len(subgoals) if "each" in step else step.get("then", [])
+            self.shown |= accepted.shown
             siblings.append(plan := Plan(step["rule"], accepted))
             pairs = paired(subgoals, children, f"rule {step['rule']}")
             pending.extend((subgoal, child, plan.below) for subgoal, child in reversed(pairs))

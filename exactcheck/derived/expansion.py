@@ -32,6 +32,7 @@ from ..kernel import (
 from . import library
 from .citations import is_citation
 from .driver import Driver, Plan, paired
+from .integrals.shown import knowing
 from .kept import kept
 from .logic.rules import absurd, detach, part_of, using
 from .scratch import one_check
@@ -55,7 +56,10 @@ def expand(claim: Claim, draft: Certificate, goals: dict[str, list[Goal]]) -> Ex
                     _example(driver, *some) if role == "example" else driver.close(some[0], evidence.pop(role, None))
                 )
         require(not evidence, f"the evidence has fields that show nothing: {list(evidence)}")
-        description = {"cases": str(driver.cases) if driver.cases else None, **_failure(claim.parsed, draft, goals)}
+        description = {
+            "cases": str(driver.cases) if driver.cases else None,
+            **_failure(claim.parsed, draft, goals, driver),
+        }
     theorems = list(map(Justifier(driver).theorem, plans))
     return Expansion(theorems, list(driver.lemmas.values()), list(driver.cited & library.NAMED), description)
 
@@ -90,11 +94,12 @@ def _example(driver: Driver, goal: Goal) -> Plan:
         raise Rejected("the example does not meet the domains and the where") from None
 
 
-def _failure(statement: Statement, draft: Certificate, goals: dict[str, list[Goal]]) -> Json:
+def _failure(statement: Statement, draft: Certificate, goals: dict[str, list[Goal]], driver: Driver) -> Json:
     if "before" in goals:
         return describe_failure(statement, {statement.names[0]: number(read_decimal(draft.threshold or "") - 1)})
     if draft.verdict == "refuted" and statement.kind != "eventually":
-        return describe_failure(statement, statement.read_point(draft.counterexample or {}, {})[0])
+        with knowing(driver.shown):
+            return describe_failure(statement, statement.read_point(draft.counterexample or {}, {})[0])
     return {}
 
 

@@ -51,6 +51,7 @@ class Step(Scratch):
         self.goal, self.scope = goal, {**(recursions or {}), **goal.scope}
         self.lemma = lemma  # a lemma proved earlier, or a classical fact, by name
         self.cases = 0  # how many the rule enumerated
+        self.shown: dict[Term, Term] = {}  # closed terms and formulas, each with an equal one, to describe a failure
         self.justify: Callable[..., Theorem] = lambda only: only  # from theorems that close the subgoals
         self.cited: tuple[Statement, list[Theorem]] | None = None  # the driver fills in what closes its goals
 

@@ -1,8 +1,9 @@
 """The certified value of a text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..kernel import (
+    FIRST_BITS,
     Elaborator,
     InputError,
     Scope,
@@ -18,28 +19,58 @@ from ..kernel import (
     mul,
     number,
     parse,
+    subterms,
 )
 from .estimates import decided
 from .normal.canonical import decide
 from .wording.digits import CertifiedValue, certified
 from .wording.failure import undefined_in
 
+Valuation = Callable[[str, Sequence[str], int], CertifiedValue | None]
 _MOST_ENTRIES = 10_000
+_KINKS = ("if", "abs", "min", "max", "floor", "mod")
 
 
-def value(text: str, definitions: Sequence[str] = (), digits: int = 30) -> CertifiedValue | None:
-    """The value of a closed term, or None if no precision within the limit gives it."""
+def value(
+    text: str, definitions: Sequence[str] = (), digits: int = 30, searching: Valuation | None = None
+) -> CertifiedValue | None:
+    """The value of a closed term, or None if no precision within the limit gives it.
+
+    An integral that is past plain quadrature is left to `searching`.
+    """
     if digits < 1:
         raise InputError("the number of digits must be at least 1")
     limits.WORDS.check(count_words(" ".join([text, *definitions])))
     with limits.budget():
         scope = define(definitions)
         term, defined = _read(text, scope)
-        if (truth := decided(defined)) is False:
-            raise InputError(undefined_in(text, scope))
-        if term.rank and truth and decide(compare(">", mul(*dimensions(term)), _MOST_ENTRIES)):
-            raise InputError(f"it has more than {_MOST_ENTRIES:,} entries; ask for a row or an entry")
-        return _entrywise(term, digits) if truth else None
+        integrals = [x for x in subterms(term, lambda part: part.height > 0) if x.op == "integral" and not term.rank]
+        if not (searching and integrals):
+            return _evaluated(text, scope, Value(term, defined), digits)
+        is_plain = all(map(_suits_quadrature, integrals)) and decide(defined, most_bits=FIRST_BITS)
+        found = certified(term, digits) if is_plain else None
+    return found or searching(text, definitions, digits)
+
+
+def _evaluated(text: str, scope: Scope, read: Value, digits: int) -> CertifiedValue | None:
+    term, defined = read
+    if (truth := decided(defined)) is False:
+        raise InputError(undefined_in(text, scope))
+    if term.rank and truth and decide(compare(">", mul(*dimensions(term)), _MOST_ENTRIES)):
+        raise InputError(f"it has more than {_MOST_ENTRIES:,} entries; ask for a row or an entry")
+    return _entrywise(term, digits) if truth else None
+
+
+def _suits_quadrature(integral: Term) -> bool:
+    """Its body has no kinks, and is no polynomial, for which an exact value is at hand."""
+    _, measure, body = integral.args
+    ops = {"polynomial" if _is_polynomial_part(part) else part.op for part in subterms(body)}
+    return measure.op == "interval" and not body.height and ops.isdisjoint(_KINKS) and ops != {"polynomial"}
+
+
+def _is_polynomial_part(term: Term) -> bool:
+    is_natural_power = term.op == "pow" and term.args[1].is_whole and term.args[1].data > 0
+    return is_natural_power or term.op in ("var", "number", "add", "mul")
 
 
 def _entrywise(term: Term, digits: int) -> CertifiedValue | None:

@@ -29,7 +29,7 @@ from .tactics.analysis import (
 from .tactics.analysis.view import viewed
 from .tactics.arithmetic import combine
 from .tactics.arithmetic.positivity import radicals, rational, tangents
-from .tactics.integrals import closed as integrals
+from .tactics.integrals import schedule as integrals
 from .tactics.matrices import gram
 from .tactics.outline import following
 from .tactics.quantifiers import schedule as quantifiers
@@ -142,7 +142,7 @@ RECURSIONS = (
 
 TABLE: tuple[Tactic, ...] = (
     following.follow,
-    within(0.9, integrals.by_closed_forms),
+    within(0.9, integrals.over_integrals),
     within(0.08, quantifiers.refute),
     logic.settle_widths,
     within(0.4, gram.with_hypothesis),

@@ -86,7 +86,7 @@ class Steps:
     def antiderivative(self):
         facts, step = self.integral(["t", "exp(-t)", self.real()])
         function = self.pick(["t^2/2", "-exp(-t)", "atan(t)", "x*Phi(t)", "log(t)", "1/t", "sin(t)/(1 + t^2)", "y"])
-        return facts, {**step, "is": function, **self.pick([{}, {"sign": 1}, {"sign": -1}])}
+        return facts, {**step, "is": function, **self.pick([{}, {"sign": 1}, {"sign": -1}, {"perhaps_empty": True}])}
 
     def convergence(self):
         bodies = ["1/t", "-2/t", "x/t^2", "exp(-t)*sin(t)", "-t", "1/(1 + t^3)", "abs(t)", "0"]
@@ -96,6 +96,11 @@ class Steps:
     def discharge(self):
         formula = self.formula()
         return [f"{self.formula()} or not ({formula})"], {"that": formula}
+
+    def dominate(self):
+        facts, step = self.integral(["exp(-t^2)", "0", "1/t^2", self.real()])
+        like = self.pick(["t", "atan(t)", "-exp(-t)", "x*Phi(t)"])
+        return facts, {**step, "like": like, "times": self.pick(["1", "0", "2", "x"])}
 
     def transform(self):
         if self.rng.random() < 0.3:

@@ -44,6 +44,7 @@ from ...kernel import (
     substitute,
     to_term,
 )
+from ..citing import from_lemma
 from ..logic.conversions import identity_in
 from ..logic.enclosures import exactly
 from ..logic.linear import granted, schema
@@ -294,7 +295,7 @@ class Tail(Laws):
         if not all(bounds(factor).bounded for factor, part in tame if part is None):
             return None
         if (total := self._together(wild, depth)) is None:
-            return self._with_exponential_split(term, depth)
+            return self._with_exponential_split(term, depth) or self._with_normal_tail(term, wild, depth)
         if total.value is ZERO:
             for factor, part in tame:
                 total = self.joined("product", total, part) if part else self.vanishing(total, factor)
@@ -320,6 +321,23 @@ class Tail(Laws):
                 found = self.limit(mul(*halves, *(each for each in term.args if each is not factor)), depth)
                 return found and self.rewritten(found, term)
         return None
+
+    def _with_normal_tail(self, term: Term, wild: list[Limit], depth: int) -> Limit | None:
+        """As u tends to -inf, Phi(u) is exp(-u²/2) times a bounded factor."""
+        if (tail := next((part.term for part in wild if part.term.op == "Phi"), None)) is None:
+            return None
+        (u,), others = tail.args, mul(*(each for each in term.args if each is not tail))
+        small, falling = self.limit(self.region.term(others * call("exp", -(u**2) / 2)), depth), self.limit(u, depth)
+        if not small or not falling or small.value is not ZERO:
+            return None
+
+        def proof() -> Theorem:
+            bounded = using(from_lemma("normal tail ratio", u), schema("0 < -x implies x < 0", u))
+            late = self.whenever(bounded, [self.above(self.signed(falling, -1), ZERO)])
+            return self.law("vanishing", small.proof(), late, u=small.term, v=factor, b=ONE)
+
+        factor = tail * call("exp", u**2 / 2)
+        return self.rewritten(Limit(small.term * factor, ZERO, proof), term)
 
     def _small(self, factor: Term, depth: int) -> tuple[Term, Term, Limit] | None:
         """For a fixed power of log(1 + u), sin(u) or atan(u), where u tends to 0: its base, its exponent and u."""

@@ -69,7 +69,8 @@ class LimitComparison:
         is_finite = using(self.primitive.is_integrable([first, self.total]), self._throughout(rises), self._smooth())
         factor = call("abs", c) + 1
         multiple = slope.law("linearity", is_finite, slope.law("zero"), a=factor)
-        below = schema("abs(x/y - z) < 1 and 0 < y implies abs(x) <= (abs(z) + 1)*y", body, self.h, c, by=_at_most)
+        within = schema("abs(x - y) < 1 implies abs(x) <= abs(y) + 1", self.ratio.term, c)
+        below = using(scaled_bound(body, self.h, factor), within)
         bounded = self._throughout(using(below, near, self._regular()))
         outside = using(self.beyond.almost("domination", below.term, bounded, factor * self.h), multiple)
         lo = self.whole.measure.args[0]
@@ -130,13 +131,13 @@ class LimitComparison:
         return self.others.grounded(using(by_contradiction(placed.term, refuted), late))
 
 
+def scaled_bound(body: Term, slope: Term, factor: Term) -> Theorem:
+    return schema("abs(x/y) <= z and 0 < y implies abs(x) <= z*y", body, slope, factor, by=_at_most)
+
+
 def _at_most() -> Theorem:
-    sign = read("0 < y")
-    sides = [
-        _times_y(derive(read(f"0 <= abs(z) + 1 {op} x/y"), read("abs(x/y - z) < 1")), f"(abs(z) + 1)*y {op} x", sign)
-        for op in "+-"
-    ]
-    return derive(read("abs(x) <= (abs(z) + 1)*y"), *sides)
+    sides = [_times_y(derive(read(f"0 <= z {op} x/y"), read("abs(x/y) <= z")), f"z*y {op} x") for op in "+-"]
+    return derive(read("abs(x) <= z*y"), *sides)
 
 
 def _at_least() -> Theorem:
@@ -147,6 +148,7 @@ def _at_least() -> Theorem:
     return derive(read("abs(y) <= u/z*x"), scaled, signs[0])
 
 
-def _times_y(fact: Theorem, text: str, sign: Term) -> Theorem:
+def _times_y(fact: Theorem, text: str) -> Theorem:
+    sign = read("0 < y")
     product = using(combine([[fact.term, sign]]), fact)
     return put_in(product, identity(product.term.args[1], read(text), [sign]))

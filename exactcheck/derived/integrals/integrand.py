@@ -24,6 +24,7 @@ from ...kernel import (
     domains,
     equivalent,
     implies,
+    indicator,
     integral,
     is_integrable,
     laws,
@@ -53,8 +54,9 @@ from ..logic.rules import (
     using,
     with_args,
 )
-from ..normal.canonical import canonical, plain
+from ..normal.canonical import plain
 from ..step import Step
+from .shown import normal_integrand
 
 
 class Integrand(NamedTuple):
@@ -122,11 +124,6 @@ def background(goal: Goal) -> Goal:
     return goal.with_facts(*(fact for fact in goal.facts if not any(x.op in INFINITE for x in subterms(fact))))
 
 
-def normal_integrand(binder: Term) -> tuple[Term, Term]:
-    """What two spellings of one integral share. Its own canonical form might set off a quadrature."""
-    return canonical(binder.args[1]), canonical(binder.args[2])
-
-
 class Site:
     """The field `of` is an integral, or the formula integrable(...), and `name` is its variable in the other fields."""
 
@@ -153,6 +150,11 @@ class Site:
         x = self.integrand.x
         at_x = self._side(self.background.declare(x, domain), condition)
         return lambda: generalised(x, domain, at_x())
+
+    def show(self, part: Term, value: Term) -> None:
+        """For the description of a failure, if the step assumes nothing of its parts."""
+        if not part.free and all(fact.free for fact in self.background.facts) and value is not part:
+            self.step.shown[part] = value
 
     def _side(self, goal: Goal, condition: Term) -> Proof:
         self._sides.append(SideGoal(goal, condition))
@@ -185,7 +187,8 @@ class Site:
                 cases.append(chain(as_equality(old.integral, ZERO, diverges), symmetric(vanishes)))
             return using(by_cases(condition, *cases) if len(cases) > 1 else cases[0], self.is_valid())
 
-        flag = old.is_finite.args[1]
+        self.show(flag := old.is_finite.args[1], indicator(condition))
+        self.show(old.integral, new if self.has_value else old.integral)
         conversion = _replacing(flag, (condition, same_condition), (new, same_value) if self.has_value else None)
         facts = [conversion(fact) for fact in self.goal.facts]
         for before, after in zip(self.goal.facts, facts, strict=True):

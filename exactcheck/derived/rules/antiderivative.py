@@ -3,14 +3,16 @@
 The subgoals are, less those that are plain: the interval is not empty; the function is smooth at each point of it; its
 slope there is the body; with `sign`, 1 or -1, the body never has the other sign; the goal rewritten.
 If a limit is infinite, the body is not integrable. If both are finite and it has a `sign`, it is. Else that is open.
+With `perhaps_empty`, the first subgoal is that the interval is not empty or the rise is 0.
 """
 
-from ...kernel import FALSE, TRUE, ZERO, Goal, assume, compare, number, require
+from ...kernel import FALSE, TRUE, ZERO, Goal, assume, compare, disjoin, member, negate, number, require, symmetric
 from ..analysis.region import region_of
 from ..integrals.ends import ENDLESS, limits_at_ends
 from ..integrals.fundamental import Primitive
 from ..integrals.integrand import Agreement, Site
-from ..logic.rules import as_equality, chain, part_of, rewritten, using
+from ..logic.linear import derive
+from ..logic.rules import as_equality, by_cases, chain, generalised, part_of, reflexive, rewritten, using
 from ..step import Step
 from ..wording.printer import show
 
@@ -25,15 +27,17 @@ def check(goal: Goal, step: Step) -> list[Goal]:
     primitive = Primitive(old.of(function), ends)
     slope, signed = primitive.slope, old.of(turn * primitive.slope.body)
     same = compare("==", body, signed.body)
-    conditions = [site.given(old.is_ordered), site.throughout(span, primitive.smooth)]
-    is_same = site.throughout(span, same)
     wild = next(((end, each) for end, each in zip(ends, found, strict=True) if each and each.value in ENDLESS), None)
     finite = [each for each in found if each]
     require(wild or len(finite) == 2, f"no limit of `{show(function)[:200]}` is found at an end")
     require(not wild or not sign, "a body that is not integrable needs no sign")
+    value = ZERO if wild else region.term(rise := turn * (finite[1].value - finite[0].value))
+    may_be_empty = step.take("perhaps_empty", bool, False)
+    require(not (wild and may_be_empty), "an empty interval has an integral")
+    is_usual = site.given(disjoin(old.is_ordered, compare("==", value, ZERO)) if may_be_empty else old.is_ordered)
+    conditions, is_same = [is_usual, site.throughout(span, primitive.smooth)], site.throughout(span, same)
     if sign:
         conditions.append(site.throughout(span, compare(">=", slope.body, ZERO)))
-    value = ZERO if wild else region.term(rise := turn * (finite[1].value - finite[0].value))
 
     def agreement() -> Agreement:
         law = old.almost("equality", same, is_same(), signed.body)
@@ -50,8 +54,18 @@ def check(goal: Goal, step: Step) -> list[Goal]:
             )
         found = found._replace(equal=chain(found.equal, total, region.grounded(region.equality(rise))))
         if sign:
-            return found.using(primitive.is_integrable(finite)).using(*shown)
+            return found.using(primitive.is_integrable(finite)).using(*shown)._replace(necessary=reflexive(TRUE))
         is_finite = assume(old.is_finite)
         return Agreement(is_finite, is_finite, using(found.equal, found.necessary)).using(*shown)
 
-    return site.rewritten(FALSE if wild else TRUE if sign else old.is_finite, value, agreement)
+    def in_any_case() -> Agreement:
+        usual, is_empty = agreement(), negate(old.is_ordered)
+        vanishes = derive(compare("==", body, ZERO), member(x, span), is_empty)
+        law = old.almost("equality", vanishes.term, generalised(x, span, vanishes), ZERO)
+        empty = old.agreeing(law, old.of(ZERO).is_finite, ZERO).using(old.law("zero"))
+        is_zero = as_equality(value, ZERO, derive(compare("==", value, ZERO), is_usual(), is_empty))
+        equal = by_cases(old.is_ordered, usual.equal, chain(empty.equal, symmetric(is_zero)))
+        return Agreement(usual.necessary, by_cases(old.is_ordered, usual.sufficient, empty.sufficient), equal)
+
+    condition = FALSE if wild else TRUE if sign else old.is_finite
+    return site.rewritten(condition, value, in_any_case if may_be_empty else agreement)

@@ -3,7 +3,7 @@
 First it must follow from those that speak of no integral. So a claim's goal is rid of the conditions of definedness.
 """
 
-from ...kernel import Goal, conjuncts, negate
+from ...kernel import FALSE, TRUE, Goal, conjuncts, negate
 from ..facts.simplifying import assuming
 from ..integrals.integrand import background
 from ..logic.conversions import Reasons
@@ -16,6 +16,7 @@ def check(goal: Goal, step: Step) -> list[Goal]:
     reasons = Reasons({*goal.hypotheses, *parts})
     simpler = assuming(goal, formula, reasons)
     step.justify = lambda fails, closed: by_cases(formula, reasons.grounded(closed), fails)
+    step.shown = {} if background(goal).facts else {formula: TRUE, negate(formula): FALSE}
     return [
         background(goal).given(negate(formula)),
         simpler.with_facts(*(fact for fact in simpler.facts if fact not in parts)),

@@ -10,9 +10,11 @@ from itertools import islice
 
 from ...kernel import (
     MATRIX_FUNCTIONS,
+    MOST_BITS,
     OPPOSITES,
     Definition,
     Elaborator,
+    Evaluator,
     ExactcheckError,
     Json,
     Node,
@@ -26,18 +28,22 @@ from ...kernel import (
     compare,
     comprehensions,
     conjoin,
+    domains,
     extended,
     kind_of,
     limits,
     members,
     operands,
     parse,
+    precision,
     substitute,
     text_of,
 )
-from ..estimates import decided
+from .. import estimates
+from ..integrals.shown import as_shown
 from ..normal.canonical import canonical
 from .arrays import misfit
+from .decimals import write_decimal
 from .digits import certified
 from .printer import show
 
@@ -62,6 +68,10 @@ def describe_failure(statement: Statement, point: Point) -> Json:
                 return {}
         return {"sides": list(islice(body.sides(False), _MOST_SIDES)) or None}
     return {}
+
+
+def decided(formula: Term, most_bits: int = MOST_BITS) -> Truth:
+    return estimates.decided(as_shown(formula), most_bits)
 
 
 def undefined_in(text: str, scope: Scope) -> str:
@@ -201,7 +211,7 @@ class Place:
         elif clauses[0].data == "for":
             name, tree = clauses[0].children[0].children
             domain, defined = comprehensions.domain(self.reader, tree, self.scope)
-            for value, _ in members(canonical(domain)) if decided(defined) else ():
+            for value, _ in members(canonical(domain)) if domains.is_finite(domain) and decided(defined) else ():
                 yield from self.binding(str(name), value).at_members(clauses[1:])
 
 
@@ -216,5 +226,10 @@ def _values(left: Term, right: Term) -> dict[str, str]:
 
 
 def _value(term: Term, digits: int) -> str:
-    value = certified(term, digits, _LONGEST_EXACT)
+    if (known := as_shown(term)) is not term and known.height:  # its ends may have been cut off roughly
+        with precision(128):
+            ball = Evaluator().bounds(known).ball()
+        texts = (write_decimal(ball, fewer) for fewer in range(min(digits, 30), 1, -1))
+        return next((f"≈{text}" for text in texts if text), "?")
+    value = certified(known, digits, _LONGEST_EXACT)
     return "?" if value is None else value.text if value.exact else f"≈{value.text}"

@@ -16,7 +16,7 @@ from ..numeric.numbers import acb, arb, working_bits
 from ..terms.graph import COMPARISONS, Sort, Term
 
 Piece = Callable[[acb], Any]  # gives a complex ball, or for a formula its truth
-_MOST_BITS, _MOST_POINTS_PER_BIT, _MOST_HALVINGS = 4096, 400, 24
+_MOST_BITS, _MOST_POINTS_PER_BIT, _MOST_HALVINGS = 4096, 400, 200
 
 
 class _NoContinuation(Exception):
@@ -57,7 +57,7 @@ def quadrature(body: Term, x: Term, lo: arb, hi: arb, value: Callable[[Term, Int
             errors.append(error)
             return acb(0)
 
-    if not is_bounded(lo, hi, _MOST_HALVINGS):
+    if not is_bounded(lo, hi, min(bits // 2, _MOST_HALVINGS)):
         return NAN
     total = acb.integral(integrand, lo, hi, eval_limit=_MOST_POINTS_PER_BIT * bits)
     if errors:

@@ -198,7 +198,8 @@ def _transform(step: Json) -> Inline:
 
 def _antiderivative(step: Json) -> Inline:
     one_sign = ", and the body has one sign" if step.get("sign") else ""
-    return _filled(f"For {{of}}, an antiderivative in {{name}} is {{is}}{one_sign}.", step)
+    also = " It gives 0 if the interval is empty." if step.get("perhaps_empty") else ""
+    return _filled(f"For {{of}}, an antiderivative in {{name}} is {{is}}{one_sign}.{also}", step)
 
 
 def _convergence(step: Json) -> Inline:
@@ -268,6 +269,9 @@ WORDS = {
     "transform": Words("change of an integral", _transform, goes_on=True),
     "antiderivative": Words("antiderivative", _antiderivative, goes_on=True),
     "convergence": Words("test of convergence", _convergence, goes_on=True),
+    "dominate": Words(
+        "bound on an integral", "In {of}, the body is within {times} times the slope of {like} in {name}.", goes_on=True
+    ),
     "discharge": Words("side condition", "Note that {that}.", ["That holds"], goes_on=True, routine=True),
     "linear": Words("linear expansion", "Expand {of} by linearity.", routine=True, silent=True),
     "reindex": Words("index change", _reindex),

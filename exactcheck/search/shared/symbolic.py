@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from inspect import CO_GENERATOR
 from types import FrameType
 from typing import Any
 
@@ -111,7 +112,8 @@ def metered(work: Callable[[], Any]) -> Any:
         nonlocal calls, imports
         if frame.f_code.co_name == "_find_and_load":  # an import happens only once, so it is free
             imports += (event == "call") - (event == "return")
-        elif not imports and (calls := calls + 1) % _BATCH == 0:
+        elif not imports and (calls := calls + 1) >= _BATCH and not frame.f_code.co_flags & CO_GENERATOR:
+            calls = 0  # a generator may be closing, and would then swallow the end of the budget
             budget.spend(_BATCH)
 
     sympy.core.cache.clear_cache()  # so that the charge does not depend on earlier claims

@@ -1,8 +1,10 @@
 """Guesses at antiderivatives: a short table, substitution and integration by parts, and failing those sympy."""
 
-from typing import Any
+from collections.abc import Iterator
+from itertools import chain, combinations
+from typing import Any, NamedTuple
 
-from ....derived import abstracted, region_of
+from ....derived import PLAIN, abstracted, region_of
 from ....kernel import (
     HALF,
     ONE,
@@ -17,6 +19,7 @@ from ....kernel import (
     compare,
     differentiate,
     fmpq,
+    mul,
     number,
     placeholder,
     reals,
@@ -31,19 +34,41 @@ from ...shared.polynomials import by_powers_of
 from ...shared.symbolic import Bridge
 from ..quantifiers.solving import solutions
 from .pieces import Piece
-from .setting import Setting, inner_points
+from .setting import Setting, Stuck, inner_points
 
 _DEEPEST = 3  # substitutions and integrations by parts, one within another
 _HIGHEST = 60  # power of the variable
-_SYMPY_STEPS = 2_000_000
+_MOST_FACTORS = 5
+_SYMPY_STEPS = 1_200_000
 _SIMPLER_SLOPE = ("log", "atan", "Phi")
+
+
+class Shape(NamedTuple):
+    """x^k·log(x)^m·exp(q·x² + b·x)"""
+
+    k: Term
+    m: Term
+    q: Term
+    b: Term
+
+
+def shape_of(monomial: Monomial, x: Term) -> Shape | None:
+    powers = {base: fmpq(k) for base, k in monomial if base.op != "exp"}
+    parts = by_powers_of(PLAIN.polynomial(add(*(k * base.args[0] for base, k in monomial if base.op == "exp"))), x)
+    b, q, p = (to_term(parts.pop((power,), {})) for power in ((x, 1), (x, 2), (call("log", x), 1)))
+    k, m = number(powers.pop(x, 0)) + p, number(powers.pop(call("log", x), 0))
+    return None if parts or powers else Shape(k, m, q, b)
 
 
 def antiderivative(piece: Piece, body: Term, with_sympy: bool) -> Term | None:
     """Of a body that is smooth on the piece. Raises Depends."""
-    found, rest = _Table(piece.setting, piece.inside.goal, piece.x, _DEEPEST).in_part(body)
+    if piece.inside.region.is_zero(body):
+        return ZERO
+    found, rest = (table := _Table(piece.setting, piece.inside.goal, piece.x, _DEEPEST)).in_part(body)
     if rest is not ZERO:
-        if not with_sympy or (other := _by_sympy(piece, rest)) is None:
+        guesses = chain(table.cancelled(rest), table.products(rest)) if len(table.region.polynomial(rest)) > 1 else ()
+        other = next((each for each in guesses if table.region.is_zero(rest - slope_of(each, piece.x))), None)
+        if (other := other or (_by_sympy(piece, rest) if with_sympy else None)) is None:
             return None
         found += other
     middle = {piece.x.name: next(inner_points(piece.span))}
@@ -58,9 +83,22 @@ def antiderivative(piece: Piece, body: Term, with_sympy: bool) -> Term | None:
     return rewrite(found, real)
 
 
+def remainders(piece: Piece, body: Term) -> Iterator[Term]:
+    """What each way to integrate by parts leaves of the body."""
+    table = _Table(piece.setting, piece.inside.goal, piece.x, 0)
+    return (table.region.term(body - slope_of(each, piece.x)) for each in table.products(body))
+
+
+def slope_of(term: Term, x: Term) -> Term:
+    try:
+        return differentiate(term, x)[0]
+    except NotSmooth:
+        raise Stuck from None
+
+
 def _by_sympy(piece: Piece, body: Term) -> Term | None:
     def integrate(expression: Any, x: Any) -> Any:
-        return sympy.integrate(expression, x, conds="none", meijerg=False)
+        return sympy.integrate(expression, x, conds="none", meijerg=False, heurisch=False)
 
     def ask() -> Term | None:
         with budget.share(min(_SYMPY_STEPS, budget.left() // 2)):
@@ -82,7 +120,9 @@ class _Table:
         found, rest = list[Term](), list[Term]()
         for monomial, coefficient in by_powers_of(self.region.polynomial(body), self.x).items():
             budget.spend(200)
-            each = self._listed(monomial) or self._substituted(monomial) or self._by_parts(monomial)
+            each = (
+                self._listed(monomial) or self._arc(monomial) or self._substituted(monomial) or self._by_parts(monomial)
+            )
             (found if each else rest).append(to_term(coefficient) * (each or _product(monomial)))
         return add(*found), add(*rest)
 
@@ -90,15 +130,31 @@ class _Table:
         found, rest = self.in_part(body)
         return found if rest is ZERO else None
 
+    def cancelled(self, body: Term) -> Iterator[Term]:
+        """If its denominators cancel, it is a multiple of what stands above one."""
+        for monomial in [*by_powers_of(self.region.polynomial(body), self.x)][:_MOST_FACTORS]:
+            if found := self._listed(above := tuple(pair for pair in monomial if pair[0].op != "add")):
+                yield self.region.term(substitute(body / _product(above), {self.x.name: ZERO})) * found
+
+    def products(self, body: Term) -> Iterator[Term]:
+        """Each summand with some of its factors integrated, as the first term of an integration by parts.
+
+        An exponential may also be integrated together with its exponent's slope.
+        """
+        for monomial, coefficient in [*by_powers_of(self.region.polynomial(body), self.x).items()][:_MOST_FACTORS]:
+            for count in range(len(monomial) if len(monomial) <= _MOST_FACTORS else 0):
+                for chosen in combinations(monomial, count):
+                    if found := self._listed(chosen):
+                        others = tuple(pair for pair in monomial if pair not in chosen)
+                        yield to_term(coefficient) * _product(others) * found
+            for pair in (pair for pair in monomial if pair[0].op == "exp" and len(monomial) > 1):
+                yield to_term(coefficient) * _product(monomial) / slope_of(pair[1] * pair[0].args[0], self.x)
+
     def _listed(self, monomial: Monomial) -> Term | None:
         """x^k·log(x)^m, or x^k·exp(q·x² + b·x) for a natural number k."""
-        x, powers = self.x, {base: fmpq(k) for base, k in monomial if base.op != "exp"}
-        exponent = add(*(k * base.args[0] for base, k in monomial if base.op == "exp"))
-        parts = by_powers_of(self.region.polynomial(exponent), x)
-        b, q, p = (to_term(parts.pop((power,), {})) for power in ((x, 1), (x, 2), (call("log", x), 1)))
-        k, m = number(powers.pop(x, 0)) + p, number(powers.pop(call("log", x), 0))
-        if parts or powers or not _is_natural(m):
+        if (shape := shape_of(monomial, x := self.x)) is None or not _is_natural(shape.m):
             return None
+        k, m, q, b = shape
         if (b is not ZERO or q is not ZERO) and not (m is ZERO and _is_natural(k)):
             return None
         if self.setting.holds(compare("!=", q, 0)):
@@ -125,23 +181,34 @@ class _Table:
         s = self.region.term((-2 * q) ** HALF)
         return found + last * (2 * PI) ** HALF / s * call("exp", (b / s) ** 2 / 2) * call("Phi", s * x - b / s)
 
+    def _arc(self, monomial: Monomial) -> Term | None:
+        """1/Q or 1/sqrt(Q), for a quadratic Q that has no root or is concave. The root may be in two factors."""
+        if not (power := {number(-k) for _, k in monomial}) or power not in ({ONE}, {HALF}):
+            return None
+        x, quadratic = self.x, mul(*(base for base, _ in monomial))
+        parts = by_powers_of(PLAIN.polynomial(quadratic), x)
+        c, b, a = (to_term(parts.pop(each, {})) for each in ((), ((x, 1),), ((x, 2),)))
+        if parts or a is ZERO:
+            return None
+        if ONE in power and self.setting.at_sight(compare(">", gap := 4 * a * c - b**2, 0)):
+            return 2 * call("atan", (2 * a * x + b) / gap**HALF) / gap**HALF
+        if HALF in power and self.setting.at_sight(compare("<", a, 0)):
+            return call("atan", -(2 * a * x + b) / (2 * (-a) ** HALF) * _product(monomial)) / (-a) ** HALF
+        return None
+
     def _substituted(self, monomial: Monomial) -> Term | None:
         """With a new variable for one of its parts, the largest first."""
         body, x = _product(monomial), self.x
         for u in (part for part in subterms(body) if self.depth and _is_inner(part, body, x)):
             w = placeholder(self.goal.formula, body, *(each.term for each in self.goal.variables))
             goal = self.goal.declare(w, reals(ZERO) if self.region.sharp_bounds(u).positive else reals())
-            try:
-                slope = self.region.term(differentiate(u, x)[0])
-            except NotSmooth:
-                return None
-            if x.name not in slope.free and not self.setting.holds(compare("!=", slope, 0)):
-                continue
+            slope = self.region.term(slope_of(u, x))
             new = abstracted(self.region.term(body / slope), {u: w})
             inverses = solutions(u, w, x) if x.name in new.free else [x]
             if len(inverses) == 1 or (inverses and self.region.bounds(x).positive):
                 table = _Table(self.setting, goal, w, self.depth - 1)
-                if found := table.of(substitute(new, {x.name: inverses[0]})):
+                found = table.of(substitute(new, {x.name: inverses[0]}))
+                if found and (x.name in slope.free or self.setting.holds(compare("!=", slope, 0))):
                     return substitute(found, {w.name: u})
         return None
 
@@ -152,7 +219,7 @@ class _Table:
             return None
         table, factor = _Table(self.setting, self.goal, self.x, self.depth - 1), _product((pair,))
         if other := table.of(_product(tuple(each for each in monomial if each is not pair))):
-            rest = table.of(differentiate(factor, self.x)[0] * other)
+            rest = table.of(slope_of(factor, self.x) * other)
             return rest and factor * other - rest
         return None
 

@@ -1,81 +1,93 @@
-"""The tactic that puts closed forms in place of integrals, and settles whether they are defined."""
+"""Closed forms in place of integrals, and the answer to whether they are defined."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 
-from ....derived import background
-from ....kernel import FALSE, Goal, Json, Rejected, Term, Value, negate
+from ....derived import background, evident
+from ....kernel import FALSE, ZERO, Goal, Json, Rejected, Term, Value, compare, negate
 from ...core.argument import Argument
-from ...core.context import Context, committed
+from ...core.context import Context, GaveUp
 from ...core.evidence import above, written
-from .calculation import integrals_in, pending, without
+from .calculation import without
 from .defined import exceptions_in, settled
 from .setting import Depends, Setting, Stuck, side
+from .steps import only, pending
 
 _DEEPEST = 12  # cases within cases
 
 
-def by_closed_forms(context: Context, goal: Goal) -> Json | None:
+def by_closed_forms(context: Context, goal: Goal, with_sympy: bool = False, depth: int = _DEEPEST) -> Json | None:
     """Each integral that has a closed form gives way to it. Of the others, it is settled whether they converge."""
-    if not goal.formula.height or not integrals_in(goal.formula, goal):
+    argument, formula = simplified(start := Argument(context, goal), with_sympy)
+    is_root = is_target(context, goal)
+    if (not argument.steps and not formula and depth == _DEEPEST) or (formula and not depth):
         return None
-    is_root = context.target is not None and goal == context.target.goal()
-    return _proved(context, goal, is_root, _DEEPEST)
+
+    def in_case(context: Context, case: Goal) -> Json:
+        if formula and Setting(context, case, formula).contradiction():
+            return only(Argument(context, case), background(case).facts).closed_by(side)
+        context = restated(context, case) if is_root else context.testing(None)
+        if (proof := by_closed_forms(context, case, with_sympy, depth - 1)) is None:
+            raise GaveUp
+        return proof
+
+    def finish(context: Context, rest: Goal) -> Json:
+        if formula:
+            step = {"rule": "cases", "first": [written(formula, rest)]}
+            return above(step, [in_case(context, case) for case in context.search.driver.apply(rest, step)])
+        if FALSE in rest.facts:
+            return side(context, rest)
+        return (restated(context, rest) if is_root else context).whole().prove_part(rest)
+
+    return argument.checked(since=start).closed_by(finish)
 
 
-def _proved(context: Context, goal: Goal, is_root: bool, depth: int) -> Json | None:
-    """At the root, a point of any goal that is left refutes the target."""
-    argument, tried = Argument(context, goal), context.cached((_proved, goal), set[Term])
-    while (chosen := _next(argument.goal, tried)) is not None:
-        binder, is_exception = chosen
+def simplified(argument: Argument, with_sympy: bool) -> tuple[Argument, Term | None]:
+    """It goes on as far as it can, or up to a formula about the parameters on which the next step depends."""
+    memo = argument.context.search.memo
+    tried = set(memo.get((simplified, argument.goal, with_sympy), ()))
+
+    def evaluated(argument: Argument, binder: Term) -> Argument:
+        return without(argument, binder, with_sympy)
+
+    def next_task(goal: Goal) -> tuple[Callable[[Argument, Term], Argument], Term] | None:
+        """First definedness, then values, and last the convergence that was not evident."""
+        left = [] if FALSE in goal.facts else pending(goal)
+        tasks = ((settled, exceptions_in(goal)), (_evidently_finite, left), (evaluated, left)) if left else ()
+        return next(((f, x) for f, binders in tasks for x in binders if (f.__name__, x) not in tried), None)
+
+    while (chosen := next_task(argument.goal)) is not None:
+        method, binder = chosen
         try:
             with suppress(Stuck, Rejected):
-                argument = settled(argument, binder) if is_exception else without(argument, binder, True)
-            tried.add(binder)
+                argument = method(argument, binder)
         except Depends as open_:
-            if not depth:
-                return None
-            return _in_cases(argument, open_.formula, is_root, depth)
-    if not argument.steps and depth == _DEEPEST:
-        return None
-    argument.checked(since=Argument(context, goal))
-    context.cached((_proved, argument.goal), set[Term]).update(tried)
-    return argument.closed_by(lambda context, rest: _rest(context, rest, is_root))
+            return argument, open_.formula
+        tried.add((method.__name__, binder))
+    memo[simplified, argument.goal, with_sympy] = tried
+    return argument, None
 
 
-def _next(goal: Goal, tried: set[Term]) -> tuple[Term, bool] | None:
-    """First definedness, then values, and last the convergence of what is left."""
-    if FALSE in goal.facts:
-        return None
-    if exception := next((each for each in exceptions_in(goal) if each not in tried), None):
-        return exception, True
-    return next(((each, False) for each in pending(goal) if each not in tried), None)
+def _evidently_finite(argument: Argument, binder: Term) -> Argument:
+    """Under a law, a body of moderate growth needs no test."""
+    is_finite = compare("<", ZERO, binder)
+    if binder.op != "integrable" or binder.args[1].op == "interval" or not evident(is_finite):
+        raise Stuck
+    return argument.then("discharge", {"that": is_finite}, side)
 
 
-def _in_cases(argument: Argument, formula: Term, is_root: bool, depth: int) -> Json:
-    def split(context: Context, goal: Goal) -> Json:
-        step = {"rule": "cases", "first": [written(formula, goal)]}
-        return above(step, [each(context, case) for case in context.search.driver.apply(goal, step)])
-
-    def each(context: Context, case: Goal) -> Json:
-        if Setting(context, case, formula).contradiction():
-            return _kept(context, case, background(case))
-        return committed(_proved(context, case, is_root, depth - 1))
-
-    return argument.closed_by(split)
+def is_target(context: Context, goal: Goal) -> bool:
+    """Whether every point of the goal refutes the target."""
+    if (target := context.target) is None or context.fixed:
+        return False
+    whole = target.goal()
+    return whole.variables == goal.variables and set(whole.facts) <= set(goal.facts)
 
 
-def _kept(context: Context, goal: Goal, fewer: Goal) -> Json:
-    places = [goal.facts.index(fact) + 1 for fact in fewer.facts]
-    return Argument(context, goal).then("keep", {"facts": places}).closed_by(side)
-
-
-def _rest(context: Context, goal: Goal, is_root: bool) -> Json:
-    """What is left is tested as a statement of its own, since the target's integrals may have no enclosure."""
-    if FALSE in goal.facts:
-        return side(context, goal)
-    if is_root and context.target is not None:
-        rest = copy(context.target)
-        rest.body = Value(negate(goal.formula))
-        context = context.testing(rest)
-    return context.whole().prove_part(goal)
+def restated(context: Context, goal: Goal) -> Context:
+    """What is left of the target is tested as a statement of its own, since its integrals may have no enclosure."""
+    assert context.target is not None
+    rest = copy(context.target)
+    rest.body = Value(negate(goal.formula))
+    return context.testing(rest)

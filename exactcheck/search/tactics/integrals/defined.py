@@ -22,9 +22,10 @@ from ...core import budget
 from ...core.argument import Argument, Prover
 from ...core.context import Context, GaveUp
 from ...core.evidence import unused_name
-from .calculation import integrals_in, opened, without
+from .calculation import without
 from .pieces import breaks
 from .setting import Setting, side
+from .steps import integrals_in, opened
 
 _STEPS = 1_500_000
 

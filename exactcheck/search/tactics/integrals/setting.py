@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 
-from ....derived import background, canonical, quantifiers_in, region_of
+from ....derived import background, canonical, evident, quantifiers_in, region_of
 from ....kernel import (
     FALSE,
     INFINITY,
@@ -14,6 +14,7 @@ from ....kernel import (
     TRUE,
     ZERO,
     Goal,
+    Interval,
     Json,
     Sort,
     Term,
@@ -24,12 +25,13 @@ from ....kernel import (
     subterms,
 )
 from ...core import budget
-from ...core.context import Context, GaveUp
+from ...core.context import Context, GaveUp, committed
 from ...core.evidence import above, unused_name
 from ...shared.numeric import Sample, truth_at
 from ...shared.sampling import plain_point, random_point
 
-_SAMPLES, _DRAWS = 6, 60
+ENDLESS = (MINUS_INFINITY, INFINITY)
+_SAMPLES, _DRAWS = 7, 60
 _STEPS = 300_000
 _FRACTIONS = (fmpq(5, 11), fmpq(1, 97), fmpq(3, 13), fmpq(13, 17), fmpq(88, 89))
 
@@ -47,9 +49,11 @@ class Stuck(Exception):
 
 def side(context: Context, goal: Goal) -> Json:
     """Most side conditions are plain from a normal form. Raises GaveUp."""
+    last = goal.facts[-1] if goal.facts else TRUE
+    if last.height and evident(negate(last)):
+        return committed(context.by(goal, {"rule": "integrable"}, partial(side, context)))
     if context.subgoals(goal, step := {"rule": "enclose"}) is not None:
         return step
-    last = goal.facts[-1] if goal.facts else TRUE
     if last.op == "any" and last.args[1].op == "interval" and not quantifiers_in(last.args[2]):
         step = {"rule": "fix", "name": unused_name("t", goal.scope)}
         return above(step, [side(context, each) for each in context.search.driver.apply(goal, step)])
@@ -83,7 +87,7 @@ class Setting:
         parts = subterms(bundle(self._about, *facts), lambda part: not _is_parameter(part, self.goal))
         unknowns, rng, found = [part for part in parts if _is_parameter(part, self.goal)], Random(0), list[Sample]()
         for turn in range(_DRAWS if unknowns else 1):
-            draw = random_point if turn % 3 == 2 else plain_point
+            draw = partial(_end_point, turn) if turn in (1, 2) else random_point if turn % 4 == 3 else plain_point
             drawn = {x: draw(self.region.bounds(x), x.sort == Sort.INT, rng) for x in unknowns}
             sample = {x: at for x, at in drawn.items() if at is not None}
             if len(sample) == len(drawn) and all(truth_at(fact, sample) is not False for fact in facts):
@@ -95,14 +99,19 @@ class Setting:
     def seen(self, formula: Term) -> set[bool | None]:
         return {truth_at(formula, sample) for sample in self.samples}
 
-    def holds(self, formula: Term) -> bool:
-        """Raises Depends, unless the facts settle it at sight. A case split then makes it one of them."""
+    def at_sight(self, formula: Term) -> bool | None:
         if (form := self.region.term(formula)) in (TRUE, FALSE):
             return form is TRUE
         facts = set(map(canonical, self.goal.facts))
         if (is_fact := canonical(formula) in facts) or canonical(negate(formula)) in facts:
             return is_fact
-        raise Depends(formula) if formula.free else Stuck
+        return None
+
+    def holds(self, formula: Term) -> bool:
+        """Raises Depends, unless the facts settle it at sight. A case split then makes it one of them."""
+        if (truth := self.at_sight(formula)) is None:
+            raise Depends(formula) if formula.free else Stuck
+        return truth
 
     def contradiction(self) -> Json | None:
         """A short proof that the facts hold nowhere."""
@@ -112,9 +121,14 @@ class Setting:
         return None
 
     def is_below(self, left: Term, right: Term) -> bool:
-        if {left, right} & {MINUS_INFINITY, INFINITY}:
+        if left in ENDLESS or right in ENDLESS:
             return left is not right and (left is MINUS_INFINITY or right is INFINITY)
         return self.holds(compare("<", left, right))
+
+
+def _end_point(which: int, span: Interval, whole: bool, rng: Random) -> fmpq | None:
+    end = span.lo if which == 1 else span.hi
+    return end.at if isinstance(end.at, fmpq) and not end.open else plain_point(span, whole, rng)
 
 
 def _is_parameter(term: Term, goal: Goal) -> bool:
