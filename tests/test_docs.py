@@ -1,6 +1,7 @@
 """Every example in the README and the docs runs, and every link between them leads somewhere.
 
 A page's blocks run in order, in one empty folder. A `toml` or `csv` block that opens with `# name` is saved as such,
+and so is a `latex` block that opens with `% name`.
 `python` blocks are doctests, `json` blocks are certificates, and `console` blocks are commands with their
 output, in which ... stands for anything.
 """
@@ -40,7 +41,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
     for kind, block in re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE):
-        if kind in ("toml", "csv") and block.startswith("# "):
+        if kind in ("toml", "csv", "latex") and block.startswith(("# ", "% ")):
             Path(block.split()[1]).write_text(block, encoding="utf-8")
         elif kind == "python":
             test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)

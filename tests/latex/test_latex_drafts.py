@@ -152,6 +152,19 @@ def test_a_symbol_that_is_introduced_anew_loses_its_old_domain():
     assert statements(text) == ["forall s in (0, inf), q in {2*s}: q > 0", "forall s in (-inf, 0): s < 1"]
 
 
+def test_what_holds_throughout_a_section_ends_with_it():
+    lemma = r"\begin{lemma} We have $s + 1 > 1$. \end{lemma}"
+    own = r"\begin{lemma} Let $s \in \mathbb{R}$. Then $s^2 \ge 0$. \end{lemma}"
+    source = rf"{lemma} Throughout this section, $s > 0$ is fixed. {lemma} {own} \section{{Next}} {lemma}"
+    assert statements(source) == ["forall s in (0, inf): s + 1 > 1", "forall s in reals: s^2 >= 0"]
+
+
+def test_an_update_rule_is_a_definition():
+    source = r"Let $x, g \in \mathbb{R}^2$. Recall the update rule \[ y = x - g. \] So \[ \|y - x\| = \|g\|. \]"
+    (statement,) = statements(source)
+    assert statement.endswith("y in reals^2 where y == x - g: norm(y - x) == norm(g)")
+
+
 def test_a_result_that_says_more_than_a_formula_has_no_statement():
     entries = drafted(r"\begin{lemma}\label{l} Let $x > 0$. Then $x + 1 > 0$ and \[ 2x > x. \] \end{lemma}")
     assert "latex" not in entries["l"] and entries["l"]["uses"] == ["l.1"]

@@ -15,7 +15,8 @@ from ..formulas.scope import Conventions, is_built_in, key_of, legal
 from ..formulas.symbols import symbols
 from ..tex.rows import chains, links
 from ..tex.tokens import Token, Unread, tokenize, written
-from .hypotheses import Assuming, Hypotheses, subjects
+from .contexts import Contexts
+from .hypotheses import Assuming, Hypotheses
 from .source import Source
 from .structure import Block, Piece, Structure, labels_in
 from .words import ASSUMED, Clause, Mention, clauses
@@ -58,13 +59,13 @@ class Draft:
         self._source, self._shared, self._conventions = source, shared, conventions
         self.title, self.entries = structure.title, list[Entry]()
         self._ids, self._labelled = set[str](), dict[str, list[Entry]]()
-        self._standing: dict[Block, Hypotheses] = {}
+        self._contexts = Contexts(structure.blocks)
         self._links: dict[Block, list[Entry]] = {}
         self._results = {
             block: self._result(block) for block in structure.blocks if block.kind not in ("text", "proof")
         }
         placed: dict[Block, list[tuple[int, Entry]]] = {}
-        for block in sorted(structure.blocks, key=lambda block: block.kind == "proof"):
+        for block in sorted(structure.blocks, key=lambda block: (block.kind != "text", block.kind == "proof")):
             related = [each for each in structure.blocks if (each.owner or each) is (block.owner or block)]
             setting = " ".join(piece.text for each in related for piece in each.pieces)
             placed[block] = list(self._block(block, Assuming(setting, shared, conventions)))
@@ -82,38 +83,22 @@ class Draft:
     def _result(self, block: Block) -> Entry:
         words = "".join(f"${piece.text}$" if piece.kind == "inline" else piece.text for piece in block.pieces)
         place = ", ".join(filter(None, [self._source.place(block.start), block.label]))
-        title = block.heading + (f" ({block.title})" if block.title else "")
+        title = f"{block.heading} {block.label or f'at {place}'}" + f" ({block.title})" * bool(block.title)
         entry = Entry(self._id(block.label or block.heading.lower()), block.kind, place, block.label or words, title)
         entry.note = shorten(words, 600, placeholder=" ...")
         self._labelled[block.label] = [entry]
         return entry
 
     def _block(self, block: Block, assuming: Assuming) -> Iterator[tuple[int, Entry]]:
-        """A statement's hypotheses stand throughout its proof, unless it has several parts. Elsewhere only new
-        symbols last, and a condition holds for its own sentence and for a `Then` after it."""
         told, result = list(clauses(block.pieces)), self._results.get(block)
-        asserted = [[each for each in clause.mentions if each.role == "asserted"] for clause in told]
-        is_alone = block.kind in _RESULTS and sum(map(len, asserted)) == 1 and not _says_more(told)
-        standing = self._standing[block.owner].copy() if block.owner in self._standing else Hypotheses()
-        current, inherited = standing.copy(), set(standing.declared.variables)
-        for mentions, is_consequence, starts_paragraph in told:
-            standing = Hypotheses() if starts_paragraph and block.kind == "text" else standing
-            lasting = [each for each in mentions if _lasts(each, in_statement=bool(result))]
-            if not result and not is_consequence:
-                standing.forget({name for each in lasting for name in subjects(each)} - inherited)
-            current = current if is_consequence else standing.copy()
-            assuming.add(current, [each for each in mentions if each.role in ASSUMED])
-            if result and sum(map(bool, asserted)) <= 1:
-                standing = current.copy()
-            else:
-                assuming.add(standing, lasting, only_new=not result)
-            for mention in mentions:
-                if mention.piece.kind == "display" and block.kind not in ("definition", "assumed"):
-                    yield from self._display(block, mention, current, result if is_alone else None)
-                elif result and is_alone and mention.role == "asserted":
-                    self._state(result, written(tokenize(mention.piece.text)), current)
+        asserted = sum(each.role == "asserted" for clause in told for each in clause.mentions)
+        is_alone = block.kind in _RESULTS and asserted == 1 and not _says_more(told)
+        for mention, given in self._contexts.walk(block, told, assuming):
+            if mention.piece.kind == "display" and block.kind not in ("definition", "assumed"):
+                yield from self._display(block, mention, given, result if is_alone else None)
+            elif result and is_alone and mention.role == "asserted":
+                self._state(result, written(tokenize(mention.piece.text)), given)
         if result:
-            self._standing[block] = standing
             yield block.start, result
 
     def _display(
@@ -133,7 +118,7 @@ class Draft:
             is_assumed = is_stated or relation.text in _DEFINING
             if result and len(found) == 1 and mention.role == "asserted" and not is_assumed:
                 entry = result
-                entry.place += f"; {place}" * bool(labels)
+                entry.place = place if labels else entry.place
             else:
                 others = self._links.setdefault(owner if owner in self._results else _TEXT, [])
                 stem = self._results[owner].id if owner in self._results else "text"
@@ -192,11 +177,6 @@ class Draft:
 
 
 _TEXT = Block("text", 0)  # stands for all that belongs to no result
-
-
-def _lasts(mention: Mention, in_statement: bool) -> bool:
-    """In a proof, "suppose x > 1" is one case, which ends without a word."""
-    return mention.role == "let" or mention.role == "suppose" and (in_statement or r"\sim" in mention.piece.text)
 
 
 def _says_more(told: list[Clause]) -> bool:

@@ -15,7 +15,7 @@ from ..formulas.scope import Conventions, Scope, is_built_in, legal
 from ..formulas.syntax import Node
 from ..tex.rows import chains
 from ..tex.tokens import Unread, tokenize
-from .words import Mention, is_relation
+from .words import Mention, is_equation, is_relation
 
 _ADJECTIVES = r"(?:(?:an?|any|all|every|each|two|three|some|fixed|arbitrary|strictly|positive|non-?negative|real|even|odd|unit|symmetric|random) )*"  # noqa: E501
 _NOUN = r"(?:integer|natural number|number|real|constant|scalar|vector|matri(?:x|ce)|variable)s?"
@@ -76,12 +76,12 @@ class Assuming:
         self._setting, self._shared, self._conventions = setting, shared, conventions
 
     def add(self, found: Hypotheses, mentions: list[Mention], only_new: bool = False) -> None:
-        """With `only_new`, no condition is taken but that which defines a new symbol."""
+        """With `only_new`, no condition is taken but one that defines a symbol."""
         taken = [(mention, self._reading(found, mention, words)) for mention, words in self._in_order(mentions)]
         for mention, more in taken:
             if not more and is_relation(mention.piece.text) and not only_new:
                 found.unread.append(" ".join(mention.piece.text.split()))
-            elif more and (more.declared.variables or not only_new):
+            elif more and (more.declared.variables or is_equation(mention.piece.text) or not only_new):
                 found.declared.conditions += more.declared.conditions
 
     @staticmethod
@@ -261,6 +261,9 @@ def _define(scope: Scope, equation: Node, found: Hypotheses) -> bool:
     if value.kind == "vector":
         found.declared.conditions.append(f"{name} == {value.text}")
     found.declared.variables[name] = Variable(
-        name, f"reals^({sizes.pop()})" if value.kind == "vector" else f"{{{value.text}}}"
+        name,
+        f"reals^{size if (size := sizes.pop()).isalnum() else f'({size})'}"
+        if value.kind == "vector"
+        else f"{{{value.text}}}",
     )
     return True

@@ -17,7 +17,7 @@ def _any(words: str) -> str:
     return f"(?:{words.replace(', ', '|')})"
 
 
-_LET = _any("let, fix, define, denote, put, consider, take, choose, pick, set")
+_LET = _any("let, fix, define, denote, put, consider, take, choose, pick, set, throughout, from now on")
 _SUPPOSE = _any("suppose, assume")
 _IF = _any("if, for, whenever, when, where, provided, given, as long as, (?:sett|lett|tak|choos|defin|assum)ing")
 _THEN = _any(
@@ -40,6 +40,8 @@ _JOINING = re.compile(rf"[ ,]*(?:and )?(?:{_KIND}s? )*")
 _RELATION = r"(?:[<>=≤≥]|\\(?:[lg]eq?(?:slant|q)?|neq?|in|sim|lesssim|gtrsim|asymp|[lg]t|coloneqq)(?![a-zA-Z]))"
 _SYMBOL = r"(?:\\?[a-zA-Z]+(?:\{\\?\w+\})?(?:[_^](?:\{[^{}]*\}|\\?\w+|\*)|')*)"
 _BOUND = re.compile(rf"\s*(?:[-0-9./\s]+{_RELATION}\s*)?{_SYMBOL}(?:\s*,\s*{_SYMBOL})*\s*(?:{_RELATION}|$)")
+_EQUATION = re.compile(rf"\s*(?:\\begin\{{\w+\*?\}}|\\label\{{[^{{}}]*\}}|\s)*{_SYMBOL}\s*&?\s*=")
+_UPDATE = re.compile(r"(?<!by the )(?<!from the )\bupdates?( rule)?( of( \w+){1,4}| is| are)?:? $")  # it defines
 _CLAUSE_END = re.compile(
     r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bi\.i\.d)(?<!\bEq)(?<!\bcf)[.?!;](?=\s|$)|\n\s*\n"
     r"|(?:,\s*and|\bbut|\bwhile|\bwhereas)(?=\s+(?:if|when|for)\b)|\botherwise\b"
@@ -65,6 +67,11 @@ class Clause(NamedTuple):
 
 def is_relation(latex: str) -> bool:
     return bool(re.search(_RELATION, latex))
+
+
+def is_equation(latex: str) -> bool:
+    """Whether it starts with a symbol and an equals sign."""
+    return bool(_EQUATION.match(latex))
 
 
 def clauses(pieces: list[Piece]) -> Iterator[Clause]:
@@ -112,6 +119,8 @@ def _mentions(chunks: list[str], formulas: list[Piece]) -> Iterator[list[Mention
         mood = list(_MOODS)[(triggers[-1].lastindex or 0) - 1] if triggers else mood
         if piece.kind == "inline" and re.fullmatch(r"\s*\\forall[^:]*", piece.text):
             piece, mood, is_stated = piece._replace(text=piece.text.replace(r"\forall", "", 1)), "if", False
+        elif _UPDATE.search(before) and is_equation(piece.text):
+            mood, is_stated = "let", True
         elif any(each.role == "asserted" for each in found):
             mood, is_stated = _after_assertion(mood, found[-1].role, before, piece)
         elif mood == "if" and _starts_main_clause(rest, words[1:], formulas, i):
