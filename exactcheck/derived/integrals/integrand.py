@@ -152,8 +152,8 @@ class Site:
         return lambda: generalised(x, domain, at_x())
 
     def show(self, part: Term, value: Term) -> None:
-        """For the description of a failure, if the step assumes nothing of its parts."""
-        if not part.free and all(fact.free for fact in self.background.facts) and value is not part:
+        """For the description of a failure."""
+        if not part.free and value is not part:
             self.step.shown[part] = value
 
     def _side(self, goal: Goal, condition: Term) -> Proof:

@@ -16,7 +16,7 @@ def check(goal: Goal, step: Step) -> list[Goal]:
     reasons = Reasons({*goal.hypotheses, *parts})
     simpler = assuming(goal, formula, reasons)
     step.justify = lambda fails, closed: by_cases(formula, reasons.grounded(closed), fails)
-    step.shown = {} if background(goal).facts else {formula: TRUE, negate(formula): FALSE}
+    step.shown = {} if formula.free else {formula: TRUE, negate(formula): FALSE}
     return [
         background(goal).given(negate(formula)),
         simpler.with_facts(*(fact for fact in simpler.facts if fact not in parts)),

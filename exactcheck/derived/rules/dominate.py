@@ -1,4 +1,4 @@
-"""dominate: the body of the integral `of` is at most `times` the slope of the function `like`, in absolute value.
+"""dominate: the body of the integral `of` is at most `times` the slope in `name` of the function `like`, in size.
 
 So it is integrable if the function has finite limits at the ends, and `times` their difference bounds the integral.
 The subgoals are, less those that are plain: the interval is not empty; at each point of it the function is smooth and
