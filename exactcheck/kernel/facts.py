@@ -31,6 +31,14 @@ FACTS = {
     " norm(A @ x) <= opnorm(A)*norm(x)",
     "operator norm is attained": "forall m in 0..inf, d in 1..inf, A in reals^(m, d):"
     " exists x in reals^d: norm(x) == 1 and norm(A @ x) == opnorm(A)",
+    # Of Hermite polynomials. They are monic, and their zeros are real and simple.
+    "hermite orthogonality": "forall j in 0..inf, k in 0..inf:"
+    " E(He(j, z)*He(k, z) for z ~ normal(0, var=1)) == (factorial(j) if j == k else 0)",
+    "hermite factors": "forall n in 0..inf, t in reals: He(n, t) == prod(t - node(n, i) for i in 1..n)",
+    "interlacing": "forall n in 1..inf, i in 1..n: node(n + 1, i) < node(n, i) < node(n + 1, i + 1)",
+    # Markov's remainder for Gauss's rule is f^(2n)(ξ)·n!/(2n)!, and here f is t^(2n).
+    "gauss remainder": "forall n in 1..inf:"
+    " moment(gauss_hermite(n), 2*n) == moment(normal(0, var=1), 2*n) - factorial(n)",
 }
 
 
