@@ -25,7 +25,8 @@ DEFINITIONS = ["doubled(n) = 1 if n == 0 else 2*doubled(n - 1)"]  # any twin may
 TWINS = [
     _twins("forall n in 0..inf: doubled(n) @ 2^n", "==", "<"),
     _twins("sqrt(2)*sqrt(3) @ sqrt(6)", "<=", "<", "!="),
-    _twins("forall x in [0, @]: x^2 <= x", "1", "1.01", outline="have x*(1 - x) >= 0"),
+    _twins("forall x in [0, @]: x^2 <= x", "1", "1.01", outline="have 0 <= x*x <= x*1"),
+    _twins("forall n in 1..inf: He(n + 1, 0) == -@*He(n - 1, 0)", "n", "1", outline="use next He at x = n, y = 0"),
     _twins("exp(pi) - pi < @", "20", "19.999"),  # 19.99909...
     _twins("forall n in 1..12: n^2 @ 144", "<=", "<"),
     _twins("forall n in 1..9 where n != @: 1/(n - 2)^2 > 0", "2", "3"),

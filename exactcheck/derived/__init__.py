@@ -13,6 +13,7 @@ from .rules import rule_named
 from .rules.combine import BITS, evidence_in
 from .rules.contract import contraction_in
 from .rules.generalize import abstracted
+from .rules.law import variables_of
 from .rules.enumerate import Cases
 from . import citations, library
 from .citations import Given

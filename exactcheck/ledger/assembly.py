@@ -43,9 +43,10 @@ def _with(task: Task, used: Outcome) -> Task:
         return without(f"it is {used.heading}")
     ours = [task.statement, *(text for earlier in task.given for text in _statements(earlier))]
     theirs, taken = _statements(given), _scope(task)
-    more = tuple(text for name, (text, _) in _meaning(theirs, used.task).items() if name not in taken)
+    source = replace(used.task, definitions=tuple(used.certificate.definitions)) if used.certificate else used.task
+    more = tuple(text for name, (text, _) in _meaning(theirs, source).items() if name not in taken)
     wider = replace(task, definitions=task.definitions + more, given=(*task.given, given))
-    for texts, home in ((ours, task), (theirs, used.task)):
+    for texts, home in ((ours, task), (theirs, source)):
         if changed := _meaning(texts, home).items() ^ _meaning(texts, wider).items():
             return without(f"`{min(name for name, _ in changed)}` has another meaning there")
     return wider

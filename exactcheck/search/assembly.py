@@ -16,15 +16,16 @@ def attempts(hints: Hints) -> Iterator[tuple[Hints, float]]:
     """The hints to search with in turn, each with its share of the effort.
 
     Lemmas can lead search astray, so they are tried only briefly before it has failed without them. Hypotheses come
-    last. An outline says for itself what is needed.
+    last. An outline that cites an entry says for itself what is needed.
     """
     proved = tuple(given for given in hints.given if not given.hypotheses)
     choices = [(proved, _BRIEFLY if proved else 1), ((), 1), (proved, 1), (hints.given, 1)]
     choices = choices[-1:] if hints.outline else choices
     placed = {citations.citation(line.name) for line in all_lines(read_outline(hints.outline)) if line.word == "use"}
+    names = [each.name for each in hints.given]
     for place, (given, share) in enumerate(choices):
         if (given, share) not in choices[:place]:
-            offered = tuple(each.name for each in given if each.name not in placed)
+            offered = tuple(each.name for each in given if placed.isdisjoint(names))
             yield replace(hints, given=given, offered=offered), share
 
 

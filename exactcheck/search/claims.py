@@ -25,7 +25,8 @@ from ..kernel import (
 from . import assembly, eventually
 from .core import budget
 from .core.context import Context, Counterexample, GaveUp, Hints, Search
-from .shared.hints import Lemmas
+from .shared.counterexamples import offer
+from .shared.hints import Lemmas, offered_terms
 from .shared.points import example
 from .table import TABLE
 from .tactics.falsify import established
@@ -117,6 +118,8 @@ def _example(context: Context, statement: Statement) -> Point:
     denial = copy(statement)
     denial.body = Value(FALSE)
     try:
+        offered = offered_terms(context, statement.region())
+        offer(context.testing(denial), {x: offered[x] for x in statement.names if x in offered and not offered[x].free})
         context.establish(denial)
     except Counterexample as found:
         return found.point

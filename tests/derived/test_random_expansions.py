@@ -111,6 +111,9 @@ class Steps:
         maps = [{"by": "1/t", "in": "(1, inf)", "falling": True}, {"by": "exp(t)", "in": "reals"}]
         return facts, {**step, **self.pick([{"as": "0"}, {"as": "t*x"}, {"at": self.term()}, *maps])}
 
+    def branch(self):
+        return [f"x < y or {self.formula()} and {self.formula()} or {self.formula()}"], {}
+
     def cases(self):
         formula, value = self.formula(), self.pick([f"floor({self.term()})", "n", "n % 3", "v[1] + v[2]"])
         step = self.pick([{"on": formula}, {"first": [formula, self.formula()]}, {"value": value}])
@@ -199,6 +202,11 @@ class Steps:
             "holds": [f"{small} < {large}"],
             **self.pick([{}, {"from": "u"}]),
         }
+
+    def law(self):
+        mean = f"E({self.real().replace('y', 'w')} for w ~ normal(0, var=1))"
+        of_integrals = {"name": "monotonicity", "at": {"u": mean, "v": "E(w^2 for w ~ normal(0, var=1))"}}
+        return [], self.pick([of_integrals, {"name": "next He", "at": {"x": self.term(), "y": self.real()}}])
 
     def lemma(self):
         point = {"n": self.term(), "k": self.pick(["1", "n", self.term()])}

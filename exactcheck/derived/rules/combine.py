@@ -32,6 +32,7 @@ from ...kernel import (
     constant,
     enclose,
     mul,
+    negate,
     precision,
     require,
     to_term,
@@ -44,6 +45,7 @@ from ..logic.enclosures import replay_bits
 from ..logic.linear import schema, times_zero
 from ..logic.rules import (
     Proof,
+    absurd,
     by_contradiction,
     forwards,
     part_of,
@@ -67,6 +69,9 @@ def check(goal: Goal, step: Step) -> list[Goal]:
         (step.read(multiplier), [step.read(text, "formula") for text in product.split(";")])
         for product, multiplier in step.take("sum", dict, {}).items()
     ]
+    if not summands and goal.facts and goal.facts[-1].height and negate(goal.facts[-1]) in goal.hypotheses:
+        step.justify = lambda: absurd(assume(goal.facts[-1]))  # it may deny that a vector lies in its domain
+        return []
     cited = dict.fromkeys(factor for _, factors in summands for factor in factors if factor is not TRUE)
     require(all(factor.op in ("<", "<=", "==") for factor in cited), "a factor is one comparison, and not by !=")
     known = _Known(goal, [step.read(text, "number or formula") for text in step.take("about", list, [])], list(cited))

@@ -90,6 +90,10 @@ def _lemma(step: Json) -> Inline:
     return ["Apply ", lemma_named(step["name"]), at and [" at ", at], "."]
 
 
+def _law(step: Json) -> Inline:
+    return ["Apply the law ", Span("strong", step["name"]), " at ", point(step["at"]), "."]
+
+
 def _keep(step: Json) -> Inline:
     return f"Only {len(step['facts']):,} of the facts are needed." if step["facts"] else "No fact is needed."
 
@@ -229,6 +233,8 @@ WORDS = {
     "enumerate": Words("enumeration", _enumerate),
     "cases": Words("case split", _cases, routine=True),
     "lemma": Words("lemma application", _lemma, ["Its hypotheses hold"], goes_on=True),
+    "branch": Words("split into alternatives", "Take each alternative in turn.", routine=True),
+    "law": Words("law", _law, ["Its premises hold"], goes_on=True),
     "keep": Words("choice of facts", _keep, routine=True, silent=True),
     "combine": Words("algebraic combination", _combine, means="arithmetic", routine=True),
     "enclose": Words(

@@ -4,19 +4,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ....derived import citations, library, show
+from ....derived import citations, library, quantifiers_in, show, variables_of
 from ....kernel import (
     INFINITY,
     MINUS_INFINITY,
+    Elaborator,
     Goal,
     InputError,
     Json,
     LimitExceeded,
+    Node,
+    Point,
     Rejected,
     Sort,
     Statement,
     Term,
     bind,
+    comprehensions,
     conjoin,
     conjuncts,
     fresh,
@@ -27,10 +31,11 @@ from ....kernel import (
     parse,
     read_term,
     substitute,
+    text_of,
 )
 from ...core import budget
 from ...core.context import Context, Counterexample, GaveUp
-from ...core.evidence import Abbreviations, above, unused_name
+from ...core.evidence import Abbreviations, above, unused_name, written
 from .. import falsify
 from .gaps import Place, close
 from .lines import Line, read_outline
@@ -54,7 +59,9 @@ def _of_statement(context: Context, goal: Goal, lines: Sequence[Line], where: st
     assert context.target
     denial = conjuncts(negate(context.target.body.holds))[-1:] or goal.facts[-1:] or [goal.formula]
     inner = Context(context.search, context.search.table, outer=(*context.outer, *context.path))
-    place = Place(goal, denial[0], {**context.search.claim.scope, **goal.scope}, where)
+    place = Place(
+        goal, denial[0], {**context.search.claim.scope, **goal.scope}, where, negate(context.target.body.defined)
+    )
     return context.refunded(partial(_proof, inner, place, lines), int(limits.WORK * context.search.effort))
 
 
@@ -126,11 +133,20 @@ class _Writer:
 
 
 def _have(writer: _Writer, line: Line) -> Term:
-    formula, place = writer.read(line.formula), writer.place
+    formula, place = writer.read(_total(parse(line.formula, "statement"))), writer.place
     step, (fails, holds) = writer.split(negate(formula))
     proof = writer.proved(line, place.showing(fails))
     writer.go_on(step, [proof], place.knowing(holds, line.name, conjuncts(formula)))
     return formula
+
+
+def _total(tree: Node) -> str:
+    """With comprehensions for its first quantifiers, which would also say that their bodies are defined."""
+    if not tree.data.startswith(("forall", "exists")):
+        return text_of(tree)
+    binders, *where, body = tree.children
+    clauses = [*(f"for {text_of(binder)}" for binder in binders.children), *(f"if ({text_of(x)})" for x in where)]
+    return f"{'all' if tree.data.startswith('forall') else 'any'}(({_total(body)}) {' '.join(clauses)})"
 
 
 def _obtain(writer: _Writer, line: Line) -> None:
@@ -147,8 +163,11 @@ def _use(writer: _Writer, line: Line) -> None:
     values = {name: writer.read(text, _TERMS) for name, text in line.values.items()}
     known = (name for name in (line.name, citations.citation(line.name)) if name in driver.lemmas)
     name = next(known, line.name)
-    if name not in driver.lemmas and line.name in place.shown:
-        return _use_line(writer, line, list(values.values()))
+    if name not in driver.lemmas and name not in library.names():
+        if variables_of(name):
+            return _cite(writer, line, {"rule": "law", "name": name}, values)
+        if name in place.shown:
+            return _use_line(writer, line, list(values.values()))
     if (lemma := driver.citable_lemma(name)) is None:
         raise InputError(
             f"{line.name!r} is no earlier line or lemma, no usable entry of `uses`, and not in the library"
@@ -156,12 +175,16 @@ def _use(writer: _Writer, line: Line) -> None:
     if strangers := [x for x in values if x not in lemma.names]:
         raise InputError(f"{line.name!r} has no variable {strangers[0]}")
     point = {x: values.get(x) or writer.read(x, _TERMS) for x in lemma.names}
+    return _cite(writer, line, {"rule": "lemma", "name": name, "fitted": True}, point)
+
+
+def _cite(writer: _Writer, line: Line, fields: Json, point: Point) -> None:
+    place = writer.place
     step, (*sides, goal) = writer.applied(
-        list(point.values()),
-        lambda *texts: {"rule": "lemma", "name": name, "fitted": True, "at": dict(zip(point, texts, strict=True))},
+        list(point.values()), lambda *texts: {**fields, "at": dict(zip(point, texts, strict=True))}
     )
     proofs = [writer.proved(line, place.showing(side)) for side in sides]
-    return writer.go_on(step, proofs, place.knowing(goal, line.name, place.added(goal)))
+    writer.go_on(step, proofs, place.knowing(goal, line.name, place.added(goal)))
 
 
 def _use_line(writer: _Writer, line: Line, values: Sequence[Term]) -> None:
@@ -197,7 +220,21 @@ def _lemma(writer: _Writer, line: Line) -> None:
 
 def _fix(writer: _Writer, line: Line) -> None:
     for name in line.name.split(","):
+        _single_out(writer, line)
         writer.deny(writer.fixed(line, writer.place.denial, name.strip()))
+
+
+def _single_out(writer: _Writer, line: Line) -> None:
+    """Of several things that are to be shown, the last `forall` goes on. The others are gaps."""
+    while (place := writer.place).denial.op == "or" and place.goal.facts[-1] is place.denial:
+        general = [i for i, part in enumerate(place.denial.args) if any(x.op == "any" for x in quantifiers_in(part))]
+        if not general or place.denial.args[-1].op == "any":
+            return
+        step, cases = writer.applied([], lambda: {"rule": "branch"})
+        places = [replace(place, goal=case, denial=case.facts[-1]) for case in cases]
+        writer.place = places.pop(chosen := general[-1])
+        proofs = [close(writer.context, replace(other, where=str(line))) for other in places]
+        writer.steps.append((step, proofs[:chosen], proofs[chosen:]))
 
 
 def _take(writer: _Writer, line: Line) -> None:
@@ -244,6 +281,19 @@ def _induction(writer: _Writer, line: Line) -> None:
     writer.name(line.name, earlier)
 
 
+def _increasing(writer: _Writer, line: Line) -> None:
+    """The slack of what is to be shown grows. The lines below prove its slope's sign, and later ones the lower end."""
+    place, x = writer.place, writer.read(line.name, "number")
+    if x.op != "var":
+        raise InputError(f"{line.name} must be a variable")
+    span = comprehensions.domain(Elaborator(), parse(f"({line.interval})", "term"), place.scope).term
+    fields = {"rule": "monotone", "slack": "increasing", "in": x.name, "on": written(span, place.goal)}
+    step, (*sides, slope, end) = writer.applied([negate(place.denial)], lambda shows: {**fields, "shows": shows})
+    inside = replace(place.showing(slope), scope={**place.scope, line.name: slope.scope[x.name]})
+    proofs = [writer.proved(replace(line, below=[]), place.showing(side)) for side in sides]
+    writer.go_on(step, [*proofs, writer.proved(line, inside)], place.showing(end))
+
+
 def _conclude(writer: _Writer, line: Line) -> None:
     writer.place = replace(writer.place.confined(line.sources), where=str(line))
 
@@ -259,5 +309,6 @@ _MOVES: dict[str, Callable[[_Writer, Line], object]] = {
     "assume": _case,
     "case": _case,
     "induction": _induction,
+    "increasing": _increasing,
     "conclude": _conclude,
 }

@@ -1,15 +1,26 @@
 """Where an outline stands, and how search closes a gap there."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ....kernel import Goal, InputError, Json, LimitExceeded, Scope, Term, conjuncts, flattened, member
+from ....kernel import (
+    Goal,
+    InputError,
+    Json,
+    LimitExceeded,
+    Scope,
+    Term,
+    conjuncts,
+    member,
+    subterms,
+)
 from ...core import budget
 from ...core.context import Context, GaveUp
-from ...core.evidence import Abbreviations, above
+from ...core.evidence import above, unused_name
 
-_OUTRIGHT = 200_000  # steps
+_OUTRIGHT, _FOR_NUMBERS = 200_000, 500_000  # steps
 
 
 @dataclass(frozen=True)
@@ -18,6 +29,7 @@ class Place:
     denial: Term  # the fact which says that what is to be shown fails
     scope: Scope  # the author's names
     where: str  # the line that a failure names
+    undefined: Term  # that the statement is
     shown: Mapping[str, Sequence[Term]] = field(default_factory=dict)  # the facts that earlier lines gave, by label
     hidden: frozenset[Term] = frozenset()  # facts that a gap does not see
 
@@ -46,16 +58,57 @@ class Place:
 
 
 def close(context: Context, place: Place) -> Json:
-    """Each way in which the denial may hold is refuted apart, with a budget of its own."""
-    goal = place.goal
-    if place.denial.op != "or" or place.denial not in goal.facts:
-        return _from_facts_in_sight(context, place, goal, [place.denial])
-    names = Abbreviations(goal, parts := flattened("or", place.denial))
-    step = names.introduced_by({"rule": "cases", "first": list(map(names.text, parts))})
-    *cases, none = context.search.driver.apply(goal, step)
-    inner = replace(place, hidden=place.hidden | {place.denial})
-    proofs = [_from_facts_in_sight(context, inner, *pair) for pair in zip(cases, map(conjuncts, parts), strict=True)]
-    return above(step, [*proofs, _outright(context, none) or context.prove(none)])
+    """With the facts in sight. Search looks for what is to be shown in the last of them."""
+    seen = [fact for fact in place.goal.facts if fact is not place.denial and fact not in place.hidden]
+    last = [fact for fact in place.goal.facts if fact is place.denial]
+    return _keeping(context, place.goal, [*seen, *last], partial(_refuted, context, place))
+
+
+def _refuted(context: Context, place: Place, goal: Goal) -> Json:
+    """Each way in which the last fact may hold is refuted apart, with a budget of its own."""
+    if proof := _outright(context, goal):
+        return proof
+    if goal.facts[-1:] == (place.undefined,):
+        return _defined(context, place, goal)
+    if goal.facts and goal.facts[-1].op == "or":
+        return _below(context, goal, {"rule": "branch"}, partial(_refuted, context, place))
+    return _searched(context, place, goal)
+
+
+def _defined(context: Context, place: Place, goal: Goal) -> Json:
+    """The claim is taken apart down to each term that may be undefined."""
+    if proof := _outright(context, goal):
+        return proof
+    if _is_about_null_sets(goal):
+        with suppress(GaveUp):
+            return _keeping(context, goal, goal.facts[:-1], partial(_defined, context, place))
+    steps: dict[str, Json] = {"or": {"rule": "branch"}, "any": {"rule": "fix", "name": unused_name("i", goal.scope)}}
+    if step := steps.get(goal.facts[-1].op):
+        return _below(context, goal, step, partial(_defined, context, place))
+    return _searched(context, place, goal)
+
+
+def _is_about_null_sets(goal: Goal) -> bool:
+    """Whether the last facts say that an integrand is undefined somewhere, and then that this set is not negligible."""
+    if len(goal.facts) < 2 or (somewhere := goal.facts[-2]).op != "any":
+        return False
+    return somewhere.args[1].op == "interval" or any(part.op == "integrable" for part in subterms(goal.facts[-1]))
+
+
+def _searched(context: Context, place: Place, goal: Goal) -> Json:
+    """What is to be shown of plain numbers mostly needs no other facts."""
+    if goal.facts and not goal.facts[-1].height and any(fact.height for fact in goal.facts):
+        with suppress(GaveUp), budget.share(_FOR_NUMBERS):
+            return _keeping(context, goal, [fact for fact in goal.facts if not fact.height], context.prove_part)
+
+    def search(narrow: Goal) -> Json:
+        return context.refunded(partial(context.prove, narrow), int(budget.STEPS * context.search.effort))
+
+    try:
+        return _keeping(context, goal, goal.facts, search)
+    except (GaveUp, LimitExceeded):
+        case = context.describe(goal.with_facts(*goal.facts[-1:]))
+        raise GaveUp(f"{place.where} is not proved: nothing rules out that {case}", final=True) from None
 
 
 def _outright(context: Context, goal: Goal) -> Json | None:
@@ -64,29 +117,19 @@ def _outright(context: Context, goal: Goal) -> Json | None:
     return None
 
 
-def _from_facts_in_sight(context: Context, place: Place, goal: Goal, last: Sequence[Term]) -> Json:
-    """Search looks for what is to be shown in the last facts."""
-    last = [fact for fact in last if fact in goal.facts]
-    seen = [fact for fact in place.goal.facts if fact in goal.facts and fact not in last and fact not in place.hidden]
-    step = {"rule": "keep", "facts": [goal.facts.index(fact) + 1 for fact in _relevant(goal, [*seen, *last], last)]}
-    (narrow,) = context.search.driver.apply(goal, step)
-    if proof := _outright(context, narrow):
-        return proof if _outright(context, goal) else above(step, [proof])
-    try:
-        proof = context.refunded(partial(context.prove, narrow), int(budget.STEPS * context.search.effort))
-    except (GaveUp, LimitExceeded):
-        case = context.describe(goal.with_facts(*last))
-        raise GaveUp(f"{place.where} is not proved: nothing rules out that {case}", final=True) from None
-    return above(step, [proof])
+def _below(context: Context, goal: Goal, step: Json, prove: Callable[[Goal], Json]) -> Json:
+    return above(step, list(map(prove, context.search.driver.apply(goal, step))))
 
 
-def _relevant(goal: Goal, facts: Sequence[Term], last: Sequence[Term]) -> list[Term]:
-    """Without the bounds of the variables that nothing else speaks of."""
-    bounds = {x: {*conjuncts(member(x, domain))} - {*last} for x, domain in goal.variables if not x.rank}
+def _keeping(context: Context, goal: Goal, facts: Sequence[Term], prove: Callable[[Goal], Json]) -> Json:
+    """Only these facts, without the bounds of the variables that nothing else speaks of."""
+    bounds = {x: {*conjuncts(member(x, domain))} - {*facts[-1:]} for x, domain in goal.variables if not x.rank}
     kept = set(facts).difference(*bounds.values())
     names = {name for fact in kept for name in fact.free}
     for x, domain in reversed(goal.variables):
         if x.name in names:
             names |= domain.free
             kept |= bounds.get(x, set())
-    return [fact for fact in facts if fact in kept]
+    step = {"rule": "keep", "facts": [goal.facts.index(fact) + 1 for fact in facts if fact in kept]}
+    (narrow,) = context.search.driver.apply(goal, step)
+    return prove(goal) if narrow == goal else above(step, [prove(narrow)])

@@ -17,6 +17,7 @@ _FORMS = {
     "assume": ("assume FORMULA", r"(?P<formula>.+)"),
     "case": ("case FORMULA", r"(?P<formula>.+)"),
     "induction": ("induction on n", r"on (?P<name>\w+)"),
+    "increasing": ("increasing in x on INTERVAL", r"in (?P<name>\w+) on (?P<interval>.+)"),
     "conclude": ("conclude from LABELS", r"from (?P<sources>.+)"),
 }
 _WITHOUT_PROOF = ("fix", "let", "conclude")
@@ -30,6 +31,7 @@ class Line:
     indent: int
     name: str = ""  # its label, the lemma's name, or its variables
     formula: str = ""
+    interval: str = ""
     values: dict[str, str] = field(default_factory=dict)
     sources: list[str] | None = None  # the labels of the only earlier lines that its gap may use
     below: list["Line"] = field(default_factory=list)
@@ -87,6 +89,7 @@ def _read(line: Line) -> None:
     parts = {key: text for key, text in match.groupdict().items() if text}
     line.name = parts.get("name", "")
     line.formula = f"exists {parts['exists']}" if "exists" in parts else parts.get("formula", "")
+    line.interval = parts.get("interval", "")
     if line.formula:
         parse(line.formula, "statement")
     if "sources" in parts:

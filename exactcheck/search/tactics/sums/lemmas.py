@@ -57,7 +57,7 @@ def proved_for_numbers(context: Context, comparison: Term, known: Sequence[Term]
     """Prove the comparison with a variable for each entry and sum in it, given the known facts about these alone."""
     leaves = {canonical(leaf): leaf for leaf in unknowns(comparison)}
     facts = [fact for fact in known if all(canonical(leaf) in leaves for leaf in unknowns(fact))]
-    if not leaves:
+    if not leaves or any(leaf.sort > Sort.REAL for leaf in leaves):
         return None
     names = {key: variable(f"t{place}", key.sort) for place, key in enumerate(leaves, 1)}
     binders = ", ".join(f"{x.name} in {'reals' if x.sort == Sort.REAL else '-inf..inf'}" for x in names.values())
