@@ -97,7 +97,7 @@ def test_a_definition_agrees_with_mpmath(term):
 @pytest.mark.parametrize(
     ("id", "right", "wrong"),
     [
-        ("Lemma A.1", ">= 1/sqrt", ">= 1.001/sqrt"),
+        ("A1.listed", ">= 1/sqrt", ">= 1.001/sqrt"),
         ("A1.rise", "pi/(2*", "1.02*pi/(2*"),
         ("moments.defect", "(1 - delta(m))^n", "(1 - delta(m))^m"),
         ("sets.separation", "spacing(m)/4", "spacing(m)/3"),
