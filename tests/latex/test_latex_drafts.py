@@ -69,6 +69,11 @@ def test_a_draft_points_at_the_wrong_link():
     assert "nobody has confirmed" in wrong.certificate.note
 
 
+def test_a_vacuous_draft_is_unknown_and_does_not_end_the_run():
+    drafted(r"For $x \in [0, 1]$ with $x > 2$ we have \[ x < 0. \] Also \[ 1 < 2. \]")
+    assert [outcome.verdict for outcome in exactcheck.run("p.toml", jobs=1).all_outcomes] == ["unknown", "proved"]
+
+
 def test_one_declaration_serves_every_formula():
     drafted(r"\[ s \le 2s \le 3s \] and \[ q < q + 1 \]")
     assert not read_claim_file(Path("p.toml")).tasks
@@ -95,6 +100,9 @@ WORDS = {
     ),
     r"Define $f(x) = x^2$. For any unit vector $u \in \mathbb{R}^d$, we have $f(\|u\|) = 1$.": (
         "d in 1..inf, u in reals^d where norm(u) == 1: f(norm(u)) == 1"
+    ),
+    r"Let $x \in \mathbb{R}^n$ for an integer $n \ge 2$. Then $x_2 \le \|x\|$.": (
+        "n in 2..inf, x in reals^n: x[2] <= norm(x)"
     ),
     r"For $k \ge 1$, $k^2 \ge k$.": None,  # it may be an integer or not
     r"For $\eta > 0$, $R \le \eta$.": None,  # this asserts a bound on R, and does not declare R

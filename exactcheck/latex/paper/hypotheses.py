@@ -86,8 +86,13 @@ class Assuming:
 
     @staticmethod
     def _in_order(mentions: list[Mention]) -> list[tuple[Mention, str]]:
-        """Memberships first, as a condition may come before the domains of its variables."""
-        return sorted(zip(mentions, _kinds(mentions), strict=True), key=lambda each: r"\in" not in each[0].piece.text)
+        """Bounds by numbers first, then memberships: a condition may come before the domains of its variables."""
+
+        def rank(each: tuple[Mention, str]) -> tuple[bool, bool]:
+            text = each[0].piece.text
+            return not re.fullmatch(r"\s*\w\s*(\\geq?|>)\s*[0-9]+\s*", text), r"\in" not in text
+
+        return sorted(zip(mentions, _kinds(mentions), strict=True), key=rank)
 
     def _reading(self, found: Hypotheses, mention: Mention, words: str) -> Hypotheses | None:
         """What one formula assumes. Its variables and definitions are added at once, for the next to use."""

@@ -184,4 +184,6 @@ def _from(piece: Piece, start: int) -> Piece:
 
 def plain(latex: str) -> str:
     """A title, on one line and without its commands for style."""
-    return " ".join(re.sub(r"\\(text\w\w|emph|bf|it|em|sc|[lL]arge|protect)\b|\\\\|~", " ", latex).split())
+    latex = re.sub(r"\\(thanks|footnote)\s*\{[^{}]*\}", "", latex)
+    latex = re.sub(r"\\(?:text\w\w|emph)\s*\{([^{}]*)\}", r"\1", latex)
+    return " ".join(re.sub(r"\\(bf|it|em|sc|[lL]arge|protect)\b|\\\\|~", " ", latex).split())
