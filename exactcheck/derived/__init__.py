@@ -45,6 +45,7 @@ from .series.tails import Tails, converging, tendency
 
 # Measures
 from .measures.evident import evident, is_about_integrability
+from .measures.linearity import monomials
 from .measures.expectations import METHODS, Expectations, has_expectation, outcomes
 
 # Integrals

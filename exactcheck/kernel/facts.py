@@ -17,6 +17,9 @@ FACTS = {
     "binomial distribution": "forall n in 0..inf, p in [0, 1], v in reals^(n + 1):"
     " E(v[sum(x) + 1] for x ~ bernoulli(p)^n)"
     " == sum(v[k + 1]*binomial(n, k)*p^k*(1 - p)^(n - k) for k in 0..n)",
+    # Gauss's rule with n points is exact to degree 2n - 1.
+    "gauss quadrature": "forall n in 1..inf, j in 0..2*n - 1:"
+    " moment(gauss_hermite(n), j) == moment(normal(0, var=1), j)",
     # Of determinants and inverses
     "inverse": "forall d in 0..inf, A in reals^(d, d) where det(A) != 0: A @ inv(A) == eye(d) and inv(A) @ A == eye(d)",
     "determinant of a product": "forall d in 0..inf, A in reals^(d, d), B in reals^(d, d), C in reals^(d, d)"

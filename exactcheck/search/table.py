@@ -32,6 +32,7 @@ from .tactics.arithmetic.positivity import radicals, rational, tangents
 from .tactics.integrals import schedule as integrals
 from .tactics.matrices import gram
 from .tactics.outline import following
+from .tactics.probability import schedule as probability
 from .tactics.quantifiers import schedule as quantifiers
 from .tactics.recursion import induction as along
 from .tactics.recursion import unfolding
@@ -143,6 +144,8 @@ RECURSIONS = (
 TABLE: tuple[Tactic, ...] = (
     following.follow,
     within(0.9, integrals.over_integrals),
+    within(0.9, integrals.by_closed_forms),
+    within(0.9, probability.over_laws),
     within(0.08, quantifiers.refute),
     logic.settle_widths,
     within(0.4, gram.with_hypothesis),

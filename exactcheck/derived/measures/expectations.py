@@ -6,20 +6,27 @@ from math import inf, prod
 
 from ...kernel import (
     BINDERS,
+    COMPARISONS,
     LimitExceeded,
     Listing,
     NotListable,
+    Sort,
     Term,
     Theorem,
     bind,
     body_at,
+    congruence,
+    conjuncts,
     domains,
     instantiate,
     limits,
+    member,
     subterms,
 )
 from ..logic.rules import as_equality, as_formula, chain, local, reflexive, with_args
 from ..normal.canonical import plain, unroll, unroll_proof
+from ..normal.sums import is_range_sum
+from .counting import as_power, by_monomials, by_one_term, truth_of
 from .evident import within
 from .independence import by_counting, by_factors, by_law_of_sum, by_one_entry, entries_in
 from .linearity import by_fixed_condition, by_linearity, by_swapping, of_constant
@@ -96,15 +103,42 @@ class Expectations:
 
     def __init__(self, methods: tuple[Method, ...] = EXACT) -> None:
         self.methods, self._done = methods, dict[Term, Theorem]()
+        self._known: list[Term] = []  # that the indices of the sums around a term are in their ranges
 
     def __call__(self, term: Term) -> Theorem:
         if not any(part.op == "integral" for part in subterms(term, lambda part: part.height > 0)):
             return reflexive(term)
         if term not in self._done:
             limits.spend(50)
-            inner = self._in_body(term) if term.op in BINDERS else with_args(term, *map(self, term.args))
-            self._done[term] = chain(inner, self._outermost(inner.value))
+            inner = self._in_body(term, self) if term.op in BINDERS else with_args(term, *map(self, term.args))
+            outer = chain(inner, self._outermost(inner.value))
+            self._done[term] = chain(outer, self._tidied(outer.value)) if term.op in BINDERS else outer
         return self._done[term]
+
+    def _decided(self, term: Term) -> Theorem:
+        """Without the conditions that the ranges of the indices settle."""
+        parts = subterms(term, lambda part: part.op not in BINDERS and part.op not in COMPARISONS)
+        tests = (
+            part
+            for part in parts
+            if part.op in COMPARISONS and all(side.sort == Sort.INT and not side.height for side in part.args)
+        )
+        return congruence(term, [*filter(None, (truth_of(test, self._known) for test in tests))])
+
+    def _tidied(self, term: Term) -> Theorem:
+        """With the outermost sums over ranges simplified."""
+        if not term.height or self.methods is not EXACT:
+            return reflexive(term)
+        if term.op == "prod" and term.args[1].op == "range":
+            first = self._in_body(term, self._decided)
+            return chain(first, as_power(first.value) or reflexive(first.value))
+        if term.op in BINDERS and not is_range_sum(term):
+            return with_args(term, self._tidied(term.args[1]))
+        if not is_range_sum(term):
+            return with_args(term, *map(self._tidied, term.args))
+        first = self._in_body(term, self._decided)
+        theorem = first if first.value is not term else by_one_term(term, self._known) or by_monomials(term)
+        return chain(theorem, self._tidied(theorem.value)) if theorem else reflexive(term)
 
     def _outermost(self, term: Term) -> Theorem:
         is_taken = term.op == "integral" and (self.methods is not EXACT or term.args[1].op != "interval")
@@ -113,10 +147,13 @@ class Expectations:
                 return chain(theorem, self(theorem.value))
         return reflexive(term)
 
-    def _in_body(self, whole: Term) -> Theorem:
+    def _in_body(self, whole: Term, conversion: Callable[[Term], Theorem]) -> Theorem:
         bound, _, body, *_ = whole.args
         x = bound if bound.rank else local(bound.sort)
-        theorem = self(body_at(whole, x))
+        before = self._known
+        self._known = [*before, *conjuncts(member(x, whole.args[1]))] if is_range_sum(whole) else before
+        theorem = conversion(body_at(whole, x))
+        self._known = before
         if all(x.name not in each.free for each in theorem.hypotheses):
             return with_args(whole, theorem if bound.rank else instantiate(theorem, [x], [bound]))
         is_range = whole.op in ("sum", "prod") and whole.args[1].op == "range"

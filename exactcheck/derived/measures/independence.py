@@ -16,6 +16,7 @@ from ...kernel import (
     body_at,
     congruence,
     domains,
+    in_order,
     indicator,
     instance,
     integers,
@@ -30,6 +31,7 @@ from ...kernel import (
     subterms,
     symmetric,
     to_term,
+    transitive,
     unclipped,
     variable,
 )
@@ -45,13 +47,15 @@ from ..logic.rules import (
     chain,
     falsity,
     local,
+    part_of,
     reflexive,
+    using,
     with_args,
 )
 from ..normal.sums import at_every_end, grown, linear, split
 from ..rules.generalize import abstracted
-from .evident import cited
-from .linearity import value_in
+from .evident import cited, is_about_integrability
+from .linearity import linear_steps, monomials, value_in
 from .pointwise import agreeing, pointwise
 
 
@@ -94,16 +98,40 @@ def _in_one_draw(term: Term, x: Term, i: Term, t: Term) -> Term | None:
 
 
 def by_factors(whole: Term) -> Theorem | None:
-    """For a product over the entries, an exponential of a sum over them, or the event that all of them pass."""
+    x, measure, body = whole.args
+    is_union = body.op == "if" and body.args[1:] == (ONE, ZERO) and body.args[0].op == "any"
+    if is_union and _as_product(integral(x, measure, indicator(negate(body.args[0])))):
+        return _complement(whole)
+    if (found := _as_product(whole)) is None:
+        return None
+    first = with_args(whole, found[0])
+    return chain(first, value_in(found[1], first.value))
+
+
+def finite_by_factors(formula: Term) -> Theorem:
+    """That a body is integrable, assuming so of the factors of each monomial that is a product over the entries."""
+    spread, laws = linear_steps(formula.args[1])
+    same = congruence(formula, [spread])
+    theorem = transitive(same, using(assume(same.value), *laws[-1:]))
+    for each in filter(is_about_integrability, in_order(theorem.hypotheses)):
+        if found := _as_product(each.args[1]):
+            same = congruence(each, found[:1])
+            theorem = using(theorem, transitive(same, part_of(found[1], same.value)))
+    return theorem
+
+
+def _as_product(whole: Term) -> tuple[Theorem, Theorem] | None:
+    """The body as a product over the entries, and the law of independence for that.
+
+    The body is such a product, an exponential of a sum over the entries, or the event that all of them pass.
+    """
     x, measure, body = whole.args
     if measure.op != "draws":
         return None
     i, t, indices = local(Sort.INT), _drawn(measure.args[0]), _indices(whole)
-    is_event = body.op == "if" and body.args[1:] == (ONE, ZERO) and body.args[0].op in ("all", "any")
+    is_event = body.op == "if" and body.args[1:] == (ONE, ZERO) and body.args[0].op == "all"
     if is_event and body.args[0].args[1] is indices:
         factor, proof = indicator(body_at(body.args[0], i)), lambda product: _all_pass(body.args[0], product)
-        if body.args[0].op == "any":
-            return _complement(whole) if _in_one_draw(factor, x, i, t) else None
     elif found := _factor_of(body, x, i, indices):
         factor, moving = found
         proof = lambda product: _multiplied(body, product, moving)  # noqa: E731
@@ -112,8 +140,7 @@ def by_factors(whole: Term) -> Theorem | None:
     if (single := _in_one_draw(factor, x, i, t)) is None:
         return None
     means, product = (bind("prod", i, indices, each) for each in (integral(t, measure.args[0], single), factor))
-    first = with_args(whole, proof(product))
-    return chain(first, value_in(cited("independence", x, measure, v=means), first.value))
+    return proof(product), cited("independence", x, measure, v=means)
 
 
 def _complement(whole: Term) -> Theorem:
@@ -147,9 +174,8 @@ def _factor_of(body: Term, x: Term, i: Term, indices: Term) -> tuple[Term, list[
 
 def _rate(exponent: Term, total: Term, x: Term) -> Term | None:
     """c, if the exponent is c·total."""
-    factors = exponent.args if exponent.op == "mul" else (exponent,)
-    rate = mul(*(each for each in factors if each is not total))
-    return rate if factors.count(total) == 1 and x.name not in rate.free else None
+    rates = monomials(exponent, x)
+    return rates.get(total) if len(rates) == 1 else None
 
 
 def _multiplied(body: Term, product: Term, moving: list[Term]) -> Theorem:

@@ -26,7 +26,6 @@ from ...kernel import (
     fmpq,
     in_order,
     indicator,
-    integral,
     mul,
     negate,
     subterms,
@@ -81,7 +80,7 @@ def _is_outer(part: Term, whole: Term) -> bool:
 
 def in_normal_form(body: Term, x: Term) -> Theorem:
     """Multiplied out, with comprehensions and conditions as they are written."""
-    flat = Conversion(lambda term: _as_indicator(term, x) if term in outermost else _without_abs(term))
+    flat = Conversion(lambda term: _as_indicator(term, x) if term in outermost else _without_abs(term) or _as_abs(term))
     outermost = {part for part in subterms(body, lambda part: part.op in ("add", "mul", "pow")) if part.op == "if"}
     first = flat.proof(body)
     kept = in_order({part for part in subterms(first.value, _is_arithmetic) if _is_kept(part)})
@@ -114,10 +113,28 @@ def _as_indicator(term: Term, x: Term) -> Rewrite | None:
 def _without_abs(term: Term) -> Rewrite | None:
     if term.op != "pow" or term.args[0].op != "abs" or not term.args[1].is_whole or term.args[1].data.p % 2:
         return None
-    (s,), k, z = term.args[0].args, term.args[1], local()
+    (s,), k = term.args[0].args, term.args[1]
+    return s**k, lambda: _even_power(s, k)
+
+
+def _even_power(s: Term, k: Term) -> Theorem:
+    z = local()
     signs = schema("0 <= x implies abs(x) == x", z), schema("x < 0 implies abs(x) == -x", z)
     cases = (equal_by(call("abs", z) ** k, z**k, sign) for sign in signs)
-    return s**k, lambda: at_values(by_cases(compare("<=", 0, z), *cases), [z], [s])
+    return at_values(by_cases(compare("<=", 0, z), *cases), [z], [s])
+
+
+def _as_abs(term: Term) -> Rewrite | None:
+    if term.op != "pow" or term.args[1] is not HALF or term.args[0].op != "pow" or term.args[0].args[1] is not ONE + 1:
+        return None
+    s, size = term.args[0].args[0], call("abs", term.args[0].args[0])
+
+    def proof() -> Theorem:
+        sign = enclose(compare("<=", ZERO, size), (), 64)
+        root = using(ring_identity((size**2) ** HALF, size, [sign.term]), sign)
+        return chain(with_args(term, symmetric(_even_power(s, ONE + 1))), root)
+
+    return size, proof
 
 
 def _signs_of_radicands(term: Term) -> Iterator[Theorem]:
@@ -127,28 +144,37 @@ def _signs_of_radicands(term: Term) -> Iterator[Theorem]:
                 yield enclose(compare("<=", ZERO, part.args[0]), (), 64)
 
 
-def by_linearity(whole: Term) -> Theorem | None:
-    x, measure, body = whole.args
-    form, outsides = in_normal_form(body, x), dict[Term, list[Term]]()
-    for monomial, coefficient in Ring().polynomial(form.value).items():
+def monomials(body: Term, x: Term) -> dict[Term, Term]:
+    """Each product of the factors that hold x, with its coefficient."""
+    outsides = dict[Term, list[Term]]()
+    for monomial, coefficient in Ring().polynomial(body).items():
         inside = tuple(factor for factor in monomial if x.name in factor[0].free)
         outside = to_term({tuple(factor for factor in monomial if factor not in inside): coefficient})
         outsides.setdefault(to_term({inside: fmpq(1)}), []).append(outside)
-    if [*outsides.values()] == [[ONE]] and x.name in form.value.free:
+    return {inside: add(*factors) for inside, factors in outsides.items()}
+
+
+def linear_steps(whole: Term) -> tuple[Theorem, list[Theorem]]:
+    """The body as a sum of monomials, and the law of linearity for each in turn."""
+    x, measure, body = whole.args
+    form, total, laws = in_normal_form(body, x), ZERO, []
+    for inside, factor in monomials(form.value, x).items():
+        laws.append(cited("linearity", x, measure, inside, total, factor))
+        total = factor * inside + total
+        laws[-1] = using(laws[-1], *laws[-2:-1])
+    return chain(form, ring_identity(form.value, total)), laws
+
+
+def by_linearity(whole: Term) -> Theorem | None:
+    x, _, body = whole.args
+    form = in_normal_form(body, x)
+    if [*monomials(form.value, x).values()] == [ONE] and x.name in form.value.free:
         return None if form.value is body else with_args(whole, form)
-    total, theorem = ZERO, congruence(ZERO, ())
-    for varying, factors in outsides.items():
-        factor = add(*factors)
-        law = cited("linearity", x, measure, varying, total, factor)
-        total = factor * varying + total
-        one = value_in(law, integral(x, measure, total))
-        theorem = chain(one, with_parts(one.value, theorem))
-    spread = with_args(whole, chain(form, ring_identity(form.value, total)))
-    return chain(spread, theorem)
-
-
-def with_parts(term: Term, equality: Theorem) -> Theorem:
-    return congruence(term, [equality] if equality.term is not equality.value else ())
+    (spread, laws), theorem = linear_steps(whole), congruence(ZERO, ())
+    for law in laws:
+        one = value_in(law, conjuncts(law.term)[-1].args[0])
+        theorem = chain(one, congruence(one.value, [theorem] if theorem.term is not theorem.value else ()))
+    return chain(with_args(whole, spread), theorem)
 
 
 def by_swapping(whole: Term) -> Theorem | None:

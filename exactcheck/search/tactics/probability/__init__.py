@@ -1,0 +1,1 @@
+"""Expectations and probabilities. `schedule` is the way in."""

@@ -1,0 +1,66 @@
+"""Ways to close the goals that an argument about expectations leaves."""
+
+from ....derived import canonical, has_expectation
+from ....kernel import BINDERS, INFINITE, Goal, Json, Sort, Term, flattened, in_order, subterms
+from ...core import budget
+from ...core.argument import Argument, Prover
+from ...core.context import Context, GaveUp
+from ...core.evidence import unused_name, written
+from ..arithmetic.combine import refutation
+from ..logic import by_alternatives
+
+_ARITHMETIC_STEPS = 400_000
+
+
+def is_elementary(term: Term) -> bool:
+    return not any(part.op in INFINITE for part in subterms(term, lambda part: part.height > 0))
+
+
+def elementary(context: Context, goal: Goal) -> Json:
+    """By the whole table, with no expectation in sight but those of the last fact."""
+    if (
+        is_elementary(goal.facts[-1])
+        and not goal.facts[-1].height
+        and context.subgoals(goal, {"rule": "combine"}) == []
+    ):
+        return {"rule": "combine"}
+    facts = [fact for fact in goal.facts[:-1] if is_elementary(fact)]
+    return context.whole().testing(None).prove_from(goal, [*facts, *goal.facts[-1:]])
+
+
+def arithmetic(context: Context, goal: Goal) -> Json:
+    """Expectations and comprehensions are only numbers here."""
+    context = context.whole().testing(None)
+    if proof := context.by(goal, {"rule": "combine"}) or refutation(
+        context, goal, min(budget.left(), _ARITHMETIC_STEPS)
+    ):
+        return proof
+    if (fact := goal.facts[-1]).op == "or":
+        return by_alternatives(context.using(arithmetic), goal, fact, flattened("or", fact))
+    parts = subterms(goal.formula, lambda part: part.op not in ("at", *BINDERS))
+    terms = in_order(part for part in parts if part.op in ("at", *BINDERS) and part.sort <= Sort.REAL and not part.rank)
+    names: dict[str, str] = {}
+    for term in {canonical(term): term for term in terms if canonical(term).op in ("at", *BINDERS)}.values():
+        names[unused_name("u", {*goal.scope, *names})] = written(term, goal)
+    if names and (proof := context.by(goal, {"rule": "generalize", "terms": names})):
+        return proof
+    raise GaveUp
+
+
+def at_a_point(context: Context, goal: Goal) -> Json:
+    """For a comparison of two bodies at one outcome."""
+    if has_expectation(goal.facts[-1]):
+        return arithmetic(context, goal)
+    plain = goal.with_facts(*filter(is_elementary, goal.facts))
+    if proof := refutation(context.testing(None), plain, min(budget.left(), _ARITHMETIC_STEPS // 4)):
+        return proof
+    return elementary(context, goal)
+
+
+def by_lemma(name: str, **at: Term) -> Prover:
+    """For a comparison that an instance of the library's lemma gives at once."""
+
+    def prove(context: Context, goal: Goal) -> Json:
+        return Argument(context, goal).then("lemma", {"name": name, "at": at}, elementary).closed_by(arithmetic)
+
+    return prove

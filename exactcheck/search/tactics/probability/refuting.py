@@ -1,0 +1,75 @@
+"""Counterexamples at small sizes. A point is found by a form that can be evaluated, and counts once it is proved."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import copy
+from itertools import chain, islice
+
+from ....derived import METHODS, Expectations, abstracted, decide, has_expectation, is_about_integrability
+from ....kernel import Goal, Point, Rejected, Statement, Term, Value, conjoin, conjuncts, negate, substitute
+from ...core import budget
+from ...core.context import Context, Counterexample, GaveUp
+from ...shared.falsifier import Falsifier
+from ...shared.points import simple_points
+from ...shared.shrinking import shrunk
+from .estimates import exactly, outermost
+
+_STEPS, _DRAWS, _MOST_POINTS, _MOST_TRIED = 400_000, 40, 30, 2
+
+
+def _with_body(statement: Statement, body: Term) -> Statement:
+    other = copy(statement)
+    other.body = Value(body)
+    return other
+
+
+def _failures(statement: Statement, rounds: int) -> Iterator[Point]:
+    falsifier = Falsifier(statement)
+    drawn = (point for _ in range(rounds * bool(statement.binders)) for point in falsifier.failures(_DRAWS))
+    for point in chain(islice(simple_points(statement), _MOST_POINTS), drawn):
+        if decide(statement.fails_at(point), most_bits=256):
+            yield point
+
+
+def is_plausible(context: Context, formula: Term) -> bool:
+    """Whether a few points of the claim's scope all meet the formula. A poor bound is so passed over."""
+    statement = context.search.claim.parsed
+    with budget.share(_STEPS // 3):
+        return (
+            not formula.free <= set(statement.names) or next(_failures(_with_body(statement, formula), 1), None) is None
+        )
+    return True
+
+
+def look_for_failure(context: Context, rounds: int) -> None:
+    """Raises Counterexample. Where no form serves at every size, the simplest points are taken one by one."""
+    if (target := context.target) is None or (look_for_failure, target, rounds) in context.search.memo:
+        return
+    context.search.memo[look_for_failure, target, rounds] = True
+    chances = (part for part in conjuncts(target.body.defined) if part.op == "<" and not is_about_integrability(part))
+    claim = conjoin(*chances, target.body.term)
+    with budget.share(_STEPS * rounds), suppress(Rejected):
+        form = _evaluable(context, target.region().given(target.where.term), claim)
+        statement = _with_body(target, form)
+        for point in islice(_failures(statement, rounds), 1) if not has_expectation(form) else ():
+            _confirm(context, target, shrunk(point, lambda at: decide(statement.fails_at(at), most_bits=256)))
+        admitted = (
+            point
+            for point in islice(simple_points(target), _MOST_POINTS)
+            if len(point) == len(target.binders) and decide(target.admits(point), most_bits=256)
+        )
+        for point in islice(admitted, _MOST_TRIED * rounds) if has_expectation(form) and target.binders else ():
+            if decide(_evaluable(context, Goal(), substitute(claim, point)), most_bits=256) is False:
+                _confirm(context, target, point)
+
+
+def _confirm(context: Context, target: Statement, point: Point) -> None:
+    with suppress(GaveUp):
+        context.testing(None).prove_part(Goal().given(negate(target.fails_at(point))))
+        raise Counterexample(point)
+
+
+def _evaluable(context: Context, goal: Goal, formula: Term) -> Term:
+    """With closed forms where there are some, and else sums over all outcomes."""
+    values = {part: found.value for part in outermost(formula) if (found := exactly(context, goal, part))}
+    return Expectations(METHODS["counting"])(abstracted(formula, values)).value

@@ -1,0 +1,140 @@
+"""The way into goals with expectations: their definedness, their exact values, and then bounds."""
+
+from contextlib import suppress
+
+from ....derived import abstracted, canonical, has_expectation, is_about_integrability
+from ....kernel import (
+    COMPARISONS,
+    ZERO,
+    Goal,
+    Json,
+    Rejected,
+    Sort,
+    Term,
+    bind,
+    body_at,
+    compare,
+    conjoin,
+    negate,
+    subterms,
+    variable,
+)
+from ...core import budget
+from ...core.argument import Argument
+from ...core.context import Context, GaveUp
+from ...core.evidence import unused_name, written
+from ..logic import by_alternatives
+from .bounds import EXPONENTIAL, POLYNOMIAL, bounds
+from .estimates import Estimate, at_member, by_laws, exactly, outermost, pointwise
+from .provers import arithmetic, at_a_point, elementary, is_elementary
+from .refuting import is_plausible, look_for_failure
+
+_ROUNDS_AT_LAST = 8
+_SOME = variable("_some", Sort.REAL)
+
+
+def _is_over_law(term: Term) -> bool:
+    parts = subterms(term, lambda part: part.height > 0)
+    return any(part.op in ("integral", "integrable") and part.args[1].op != "interval" for part in parts)
+
+
+def over_laws(context: Context, goal: Goal) -> Json | None:
+    if not goal.facts or not _is_over_law(fact := goal.facts[-1]):
+        return None
+    look_for_failure(context, 1)
+    try:
+        return _proved(context, goal, fact)
+    except GaveUp:
+        look_for_failure(context, _ROUNDS_AT_LAST)
+        raise
+
+
+def _proved(context: Context, goal: Goal, fact: Term) -> Json | None:
+    if proof := context.testing(None).by(goal, {"rule": "integrable"}):
+        return proof
+    if len(goal.facts) > 1 and (somewhere := goal.facts[-2]).op == "any" and fact.op == "or":
+        with suppress(GaveUp):  # what holds everywhere holds almost surely
+            return context.testing(None).prove_from(goal, [*filter(is_elementary, goal.facts[:-2]), somewhere])
+    if fact.op == "or":
+        return by_alternatives(context.testing(None), goal, fact, list(fact.args))
+    if fact.op == "any":
+        step = {"rule": "witness", "of": written(fact, goal), "name": unused_name("w", goal.scope)}
+        return context.testing(None).by(goal, step)
+    if fact.op not in COMPARISONS or is_about_integrability(negate(fact)):
+        return None
+    methods = (_exactly, _together, _by_bounds) if _is_easy(fact) else (_by_bounds, _together, _exactly)
+    for method in methods:
+        with suppress(GaveUp, Rejected), budget.share(budget.left() * 0.7):
+            if proof := method(context, goal, fact):
+                return proof
+    if context.search.hints.lemmas or any(map(has_expectation, goal.facts[:-1])):
+        return None
+    raise GaveUp(f"no bound on `{context.describe(Goal().given(fact))}` was found that is good enough", final=True)
+
+
+def _is_easy(fact: Term) -> bool:
+    """Whether the exact form is likely to be of use: an equation, or no sum over the outcomes of unknown length."""
+    form = by_laws(fact).value
+    is_tail = any(part.op == "integral" and _holds(part, "if") for part in subterms(form)) and _holds(fact, "exp")
+    return fact.op == "!=" or not fact.free or not (_runs_through_outcomes(form) or _holds(form, "prod") or is_tail)
+
+
+def _runs_through_outcomes(term: Term) -> bool:
+    return any(part.op == "sum" and part.args[1].free and _holds(part, "binomial") for part in subterms(term))
+
+
+def _holds(term: Term, op: str) -> bool:
+    return any(part.op == op for part in subterms(term))
+
+
+def _concluded(context: Context, goal: Goal, fact: Term, estimate: Estimate) -> Json | None:
+    """The estimate is of the amount by which the fact holds. What is left is likelier to fail, and goes first."""
+    left = negate(compare(fact.op, ZERO, estimate.value))
+    if not is_plausible(context, left):
+        return None
+    argument = Argument(context, goal).show(left, elementary)
+    return estimate.steps(argument).closed_by(arithmetic)
+
+
+def _exactly(context: Context, goal: Goal, fact: Term) -> Json | None:
+    """In the other facts too, where their expectations have closed forms."""
+    found = {part: exactly(context, goal, part) for part in outermost(goal.formula)}
+    values = {part: estimate.value for part, estimate in found.items() if estimate}
+    if has_expectation(left := abstracted(fact, values)):  # single draws may still be enclosed
+        normal = by_laws(fact)
+        is_simpler = normal.value is not fact and not _holds(normal.value, "draws")
+        return normal.steps(Argument(context, goal)).closed_by(elementary) if is_simpler else None
+    if len(values) == len(outermost(fact)) and fact.free and not is_plausible(context, negate(left)):
+        return None
+    argument = Argument(context, goal)
+    for part, estimate in found.items():
+        argument = estimate.stated(part, 0).steps(argument) if estimate else argument
+    return argument.then("rewrite", {"terms": values}, arithmetic).closed_by(elementary)
+
+
+def _by_bounds(context: Context, goal: Goal, fact: Term) -> Json | None:
+    tried = set[Term]()
+    known = conjoin(*filter(is_elementary, goal.facts), abstracted(fact, dict.fromkeys(outermost(fact), _SOME)))
+    methods = EXPONENTIAL if _holds(known, "exp") or _holds(known, "log") else POLYNOMIAL
+    for method in methods if fact.op in ("<", "<=") else ():
+        for estimate in bounds(context, goal, fact.args[1] - fact.args[0], 1, method):
+            if estimate.value not in tried and not _runs_through_outcomes(estimate.value):
+                tried.add(estimate.value)
+                with suppress(GaveUp, Rejected), budget.share(budget.left() * 0.6):
+                    if proof := _concluded(context, goal, fact, estimate):
+                        return proof
+    return None
+
+
+def _together(context: Context, goal: Goal, fact: Term) -> Json | None:
+    """Several expectations over one law, as one whose body is never positive, or is 0."""
+    parts, gap = outermost(fact), fact.args[1] - fact.args[0]
+    if len(parts) < 2 or any(part.op != "integral" or part.args[1] is not parts[0].args[1] for part in parts):
+        return None
+    x = at_member(goal, parts[0])[1]
+    whole = bind("integral", x, parts[0].args[1], abstracted(gap, {part: body_at(part, x) for part in parts}))
+    apart = by_laws(whole - gap, "linearity")
+    if canonical(apart.value) is not ZERO or fact.op == "<=":
+        return None
+    signed = pointwise(goal, whole, int(fact.op == "<"), x, ZERO, at_a_point)
+    return signed.then(apart).prove(context, goal)

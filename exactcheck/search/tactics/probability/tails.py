@@ -1,0 +1,106 @@
+"""Upper bounds on a probability: the union bound, and the inequalities of Markov, Chebyshev and Chernoff.
+
+Each puts a function above the event's indicator, and takes its expectation.
+"""
+
+from collections.abc import Iterator
+
+from ....derived import abstracted
+from ....kernel import (
+    HALF,
+    ONE,
+    TRUE,
+    ZERO,
+    E,
+    Goal,
+    Sort,
+    Term,
+    add,
+    bind,
+    body_at,
+    call,
+    domains,
+    indicator,
+    variable,
+)
+from ...core.context import Context
+from ...core.evidence import unused_name
+from .estimates import Estimate, at_member, exactly, pointwise
+from .generating import cancelled, minimisers, of_exponential
+from .provers import at_a_point, by_lemma
+
+
+def event_of(whole: Term, x: Term) -> Term | None:
+    body = body_at(whole, x)
+    return body.args[0] if body.op == "if" and body.args[1:] == (ONE, ZERO) else None
+
+
+def as_union(event: Term, x: Term) -> Term | None:
+    """The indicators of simpler events, added up, where the event lies in their union."""
+    if event.op == "or":
+        return add(*map(indicator, event.args))
+    if event.op == "any" and domains.is_finite(event.args[1]):
+        return bind("sum", *event.args[:2], indicator(event.args[2]))
+    if event.op not in ("<", "<="):
+        return None
+    for place, side in enumerate(event.args):
+        factors = side.args if side.op == "mul" else (side,)
+        varying = [each for each in factors if x.name in each.free]
+        if len(varying) != 1 or x.name in event.args[1 - place].free:
+            continue
+
+        def of(part: Term) -> Term:
+            return indicator(abstracted(event, {varying[0]: part}))  # noqa: B023
+
+        op, args = varying[0].op, varying[0].args
+        if (op, place) == ("abs", 1):
+            return of(args[0]) + of(-args[0])
+        if (op, place) in (("max", 1), ("min", 0)):
+            return add(*map(of, args))
+        if (op, place) in (("greatest", 1), ("least", 0)) and args[3] is TRUE:
+            return bind("sum", *args[:2], of(args[2]))
+    return None
+
+
+def _excess(event: Term, x: Term) -> Term | None:
+    """A term that is not negative on the event. A root on one side is squared away."""
+    if event.op not in ("<", "<="):
+        return None
+    small, large = event.args
+    if any(side.op == "pow" and side.args[1] is HALF and x.name in side.free for side in event.args):
+        small, large = (side.args[0] if side.op == "pow" and side.args[1] is HALF else side**2 for side in event.args)
+    return large - small
+
+
+def by_chernoff(context: Context, goal: Goal, whole: Term, style: str) -> Iterator[Estimate]:
+    x, s = at_member(goal, whole)[1], variable(unused_name("s", goal.scope), Sort.REAL)
+    if (excess := (event := event_of(whole, x)) and _excess(event, x)) is None:
+        return
+
+    def at(goal: Goal, s: Term) -> Estimate | None:
+        above = pointwise(goal, whole, 1, x, E ** (s * excess), by_lemma("chernoff", s=s, y=excess))
+        rest = of_exponential(context, goal, above.value, style)
+        return rest and above.then(rest)
+
+    if (general := at(goal.declare(s, domains.reals(ZERO, ONE / 1000)), s)) and general.value.op == "exp":
+        yield from filter(None, (at(goal, best) for best in minimisers(goal, general.value.args[0], s)))
+
+
+def by_moments(context: Context, goal: Goal, whole: Term) -> Iterator[Estimate]:
+    """Markov's inequality for the larger side and its square, and then Chebyshev's about the mean."""
+    x = at_member(goal, whole)[1]
+    if (event := event_of(whole, x)) is None or event.op not in ("<", "<=", "==", "!="):
+        return
+    small, large = event.args
+    gap = large - small
+    candidates = []
+    if event.op == "!=":
+        candidates += [call("abs", gap), gap**2]  # for integers
+    elif x.name not in small.free:
+        candidates += [(large / small) ** 2, large / small, (large / small) ** 4]
+    if event.op != "!=" and (mean := exactly(context, goal, bind("integral", x, whole.args[1], gap))):
+        candidates.append((1 - gap / cancelled(mean.value)) ** 2)
+    for body in candidates:
+        above = pointwise(goal, whole, 1, x, body, at_a_point)
+        if rest := exactly(context, goal, above.value):
+            yield above.then(rest)
