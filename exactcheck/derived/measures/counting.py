@@ -18,6 +18,7 @@ from ...kernel import (
     compare,
     congruence,
     conjuncts,
+    equation,
     indicator,
     instantiate,
     integers,
@@ -57,7 +58,7 @@ def _one_term() -> Theorem:
     reached, known = compare("<=", _LO - 1, _HI), compare("<=", _LO - 1, m)
     step = derive(claim(m + 1), claim(m), as_formula(granted(grown(total(m)), known)), known)
     full = by_induction(m, _LO - 1, _HI, claim(m), when_empty(_LO - 1), step)
-    return as_equality(*claim(_HI).args, by_cases(reached, full, when_empty(_HI, negate(reached))))
+    return equation(by_cases(reached, full, when_empty(_HI, negate(reached))))
 
 
 def _singled_out(body: Term, i: Term) -> tuple[Term, Term] | None:
@@ -128,4 +129,4 @@ def as_power(whole: Term) -> Theorem | None:
     step = as_formula(chain(longer, symmetric(granted(law("next power", [c, m]), known))))
     base = as_formula(granted(empty(substitute(partial, {m.name: ZERO}))))
     theorem = by_induction(m, ZERO, indices.args[1], compare("==", partial, c**m), base, step)
-    return instantiate(as_equality(*theorem.term.args, theorem), [c], [factor])
+    return instantiate(equation(theorem), [c], [factor])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..distributions.laws import CONDITIONS, is_valid
+from ..distributions.laws import is_valid
 from ..terms import domains
 from ..terms.binders import dimensions, make
 from ..terms.formulas import choose, compare, conjoin, implies, is_count
@@ -27,7 +27,16 @@ def uniform_on(reader: Reader, node: Node, scope: Scope) -> Value:
     where = domain(reader, node, scope)
     if not domains.is_finite(where.term):
         fail(node, "uniform takes a finite domain, or the two ends of an interval as in uniform(0, 1)")
-    return strict(make("uniform_on", [where.term]), [where], CONDITIONS["uniform_on"](where.term))
+    return strict(law := _uniform(where.term), [where], is_valid(law))
+
+
+def _uniform(values: Term) -> Term:
+    """uniform(D^n) is uniform(D)^n."""
+    return (
+        make("draws", [_uniform(values.args[0]), values.args[1]])
+        if values.op == "power"
+        else make("uniform_on", [values])
+    )
 
 
 def draws(reader: Reader, law: Value, node: Node, scope: Scope) -> Value:

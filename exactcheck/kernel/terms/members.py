@@ -46,6 +46,8 @@ def count(domain: Term) -> Term:
     """The number of members of a finite domain, unless it is an empty range."""
     if domain.op == "range":
         return domain.args[1] + (1 - domain.args[0])
+    if domain.op == "hyperedges":
+        return call("binomial", call("max", domain.args[0], ZERO), domain.args[1]) * call("factorial", domain.args[1])
     if domain.op == "set" and all(member.op == "number" for member in domain.args):
         return number(len(domain.args))
     return bind("sum", fresh(*shape(domain)), domain, ONE)

@@ -5,13 +5,14 @@ from functools import partial
 from itertools import zip_longest
 
 from ....derived import abstracted, has_expectation
-from ....kernel import Evaluator, Goal, Term, body_at, fmpq, indicator, negate, number, precision
+from ....kernel import Evaluator, Goal, Term, body_at, fmpq, indicator, negate, number, precision, subterms
 from ...core.context import Context
 from .estimates import Estimate, at_member, by_laws, direction, exactly, in_place, outermost, pointwise
+from .events import as_union, event_of
 from .generating import STYLES, of_exponential
 from .jensen import by_jensen
 from .provers import at_a_point
-from .tails import as_union, by_chernoff, by_moments, event_of
+from .tails import by_chernoff, by_moments
 
 EXPONENTIAL = (*STYLES[:2], "exact", *STYLES[2:], "moments", "range")  # the methods, where the bound is of that kind
 POLYNOMIAL = ("exact", "moments", *STYLES, "range")
@@ -70,10 +71,22 @@ def _of_part(context: Context, goal: Goal, whole: Term, side: int, method: str) 
         yield from (apart.then(rest) for rest in bounds(context, goal, apart.value, side, method))
     elif not event and side > 0 and method in STYLES and body.op in ("exp", "mul", "pow") and _is_exponential(body):
         yield from filter(None, [of_exponential(context, goal, whole, method)])
-    elif (exact := exactly(context, goal, whole)) and (method == "exact" or not event):
+    elif (
+        (method == "exact" or not event)
+        and (exact := exactly(context, goal, whole))
+        and not runs_through_outcomes(exact.value)
+    ):
         yield exact
     elif not event:
         yield from by_jensen(context, goal, whole, side, method, partial(bounds, context, side=1, method=method))
+
+
+def runs_through_outcomes(term: Term) -> bool:
+    return any(part.op == "sum" and part.args[1].free and holds(part, "binomial") for part in subterms(term))
+
+
+def holds(term: Term, op: str) -> bool:
+    return any(part.op == op for part in subterms(term))
 
 
 def _is_two_sided(event: Term) -> bool:

@@ -24,7 +24,8 @@ from ...core.argument import Argument, Prover
 from ...core.context import Context
 from ...core.evidence import unused_name
 from ..integrals.calculation import closed_form
-from .provers import arithmetic, elementary
+from .events import by_entries, by_few_values, event_of
+from .provers import arithmetic, at_a_point, elementary
 
 Steps = Callable[[Argument], Argument]
 KEYS = {1: "below", -1: "above", 0: "equal"}
@@ -110,6 +111,9 @@ def by_laws(term: Term, by: str = "laws") -> Estimate:
 
 def exactly(context: Context, goal: Goal, term: Term) -> Estimate | None:
     """An equal term with no expectation."""
+    if (reworded := _reworded(goal, term)) is not None:
+        rest = exactly(context, goal, reworded.value)
+        return rest and reworded.then(rest)
     normal = by_laws(term)
     values, estimate = {}, normal
     for part in outermost(normal.value):
@@ -117,6 +121,14 @@ def exactly(context: Context, goal: Goal, term: Term) -> Estimate | None:
             return None
         values[part], estimate = found.value, estimate.then(found.stated(part, 0))
     return estimate._replace(value=abstracted(normal.value, values))
+
+
+def _reworded(goal: Goal, whole: Term) -> Estimate | None:
+    if whole.op != "integral" or not whole.args[0].rank:
+        return None
+    x = at_member(goal, whole)[1]
+    body = (event := event_of(whole, x)) and (by_entries(event, x) or by_few_values(event, x, whole.args[1]))
+    return pointwise(goal, whole, 0, x, body, at_a_point) if body else None
 
 
 def _closed(context: Context, goal: Goal, whole: Term) -> Estimate | None:
@@ -128,4 +140,6 @@ def _closed(context: Context, goal: Goal, whole: Term) -> Estimate | None:
         rest = exactly(context, goal, first.value)
         return rest and first.then(rest)
     value = None if x.rank else closed_form(context, goal, whole)
-    return value and Estimate(value, lambda argument: argument.have(compare("==", whole, value), elementary))
+    return (
+        None if value is None else Estimate(value, lambda argument: argument.have(bounded(whole, 0, value), elementary))
+    )

@@ -24,7 +24,7 @@ from ...core.argument import Argument
 from ...core.context import Context, GaveUp
 from ...core.evidence import unused_name, written
 from ..logic import by_alternatives
-from .bounds import EXPONENTIAL, POLYNOMIAL, bounds
+from .bounds import EXPONENTIAL, POLYNOMIAL, bounds, holds, runs_through_outcomes
 from .estimates import Estimate, at_member, by_laws, exactly, outermost, pointwise
 from .provers import arithmetic, at_a_point, elementary, is_elementary
 from .refuting import is_plausible, look_for_failure
@@ -53,6 +53,9 @@ def _proved(context: Context, goal: Goal, fact: Term) -> Json | None:
     if proof := context.testing(None).by(goal, {"rule": "integrable"}):
         return proof
     if len(goal.facts) > 1 and (somewhere := goal.facts[-2]).op == "any" and fact.op == "or":
+        outcome = {"rule": "witness", "of": written(somewhere, goal), "name": unused_name("w", goal.scope)}
+        if proof := context.by(goal, outcome, lambda inner: context.by(inner, {"rule": "combine"})):
+            return proof
         with suppress(GaveUp):  # what holds everywhere holds almost surely
             return context.testing(None).prove_from(goal, [*filter(is_elementary, goal.facts[:-2]), somewhere])
     if fact.op == "or":
@@ -75,16 +78,8 @@ def _proved(context: Context, goal: Goal, fact: Term) -> Json | None:
 def _is_easy(fact: Term) -> bool:
     """Whether the exact form is likely to be of use: an equation, or no sum over the outcomes of unknown length."""
     form = by_laws(fact).value
-    is_tail = any(part.op == "integral" and _holds(part, "if") for part in subterms(form)) and _holds(fact, "exp")
-    return fact.op == "!=" or not fact.free or not (_runs_through_outcomes(form) or _holds(form, "prod") or is_tail)
-
-
-def _runs_through_outcomes(term: Term) -> bool:
-    return any(part.op == "sum" and part.args[1].free and _holds(part, "binomial") for part in subterms(term))
-
-
-def _holds(term: Term, op: str) -> bool:
-    return any(part.op == op for part in subterms(term))
+    is_tail = any(part.op == "integral" and holds(part, "if") for part in subterms(form)) and holds(fact, "exp")
+    return fact.op == "!=" or not fact.free or not (runs_through_outcomes(form) or holds(form, "prod") or is_tail)
 
 
 def _concluded(context: Context, goal: Goal, fact: Term, estimate: Estimate) -> Json | None:
@@ -102,7 +97,7 @@ def _exactly(context: Context, goal: Goal, fact: Term) -> Json | None:
     values = {part: estimate.value for part, estimate in found.items() if estimate}
     if has_expectation(left := abstracted(fact, values)):  # single draws may still be enclosed
         normal = by_laws(fact)
-        is_simpler = normal.value is not fact and not _holds(normal.value, "draws")
+        is_simpler = normal.value is not fact and not holds(normal.value, "draws")
         return normal.steps(Argument(context, goal)).closed_by(elementary) if is_simpler else None
     if len(values) == len(outermost(fact)) and fact.free and not is_plausible(context, negate(left)):
         return None
@@ -115,10 +110,10 @@ def _exactly(context: Context, goal: Goal, fact: Term) -> Json | None:
 def _by_bounds(context: Context, goal: Goal, fact: Term) -> Json | None:
     tried = set[Term]()
     known = conjoin(*filter(is_elementary, goal.facts), abstracted(fact, dict.fromkeys(outermost(fact), _SOME)))
-    methods = EXPONENTIAL if _holds(known, "exp") or _holds(known, "log") else POLYNOMIAL
+    methods = EXPONENTIAL if holds(known, "exp") or holds(known, "log") else POLYNOMIAL
     for method in methods if fact.op in ("<", "<=") else ():
         for estimate in bounds(context, goal, fact.args[1] - fact.args[0], 1, method):
-            if estimate.value not in tried and not _runs_through_outcomes(estimate.value):
+            if estimate.value not in tried and not runs_through_outcomes(estimate.value):
                 tried.add(estimate.value)
                 with suppress(GaveUp, Rejected), budget.share(budget.left() * 0.6):
                     if proof := _concluded(context, goal, fact, estimate):

@@ -5,61 +5,25 @@ Each puts a function above the event's indicator, and takes its expectation.
 
 from collections.abc import Iterator
 
-from ....derived import abstracted
 from ....kernel import (
     HALF,
     ONE,
-    TRUE,
     ZERO,
     E,
     Goal,
     Sort,
     Term,
-    add,
     bind,
-    body_at,
     call,
     domains,
-    indicator,
     variable,
 )
 from ...core.context import Context
 from ...core.evidence import unused_name
 from .estimates import Estimate, at_member, exactly, pointwise
+from .events import event_of
 from .generating import cancelled, minimisers, of_exponential
 from .provers import at_a_point, by_lemma
-
-
-def event_of(whole: Term, x: Term) -> Term | None:
-    body = body_at(whole, x)
-    return body.args[0] if body.op == "if" and body.args[1:] == (ONE, ZERO) else None
-
-
-def as_union(event: Term, x: Term) -> Term | None:
-    """The indicators of simpler events, added up, where the event lies in their union."""
-    if event.op == "or":
-        return add(*map(indicator, event.args))
-    if event.op == "any" and domains.is_finite(event.args[1]):
-        return bind("sum", *event.args[:2], indicator(event.args[2]))
-    if event.op not in ("<", "<="):
-        return None
-    for place, side in enumerate(event.args):
-        factors = side.args if side.op == "mul" else (side,)
-        varying = [each for each in factors if x.name in each.free]
-        if len(varying) != 1 or x.name in event.args[1 - place].free:
-            continue
-
-        def of(part: Term) -> Term:
-            return indicator(abstracted(event, {varying[0]: part}))  # noqa: B023
-
-        op, args = varying[0].op, varying[0].args
-        if (op, place) == ("abs", 1):
-            return of(args[0]) + of(-args[0])
-        if (op, place) in (("max", 1), ("min", 0)):
-            return add(*map(of, args))
-        if (op, place) in (("greatest", 1), ("least", 0)) and args[3] is TRUE:
-            return bind("sum", *args[:2], of(args[2]))
-    return None
 
 
 def _excess(event: Term, x: Term) -> Term | None:
@@ -98,6 +62,7 @@ def by_moments(context: Context, goal: Goal, whole: Term) -> Iterator[Estimate]:
         candidates += [call("abs", gap), gap**2]  # for integers
     elif x.name not in small.free:
         candidates += [(large / small) ** 2, large / small, (large / small) ** 4]
+        candidates += [large * (large - 1) / (small * (small - 1))] * (large.sort == Sort.INT)  # the pairs
     if event.op != "!=" and (mean := exactly(context, goal, bind("integral", x, whole.args[1], gap))):
         candidates.append((1 - gap / cancelled(mean.value)) ** 2)
     for body in candidates:
