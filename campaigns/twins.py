@@ -23,6 +23,12 @@ def _twins(template: str, *choices: str, lemmas: tuple[str, ...] = (), outline: 
 DEFINITIONS = ["doubled(n) = 1 if n == 0 else 2*doubled(n - 1)"]  # any twin may use them
 
 TWINS = [
+    _twins("forall n in 1..inf, p in [0, 1]: E(sum(x) for x ~ bernoulli(p)^n) == n*p@", "", "^2"),
+    _twins(
+        "forall n in 1..inf, p in [0, 1]: Pr(any(x[i] == x[1] + 1 for i in 1..n) for x ~ bernoulli(p)^n) <= @",
+        "1",
+        "1/2",
+    ),
     _twins("forall n in 0..inf: doubled(n) @ 2^n", "==", "<"),
     _twins("sqrt(2)*sqrt(3) @ sqrt(6)", "<=", "<", "!="),
     _twins("forall x in [0, @]: x^2 <= x", "1", "1.01", outline="have 0 <= x*x <= x*1"),

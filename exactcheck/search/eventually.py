@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import replace
 from itertools import islice
 
+from ..derived import has_expectation
 from ..kernel import (
     INDEX,
     INFINITY,
@@ -42,6 +43,10 @@ _TAIL_FIRST = sorted(
 def settle(context: Context) -> Json:
     """The certificate's verdict and evidence, with its threshold or its `fails_at`."""
     statement = context.search.claim.parsed
+    if has_expectation(statement.body.term):  # no sample of it is evaluated, so round thresholds are tried
+        if result := _from_later(context, statement, [fmpz(10) ** digits for digits in (0, 1, 2, 3, 4, 6, 9)]):
+            return result
+        raise GaveUp("no bound was found that holds from some n on")
     if not is_testable(statement.body.holds):
         return _nested(context, statement)
     sequence = context.refunded(lambda: Sequence(statement.binders[0].term, statement.body.holds))

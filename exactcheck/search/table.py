@@ -144,7 +144,6 @@ RECURSIONS = (
 TABLE: tuple[Tactic, ...] = (
     following.follow,
     within(0.9, integrals.over_integrals),
-    within(0.9, integrals.by_closed_forms),
     within(0.9, probability.over_laws),
     within(0.08, quantifiers.refute),
     logic.settle_widths,

@@ -1,6 +1,6 @@
 """Goals with simpler facts: by one more fact, or with other terms in place of some."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from ...kernel import (
@@ -113,6 +113,14 @@ def replacing(
         if reasons and facts[-1] is not fact:
             reasons.add(facts[-1], partial(proof, fact))
     return goal.with_facts(*facts)
+
+
+def changed(facts: Sequence[Term], equalities: Sequence[Theorem], reasons: Reasons) -> list[Term]:
+    """The facts with these equalities put in, wherever their left sides stand just as they are written."""
+    changes = [congruence(fact, equalities) for fact in facts]
+    for change in changes:
+        reasons.add(change.value, partial(forwards, assume(change.term), change))
+    return [change.value for change in changes]
 
 
 def fixing(goal: Goal, values: Mapping[str, Term]) -> Goal:

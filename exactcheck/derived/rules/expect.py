@@ -8,9 +8,10 @@ only that is used. Linearity then splits integrals over intervals too.
 The first subgoal, unless it is plain, is that the laws are valid, the indices in range and the parts integrable.
 """
 
-from ...kernel import Goal, assume, congruence, require
+from ...kernel import Goal, require
+from ..facts.simplifying import changed
 from ..logic.conversions import Reasons
-from ..logic.rules import forwards, using
+from ..logic.rules import using
 from ..measures.expectations import METHODS, Expectations
 from ..measures.subgoals import side_goal
 from ..step import Step
@@ -19,9 +20,6 @@ from ..step import Step
 def check(goal: Goal, step: Step) -> list[Goal]:
     require((by := step.take("by", str, "laws")) in METHODS, "`by` is linearity, independence or counting")
     equalities = [*map(Expectations(METHODS[by]), map(step.read, step.take("of", list)))]
-    changes = [congruence(fact, equalities) for fact in goal.facts]
     side, reasons = side_goal(goal, *equalities), Reasons(goal.hypotheses)
-    for change in changes:
-        reasons.add(change.value, lambda change=change: forwards(assume(change.term), change))  # type: ignore[misc]
     step.justify = lambda *closed: using(reasons.grounded(closed[-1]), side.theorem(iter(closed)))
-    return [*side.subgoals, goal.with_facts(*(change.value for change in changes))]
+    return [*side.subgoals, goal.with_facts(*changed(goal.facts, equalities, reasons))]

@@ -167,7 +167,8 @@ class Notation:
         index = variable(f"_{name}", *domains.shape(domain))
         inner = {**names, index: name}
         body_text, *conditions = (
-            self.text(substitute(part, {bound.name: index}), inner) for part in (body, *filters) if part is not TRUE
+            self.text(substitute(part, {bound.name: index}), inner)
+            for part in (body, *(each for each in filters if each is not TRUE))
         )
         clauses = f"for {name} in {self.domain(domain, names)}" + "".join(f" if {each}" for each in conditions)
         return f"[{body_text} {clauses}]" if term.op == "build" else f"{_REDUCTIONS[term.op]}({body_text} {clauses})"

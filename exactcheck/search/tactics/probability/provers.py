@@ -1,7 +1,9 @@
 """Ways to close the goals that an argument about expectations leaves."""
 
+from contextlib import suppress
+
 from ....derived import canonical, has_expectation
-from ....kernel import BINDERS, INFINITE, Goal, Json, Sort, Term, flattened, in_order, subterms
+from ....kernel import BINDERS, INFINITE, Goal, Json, Sort, Term, compare, flattened, in_order, subterms
 from ...core import budget
 from ...core.argument import Argument, Prover
 from ...core.context import Context, GaveUp
@@ -48,13 +50,28 @@ def arithmetic(context: Context, goal: Goal) -> Json:
 
 
 def at_a_point(context: Context, goal: Goal) -> Json:
-    """For a comparison of two bodies at one outcome."""
-    if has_expectation(goal.facts[-1]):
+    """For a comparison of two bodies at one outcome. A sum over the entries matters only as a number."""
+    if has_expectation(fact := goal.facts[-1]):
         return arithmetic(context, goal)
+    outer = [part for part in subterms(fact, lambda part: part.op not in BINDERS) if part.op in BINDERS]
+    if [part.op for part in outer] == ["sum"]:
+        with suppress(GaveUp), budget.share(budget.left() // 2):
+            return _in_numbers(context, goal, outer[0])
     plain = goal.with_facts(*filter(is_elementary, goal.facts))
     if proof := refutation(context.testing(None), plain, min(budget.left(), _ARITHMETIC_STEPS // 4)):
         return proof
     return elementary(context, goal)
+
+
+def _in_numbers(context: Context, goal: Goal, total: Term) -> Json:
+    argument = Argument(context, goal)
+    if any(part.op in ("log", "pow") and total in subterms(part) for part in subterms(goal.facts[-1])):
+        with suppress(GaveUp), budget.share(_ARITHMETIC_STEPS):
+            argument = argument.show(compare("<=", 0, total), elementary)
+    argument = argument.then("define", {"name": unused_name("u", goal.scope), "as": total, "replacing": True})
+    return argument.closed_by(
+        lambda context, rest: context.whole().testing(None).prove_from(rest, [x for x in rest.facts if not x.height])
+    )
 
 
 def by_lemma(name: str, **at: Term) -> Prover:

@@ -31,9 +31,11 @@ def _failures(statement: Statement, rounds: int) -> Iterator[Point]:
             yield point
 
 
-def is_plausible(context: Context, formula: Term) -> bool:
+def is_plausible(context: Context, goal: Goal, formula: Term) -> bool:
     """Whether a few points of the claim's scope all meet the formula. A poor bound is so passed over."""
     statement = context.search.claim.parsed
+    equations = (fact.args for fact in goal.facts if fact.op == "==" and fact.args[0].op == "var")
+    formula = substitute(formula, {x.name: value for x, value in equations if x.name not in statement.names})
     with budget.share(_STEPS // 3):
         return (
             not formula.free <= set(statement.names) or next(_failures(_with_body(statement, formula), 1), None) is None

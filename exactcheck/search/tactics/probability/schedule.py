@@ -5,6 +5,7 @@ from contextlib import suppress
 from ....derived import abstracted, canonical, has_expectation, is_about_integrability
 from ....kernel import (
     COMPARISONS,
+    HALF,
     ZERO,
     Goal,
     Json,
@@ -65,6 +66,11 @@ def _proved(context: Context, goal: Goal, fact: Term) -> Json | None:
         return context.testing(None).by(goal, step)
     if fact.op not in COMPARISONS or is_about_integrability(negate(fact)):
         return None
+    if threshold := _threshold(fact):
+        argument = Argument(context, goal).have(compare("<=", 0, threshold), elementary)
+        argument = argument.then("define", {"name": unused_name("u", goal.scope), "as": threshold, "replacing": True})
+        last = next(each for each in argument.goal.facts[::-1] if has_expectation(each))
+        return argument.closed_by(lambda context, rest: context.prove_from(rest, [*rest.without(last).facts, last]))
     methods = (_exactly, _together, _by_bounds) if _is_easy(fact) else (_by_bounds, _together, _exactly)
     for method in methods:
         with suppress(GaveUp, Rejected), budget.share(budget.left() * 0.7):
@@ -73,6 +79,13 @@ def _proved(context: Context, goal: Goal, fact: Term) -> Json | None:
     if context.search.hints.lemmas or any(map(has_expectation, goal.facts[:-1])):
         return None
     raise GaveUp(f"no bound on `{context.describe(Goal().given(fact))}` was found that is good enough", final=True)
+
+
+def _threshold(fact: Term) -> Term | None:
+    """A root of a logarithm in an event, as in a bound that holds with probability 1 - delta. It is better named."""
+    inside = (part for whole in outermost(fact) for part in subterms(whole) if part.free <= fact.free)
+    roots = (part for part in inside if part.op == "pow" and part.args[1] is HALF and not part.height and part.free)
+    return next((root for root in roots if holds(root, "log")), None)
 
 
 def _is_easy(fact: Term) -> bool:
@@ -85,7 +98,7 @@ def _is_easy(fact: Term) -> bool:
 def _concluded(context: Context, goal: Goal, fact: Term, estimate: Estimate) -> Json | None:
     """The estimate is of the amount by which the fact holds. What is left is likelier to fail, and goes first."""
     left = negate(compare(fact.op, ZERO, estimate.value))
-    if not is_plausible(context, left):
+    if not is_plausible(context, goal, left):
         return None
     argument = Argument(context, goal).show(left, elementary)
     return estimate.steps(argument).closed_by(arithmetic)
@@ -99,7 +112,7 @@ def _exactly(context: Context, goal: Goal, fact: Term) -> Json | None:
         normal = by_laws(fact)
         is_simpler = normal.value is not fact and not holds(normal.value, "draws")
         return normal.steps(Argument(context, goal)).closed_by(elementary) if is_simpler else None
-    if len(values) == len(outermost(fact)) and fact.free and not is_plausible(context, negate(left)):
+    if len(values) == len(outermost(fact)) and fact.free and not is_plausible(context, goal, negate(left)):
         return None
     argument = Argument(context, goal)
     for part, estimate in found.items():
