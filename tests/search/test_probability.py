@@ -1,0 +1,62 @@
+"""Expectations and probabilities. The verdicts are those of the textbooks, or are worked out by hand."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+from support import verdict
+
+from exactcheck import InputError, prove
+
+COURSE = tomllib.loads((Path(__file__).parent / "textbook" / "concentration.toml").read_text(encoding="utf-8"))
+LET = COURSE["let"]
+
+
+@pytest.mark.parametrize("claim", COURSE["claim"], ids=lambda claim: claim["id"])
+def test_a_course_on_concentration(claim):
+    assert verdict(claim["statement"], LET) == claim.get("expect", "proved")
+
+
+@pytest.mark.parametrize(
+    ("template", "true", "false"),
+    [
+        ("forall d in 1..inf: E(outer(x, x) for x ~ G^d) == {}*eye(d)", "1", "2"),
+        ("forall d in 1..inf: E(norm(x)^4 for x ~ G^d) == d*(d + {})", "2", "1"),
+        ("Pr(sum(x) >= 60 for x ~ bernoulli(1/2)^100) <= {}", "0.0285", "0.0284"),  # 0.028444
+        ("Pr(T[1] < T[2] for T ~ uniform(hyperedges(5, 3))) == {}", "1/2", "2/5"),
+        ("forall n in 1..inf, t in [0, 1]: Pr(max(x) <= t for x ~ uniform(0, 1)^n) == t^{}", "n", "1"),
+        ("forall n in 2..inf, p in (0, 1]: Pr(x[1] == 1 for x ~ bernoulli(p)^n if x[{}] == 1) == p", "2", "1"),
+        # Independence belongs to draws, and not to events.
+        ("forall p in [0, 1]: Pr(x == 1 and {} == 1 for x ~ bernoulli(p) for y ~ bernoulli(p)) == p^2", "y", "x"),
+        ("forall n in 1..inf, i in 1..n, j in 1..n where {}: E(x[i]*x[j] for x ~ G^n) == 0", "i != j", "i <= j"),
+        # Linearity needs each part to be integrable.
+        ("E({0} for z ~ G) - E({0} for z ~ G) == 0", "z", "1/z"),
+        # The old functions agree with the new.
+        ("forall p in [0, 1]: E(x^3 for x ~ bernoulli(p)) == moment(bernoulli(p), 3) + {}", "0", "p"),
+    ],
+)
+def test_a_claim_and_its_false_twin(template, true, false):
+    assert [verdict(template.format(each), LET) for each in (true, false)] == ["proved", "refuted"]
+
+
+def test_a_name_of_ones_own_hides_the_new_ones():
+    let = ["E(t) = 2*t", "bernoulli(k) = k + 1", "to = 3"]
+    assert verdict("E(bernoulli(to)) == 8 and E(x for x ~ uniform(1..to)) == 2", let) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("E(x for x in 1..3) > 0", "draw each variable from a law"),
+        ("sum(x for x ~ G) > 0", "only E and Pr take"),
+        ("Pr(x for x ~ G) > 0", "expected a formula"),
+        ("E(x for x ~ 3) > 0", "expected a distribution"),
+        ("E(x for x ~ uniform([0, 1])) > 0", "the two ends of an interval"),
+        ("E(G) > 0", "takes a comprehension"),
+        ("moment(G^2, 2) > 0", "found a law of vectors"),
+        ("E([1 for i in 1..k] for k ~ uniform(1..3))[1] > 0", "must not depend on what is drawn"),
+    ],
+)
+def test_bad_input_names_its_cause(statement, message):
+    with pytest.raises(InputError, match=message):
+        prove(statement, let=LET)
