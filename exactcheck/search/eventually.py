@@ -44,7 +44,7 @@ def settle(context: Context) -> Json:
     """The certificate's verdict and evidence, with its threshold or its `fails_at`."""
     statement = context.search.claim.parsed
     if has_expectation(statement.body.term):  # no sample of it is evaluated, so round thresholds are tried
-        if result := _from_later(context, statement, [fmpz(10) ** digits for digits in (0, 1, 2, 3, 4, 6, 9)]):
+        if result := _from_later(context, statement, [fmpz(10) ** digits for digits in (3, 6, 12)]):
             return result
         raise GaveUp("no bound was found that holds from some n on")
     if not is_testable(statement.body.holds):

@@ -53,7 +53,7 @@ class _Growth:
                 return self._power(args[1])
             case "pow" if args[1].op == "number" and args[1].data > 0:
                 return self.degree(args[0]) * Fraction(int(args[1].data.p), int(args[1].data.q))
-            case "pow" if self.is_fixed(args[1]) and args[1].free <= self.outer:
+            case "pow" if args[1].op != "number" and self.is_fixed(args[1]) and args[1].free <= self.outer:
                 self.conditions.append(compare(">=", args[1], 0))
                 return self._power(args[0])
             case "exp" | "pow" if all(map(self.is_fixed, args[:-1])) and self.degree(args[-1]) <= 1:

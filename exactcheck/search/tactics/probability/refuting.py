@@ -5,7 +5,7 @@ from contextlib import suppress
 from copy import copy
 from itertools import chain, islice
 
-from ....derived import METHODS, Expectations, abstracted, decide, has_expectation, is_about_integrability
+from ....derived import METHODS, Expectations, abstracted, decide, has_expectation, is_about_integrability, unroll
 from ....kernel import Goal, Point, Rejected, Statement, Term, Value, conjoin, conjuncts, negate, substitute
 from ...core import budget
 from ...core.context import Context, Counterexample, GaveUp
@@ -61,7 +61,7 @@ def look_for_failure(context: Context, rounds: int) -> None:
             if len(point) == len(target.binders) and decide(target.admits(point), most_bits=256)
         )
         for point in islice(admitted, _MOST_TRIED * rounds) if has_expectation(form) and target.binders else ():
-            if decide(_evaluable(context, Goal(), substitute(claim, point)), most_bits=256) is False:
+            if decide(_evaluable(context, Goal(), unroll(substitute(claim, point))), most_bits=256) is False:
                 _confirm(context, target, point)
 
 

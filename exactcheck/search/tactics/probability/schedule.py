@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from ....derived import abstracted, canonical, has_expectation, is_about_integrability
+from ....derived import abstracted, canonical, has_expectation, is_about_integrability, unroll
 from ....kernel import (
     COMPARISONS,
     HALF,
@@ -64,6 +64,8 @@ def _proved(context: Context, goal: Goal, fact: Term) -> Json | None:
     if fact.op == "any":
         step = {"rule": "witness", "of": written(fact, goal), "name": unused_name("w", goal.scope)}
         return context.testing(None).by(goal, step)
+    if fact.op == "all" and not fact.args[1].free and unroll(fact) is not fact:
+        return context.by(goal, {"rule": "rewrite", "terms": {}})
     if fact.op not in COMPARISONS or is_about_integrability(negate(fact)):
         return None
     if threshold := _threshold(fact):
