@@ -69,12 +69,13 @@ def check(goal: Goal, step: Step) -> list[Goal]:
         (step.read(multiplier), [step.read(text, "formula") for text in product.split(";")])
         for product, multiplier in step.take("sum", dict, {}).items()
     ]
+    about = [step.read(text, "number or formula") for text in step.take("about", list, [])]
     if not summands and goal.facts and goal.facts[-1].height and negate(goal.facts[-1]) in goal.hypotheses:
         step.justify = lambda: absurd(assume(goal.facts[-1]))  # it may deny that a vector lies in its domain
         return []
     cited = dict.fromkeys(factor for _, factors in summands for factor in factors if factor is not TRUE)
     require(all(factor.op in ("<", "<=", "==") for factor in cited), "a factor is one comparison, and not by !=")
-    known = _Known(goal, [step.read(text, "number or formula") for text in step.take("about", list, [])], list(cited))
+    known = _Known(goal, about, list(cited))
     try:
         require(summands, "the facts do not contradict each other outright")
         proofs = [known.proof(factor) for factor in cited if factor not in goal.facts]

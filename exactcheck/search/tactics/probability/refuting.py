@@ -6,7 +6,7 @@ from copy import copy
 from itertools import chain, islice
 
 from ....derived import METHODS, Expectations, abstracted, decide, has_expectation, is_about_integrability, unroll
-from ....kernel import Goal, Point, Rejected, Statement, Term, Value, conjoin, conjuncts, negate, substitute
+from ....kernel import Goal, Point, Rejected, Statement, Term, Value, conjoin, conjuncts, implies, negate, substitute
 from ...core import budget
 from ...core.context import Context, Counterexample, GaveUp
 from ...shared.falsifier import Falsifier
@@ -36,6 +36,8 @@ def is_plausible(context: Context, goal: Goal, formula: Term) -> bool:
     statement = context.search.claim.parsed
     equations = (fact.args for fact in goal.facts if fact.op == "==" and fact.args[0].op == "var")
     formula = substitute(formula, {x.name: value for x, value in equations if x.name not in statement.names})
+    case = conjoin(*(fact for fact in goal.facts if not fact.height and fact.free <= set(statement.names)))
+    formula = implies(case, formula)
     with budget.share(_STEPS // 3):
         return (
             not formula.free <= set(statement.names) or next(_failures(_with_body(statement, formula), 1), None) is None
