@@ -32,11 +32,13 @@ def grounds_of(move: Move, sources: Sources) -> list[Inline]:
     grounds = _grounds(move, sources)
     texts = dict.fromkeys(move.text(each) for each in grounds if isinstance(each, Term))
     quoted = [term(f"({text})" if re.search(" (and|or) ", text) else text) for text in texts]
-    labels = sorted(
-        (each for each in grounds if each and isinstance(each, str)), key=lambda x: [*map(int, x.split("."))]
-    )
-    numbers = listed(labels, MOST_NAMED)
-    return [*quoted, *([["steps\xa0" if labels[1:] else "step\xa0", numbers]] if labels else [])]
+    return [*quoted, *filter(None, [steps_behind(move, sources)])]
+
+
+def steps_behind(move: Move, sources: Sources) -> Inline:
+    labels = [each for each in _grounds(move, sources) if each and isinstance(each, str)]
+    labels.sort(key=lambda label: [*map(int, label.split("."))])
+    return ["steps\xa0" if labels[1:] else "step\xa0", listed(labels, MOST_NAMED)] if labels else ""
 
 
 def contradiction(move: Move, sources: Sources) -> Inline:

@@ -7,7 +7,7 @@ from functools import cache
 from ...kernel import conjoin
 from ..document import Inline
 from .facts import term
-from .replay import Move, all_steps
+from .replay import Move, all_steps, below
 from .rules import Words, case_names, words_for
 
 _ROOM = 16  # lines
@@ -68,7 +68,7 @@ def forked(move: Move) -> tuple[list[Branch], Move | None]:
 def size(lines: Sequence[Line]) -> int:
     """A step's only branch shares its line, and a split has only the lines of its cases."""
     own = sum(len(line.branches) + (len(line.branches) != 1 and not line.is_split) for line in lines)
-    return own + sum(size(below) for line in lines for _, below in line.branches)
+    return own + sum(size(inner) for line in lines for _, inner in line.branches)
 
 
 class Outline:
@@ -95,8 +95,9 @@ class Outline:
         return all(words.routine for words in self._kinds(move))
 
     def _is_minor(self, move: Move) -> bool:
-        """Arithmetic is folded before any idea is."""
-        is_search = "first" in move.step and ("let" in move.step or self._weight(move) > _FEW)  # a solver's splits
+        """Arithmetic is folded before any idea is, and a solver's splits always."""
+        is_split = len(below(move.step)) > 1 or "each" in move.step
+        is_search = is_split and "on" not in move.step and ("let" in move.step or self._weight(move) > _FEW)
         return (
             not move.is_assertion
             and self._is_routine(move)

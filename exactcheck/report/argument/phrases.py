@@ -26,7 +26,10 @@ def means_of(move: Move) -> str:
     notable = Counter(words.plural for words in kinds if not words.routine and words is not WORDS["lemma"])
     if parts := [*names, *(plural for plural, _ in notable.most_common(_MOST_METHODS))]:
         return "".join(map(str, listed(parts, MOST_NAMED)))
-    means = "".join(map(str, listed(dict.fromkeys(words.means for words in kinds if words.means)))) or "arithmetic"
+    ways = dict.fromkeys(words.means for words in kinds if words.means)
+    means = (
+        "".join(map(str, listed(way for way in ways if not any(x.endswith(f" {way}") for x in ways)))) or "arithmetic"
+    )
     cases = sum(not below(step) for step in all_steps(move.step))
     return means + f" in {cases:,} cases" * (cases > 1)
 

@@ -5,6 +5,7 @@ notation. Where `of` is a comprehension, `domain` is its domain, and `body` its 
 `known` says whether it is one of the goal's facts, and `sums` are the calls in which its two sides are summed.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from string import Formatter
@@ -34,8 +35,7 @@ class Words:
 
     @property
     def plural(self) -> str:
-        head, of, rest = self.noun.partition(" of ")
-        return f"{head}s{of}{rest}"
+        return re.sub(r"(?= (of|into|by|to) )|$", "s", self.noun, count=1)
 
     def say(self, step: Json) -> Inline:
         return _filled(self.sentence, step) if isinstance(self.sentence, str) else self.sentence(step)
@@ -174,6 +174,10 @@ def _instance(step: Json) -> Inline:
     return _filled("In particular, {body}." if is_plain else "At {at}, {of} gives {body}.", step)
 
 
+def _define(step: Json) -> Inline:
+    return _filled("Write {name} for {as} throughout." if step.get("replacing") else "Let {name} be {as}.", step)
+
+
 def _exhibit(step: Json) -> Inline:
     if "fact" in step:
         return _filled("Use {fact} at {value}.", step)
@@ -254,7 +258,7 @@ WORDS = {
     "angles": Words(
         "trigonometric identity", "The addition formulas of sine and cosine do the rest.", means="trigonometry"
     ),
-    "define": Words("definition", "Let {name} be {as}."),
+    "define": Words("definition", _define),
     "extremum": Words("extremal argument", "The extremum {of} bounds each of its members, and equals one of them."),
     "induction": Words(
         "induction",

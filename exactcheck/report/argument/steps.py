@@ -1,7 +1,7 @@
 """The evidence of a certificate in words: an outline, in which each line holds the steps that it folds away."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,16 +11,18 @@ from ..document import Inline, Item, Span, counted, listed
 from ..numbers import LONGEST
 from .detail import Detail
 from .facts import point, term
-from .grounds import Sources, contradiction, grounds_of, learnt
-from .outline import Branch, Line, Outline, forked
+from .grounds import Sources, contradiction, grounds_of, learnt, steps_behind
+from .outline import Branch, Line, Outline, forked, size
 from .phrases import MOST_NAMED, aim_of, means_of, sentence, tally
 from .replay import Move, Proofs, all_steps, replayed
 from .rules import lemma_named, words_for
 
+Entries = Mapping[str, Inline]  # how a page calls each cited entry
+_SHORT = 9  # lines. So short a proof may only put entries together, and then the richest of those is told too
 _UNMETERED = 10**15  # each part of the work has a budget of its own
 
 
-def argument(certificate: Certificate, room: int, whole: bool = False) -> list[Item]:
+def argument(certificate: Certificate, room: int, whole: bool = False, entries: Entries | None = None) -> list[Item]:
     """The outline, with at most about `room` steps in the detail of its lines. The rest are counted.
 
     The proofs that it holds of other entries are told there, and only with `whole` here too.
@@ -28,7 +30,7 @@ def argument(certificate: Certificate, room: int, whole: bool = False) -> list[I
     if certificate.format == EXPANDED_FORMAT:
         return [_primitive(certificate)]
     with limits.budget(_UNMETERED):
-        return _Teller(room).told(certificate, replayed(certificate, whole), whole)
+        return _Teller(room, entries or {}).told(certificate, replayed(certificate, whole), whole)
 
 
 def method(certificates: Sequence[Certificate]) -> str:
@@ -47,8 +49,8 @@ def _primitive(certificate: Certificate) -> Item:
     """An expanded proof is for a checker to read, so its steps are only counted."""
     rules = Counter(name for name, *_ in certificate.evidence["steps"])
     tally = ", ".join(f"{number:,} {name.replace('_', ' ')}" for name, number in rules.most_common())
-    size = counted(rules.total(), "primitive step")
-    return Item([f"This is an expanded proof of {size}: {tally}. Its short certificate tells the argument."])
+    total = counted(rules.total(), "primitive step")
+    return Item([f"This is an expanded proof of {total}: {tally}. Its short certificate tells the argument."])
 
 
 def _assertion(certificate: Certificate) -> str:
@@ -66,20 +68,13 @@ def _is_direct(lines: Sequence[Line]) -> bool:
     return "shows" in first.step or first.is_written and first.rule in ("cases", "lemma", "fix", "exhibit", "induction")
 
 
-def _heart(cited: Sequence[Move], own: Sequence[Move]) -> Move | None:
-    """The proof of a cited entry that has most of the ideas, if the claim's own proof only puts entries together."""
-
-    def ideas(*moves: Move) -> int:
-        steps = all_steps(*(move.step for move in moves))
-        return sum(step["rule"] != "lemma" and not words_for(step).routine for step in steps)
-
-    most = max(cited, key=ideas, default=None)
-    return most if most and ideas(most) > 2 * ideas(*own) + 2 else None
+def _ideas(move: Move) -> int:
+    return sum(step["rule"] != "lemma" and not words_for(step).routine for step in all_steps(move.step))
 
 
 class _Teller:
-    def __init__(self, room: int) -> None:
-        self._detail = Detail(room)
+    def __init__(self, room: int, entries: Entries) -> None:
+        self._detail, self._entries = Detail(room), entries
 
     def told(self, certificate: Certificate, proofs: Proofs, whole: bool) -> list[Item]:
         own = [lemma for lemma in proofs.lemmas if not citations.is_citation(lemma[0])]
@@ -90,15 +85,20 @@ class _Teller:
             items.append(Item(text, label=str(len(items) + 1), detail=detail))
 
         recalled = [each for each in proofs.lemmas if each[0] in cited or whole and citations.is_citation(each[0])]
-        heart = None if whole else _heart([move for *_, move in recalled], [proofs.main, *(move for *_, move in own)])
+        is_assembly = size(outline.main) + sum(map(size, outline.lemmas)) <= _SHORT and not whole
+        heart = max((move for *_, move in recalled), key=_ideas, default=None) if is_assembly else None
         for name, statement, move in recalled:
-            recall = Branch(["Recall ", Span("strong", name), ": ", term(statement)], move)
-            if move is heart and not (lines := Outline([], move).main)[0].is_last:
+            recall = Branch(["Recall ", self._entries.get(name) or Span("strong", name), ": ", term(statement)], move)
+            if (
+                move is heart
+                and _ideas(move) > 2 * _ideas(proofs.main) + 2
+                and not (lines := Outline([], move).main)[0].is_last
+            ):
                 items.append(self._branch(recall, lines, {}, str(len(items) + 1), aim=False))
             else:
                 add([recall.opening, "."], self._detail.in_full(move) if whole else ())
         for (name, statement, move), lines in zip(own, outline.lemmas, strict=True):
-            opening: Inline = ["First, ", lemma_named(name), ": ", term(statement)]
+            opening: Inline = ["We need ", lemma_named(name), ": ", term(statement)]
             items.append(self._branch(Branch(opening, move), lines, {}, str(len(items) + 1), aim=False))
         first = outline.main[0]
         if first.is_last and words_for(first.move.step).routine:
@@ -180,10 +180,10 @@ class _Teller:
     def _ending(self, line: Line, sources: Sources, label: str) -> Item:
         move, words = line.move, words_for(line.move.step)
         if line.is_conclusion:
-            grounds = grounds_of(move, sources)
+            steps = steps_behind(move, sources)
             text: Inline = [
-                f"What was to be shown follows, by {means_of(move)}",
-                grounds and [", from ", listed(grounds, MOST_NAMED)],
+                "What was to be shown follows",
+                [" from ", steps] if steps else f", by {means_of(move)}",
                 ".",
             ]
         elif words.is_direct and len(move.fresh) == 1 and (aim := aim_of(move)):

@@ -1,10 +1,13 @@
 """An explanation for the terminal. Mathematics stays claim-language text."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from ...ledger.telling import shorten
 from .. import document as d
 from . import one_line
+
+_RANGE = re.compile(r"\(([^()]*\.\.[^()]*)\)")  # which has brackets only so that it can be typeset
 
 
 def page(blocks: Sequence[d.Block]) -> str:
@@ -32,6 +35,8 @@ def _inline(text: d.Inline) -> str:
     match text:
         case str():
             return one_line(text).replace("\xa0", " ")
+        case d.Math(source) if bare := _RANGE.fullmatch(source):
+            return shorten(bare[1])
         case d.Math() | d.Span():
             return shorten(one_line(text.text))
         case d.Number(digits, exact):

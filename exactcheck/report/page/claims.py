@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ...derived.citations import citation
 from ...kernel import Certificate
 from ...ledger.model import RESULTS, Entry, Outcome
 from ...ledger.telling import clipped
@@ -67,7 +68,7 @@ def _card(context: Context, entry: Entry) -> Block:
     blocks += _statement(context, outcomes, is_result) if outcomes else parts.paragraphs(entry.unread, "note")
     blocks += parts.note(entry)
     if outcomes:
-        blocks.append(_argument(outcomes))
+        blocks.append(_argument(context, outcomes))
     blocks += _links(context, entry)
     if is_result:
         blocks += foundations.under(context, id)
@@ -140,7 +141,7 @@ def _statement(context: Context, outcomes: list[Outcome], whole: bool) -> list[B
         words: Inline = ["This is the statement at ", facts.point(first.task.sweep), "; the others are alike."]
         blocks.append(Paragraph(words, "where"))
     if len(outcomes) > 1:  # or else it stands with the key figure
-        blocks += [Paragraph(facts.hypothesis(f"[{name}]", text)) for name, text in first.hypotheses.items()]
+        blocks += [Paragraph(facts.hypothesis(citation(name), text)) for name, text in first.hypotheses.items()]
     return blocks
 
 
@@ -157,7 +158,7 @@ def _links(context: Context, entry: Entry) -> list[Block]:
     return [Paragraph([f"{words} ", context.marked(ids), "."], "links") for words, ids in links.items() if ids]
 
 
-def _argument(outcomes: list[Outcome]) -> Block:
+def _argument(context: Context, outcomes: list[Outcome]) -> Block:
     """The argument at the first value that has one, and the text that was checked."""
     certificates = [outcome.certificate for outcome in outcomes if outcome.certificate]
     first = next((outcome for outcome in outcomes if outcome.certificate), outcomes[0])
@@ -165,7 +166,11 @@ def _argument(outcomes: list[Outcome]) -> Block:
     if not first.certificate:
         return typed
     blocks: list[Block] = [Paragraph(["At ", facts.point(first.task.sweep), ":"])] if first.task.sweep else []
-    blocks.append(Listing(steps.argument(first.certificate, _MOST_STEPS), numbered=True))
+    cited: dict[str, Inline] = {
+        citation(id): [context.link(id, citation(id)), context.gist(id) and Span("quiet", f" ({context.gist(id)})")]
+        for id in context.entries[first.task.id].uses
+    }
+    blocks.append(Listing(steps.argument(first.certificate, _MOST_STEPS, entries=cited), numbered=True))
     blocks += [Paragraph(joined([*facts.citations(certificates), steps.method(certificates)], " "), "evidence"), typed]
     return Fold("The argument", blocks, "argument")
 

@@ -107,10 +107,9 @@ class Context(Standing):
         """What a result rests on that is not proved, in a few words."""
         inherited = self.inherited(id) if self.entries[id].kind in RESULTS else {}
         counts = [status.counted(len(ids)).replace(" ", "\xa0", 1) for status, ids in inherited.items()]
+        opening = "its listed steps include " if self.is_plainly_proved(id) else "rests on "  # a proof stands alone
         return (
-            "rests on " + ", ".join(counts[:_MOST_BURDENS]) + " and more" * (len(counts) > _MOST_BURDENS)
-            if counts
-            else ""
+            opening + ", ".join(counts[:_MOST_BURDENS]) + " and more" * bool(counts[_MOST_BURDENS:]) if counts else ""
         )
 
     def standing(self, id: str) -> list[Inline]:

@@ -21,7 +21,12 @@ def under(context: Context, id: str) -> list[Block]:
         ("library lemmas and classical facts", joined(Span("code", name) for name in classical)),
     ]
     rows = [Row(label, [Paragraph(names)]) for label, names in named if names]
-    blocks: list[Block] = [Heading(4, "It rests on, directly or not"), Rows(rows)] if rows else []
+    title = (
+        "Its certificate stands alone. Listed under it"
+        if context.is_plainly_proved(id)
+        else "It rests on, directly or not"
+    )
+    blocks: list[Block] = [Heading(4, title), Rows(rows)] if rows else []
     for variable, large in thresholds.large_steps(context, id).items():
         if large != [id]:
             blocks.append(Fold("The threshold from which all its steps hold", _least(context, variable, large)))
