@@ -20,6 +20,8 @@ def is_elementary(term: Term) -> bool:
 
 def elementary(context: Context, goal: Goal) -> Json:
     """By the whole table, with no expectation in sight but those of the last fact."""
+    if not goal.facts:
+        raise GaveUp
     if (
         is_elementary(goal.facts[-1])
         and not goal.facts[-1].height
@@ -37,7 +39,7 @@ def arithmetic(context: Context, goal: Goal) -> Json:
         context, goal, min(budget.left(), _ARITHMETIC_STEPS)
     ):
         return proof
-    if (fact := goal.facts[-1]).op == "or":
+    if goal.facts and (fact := goal.facts[-1]).op == "or":
         return by_alternatives(context.using(arithmetic), goal, fact, flattened("or", fact))
     parts = subterms(goal.formula, lambda part: part.op not in ("at", *BINDERS))
     terms = in_order(part for part in parts if part.op in ("at", *BINDERS) and part.sort <= Sort.REAL and not part.rank)
