@@ -41,7 +41,7 @@ def prove(source: Source) -> Certificate:
             context.record_lemma(name, statement, context.establish(statement, tactic))
         return _follow(context, goal, source.proof)
 
-    table, hints = (sketched, *TABLE), Hints(tuple(source.lemmas), tuple(source.witnesses))
+    table, hints = (sketched, *TABLE), Hints(tuple(source.lemmas), tuple(source.witnesses), source.outline)
     search = Search(claim, table, hints, source.effort)
     search.driver = _Confined(source.citable)
     try:

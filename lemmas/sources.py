@@ -18,6 +18,7 @@ class Source:
     name: str
     statement: str
     proof: list[Json] = field(default_factory=list)  # a sketch
+    outline: str = ""  # in its place, as the `proof` of a claim file
     uses: list[str] = field(default_factory=list)  # what search may cite, besides what the sketch does
     helpers: dict[str, Json] = field(default_factory=dict)  # lemmas for this proof alone, each with its own sketch
     lemmas: list[str] = field(default_factory=list)
