@@ -2,7 +2,7 @@
 
 import argparse
 
-from . import hermite, prover
+from . import hermite, integrals, prover
 from .measure import HEADER
 
 ROWS = {
@@ -14,6 +14,7 @@ ROWS = {
     "hermite-scaling": hermite.scaling,
     "enumeration": prover.enumeration,
     "enumeration-large": prover.large_enumeration,
+    "integrals": integrals.ten_integrals,
     "start-up": prover.start_up,
     "papers": prover.papers,
 }

@@ -22,6 +22,7 @@ TRIALS = (
         "verdicts.closed": 6_000,
         "verdicts.sizes": 500,
         "verdicts.matrices": 300,
+        "verdicts.integrals": 60,
         "verdicts.quantifiers": 1_000,
     }
 )

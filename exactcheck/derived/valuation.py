@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from ..kernel import (
-    FIRST_BITS,
     Elaborator,
+    Evaluator,
     InputError,
     Scope,
     Term,
@@ -19,15 +19,18 @@ from ..kernel import (
     mul,
     number,
     parse,
+    precision,
     subterms,
 )
 from .estimates import decided
 from .normal.canonical import decide
+from .wording.decimals import write_bounds, write_decimal
 from .wording.digits import CertifiedValue, certified
 from .wording.failure import undefined_in
 
 Valuation = Callable[[str, Sequence[str], int], CertifiedValue | None]
 _MOST_ENTRIES = 10_000
+_ROUGH_BITS = 24
 _KINKS = ("if", "abs", "min", "max", "floor", "mod")
 
 
@@ -47,8 +50,7 @@ def value(
         integrals = [x for x in subterms(term, lambda part: part.height > 0) if x.op == "integral" and not term.rank]
         if not (searching and integrals):
             return _evaluated(text, scope, Value(term, defined), digits)
-        is_plain = all(map(_suits_quadrature, integrals)) and decide(defined, most_bits=FIRST_BITS)
-        found = certified(term, digits) if is_plain else None
+        found = _by_quadrature(term, defined, digits) if all(map(_suits_quadrature, integrals)) else None
     return found or searching(text, definitions, digits)
 
 
@@ -59,6 +61,19 @@ def _evaluated(text: str, scope: Scope, read: Value, digits: int) -> CertifiedVa
     if term.rank and truth and decide(compare(">", mul(*dimensions(term)), _MOST_ENTRIES)):
         raise InputError(f"it has more than {_MOST_ENTRIES:,} entries; ask for a row or an entry")
     return _entrywise(term, digits) if truth else None
+
+
+def _by_quadrature(term: Term, defined: Term, digits: int) -> CertifiedValue | None:
+    """Each bit costs evaluations here, so few are spent on definedness, and few are spare at first."""
+    with precision(_ROUGH_BITS):
+        if not Evaluator()(defined):
+            return None
+    limits.PRECISION_BITS.check(bits := digits * 10 // 3 + _ROUGH_BITS)
+    with precision(bits):
+        ball = Evaluator().bounds(term).ball()
+        if ball.rel_accuracy_bits() > bits - _ROUGH_BITS // 2 and (decimal := write_decimal(ball, digits)):
+            return CertifiedValue(decimal, *write_bounds(ball, digits + 2), False)
+    return certified(term, digits)
 
 
 def _suits_quadrature(integral: Term) -> bool:

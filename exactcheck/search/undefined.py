@@ -15,12 +15,18 @@ from .tactics.falsify import established
 WHEREVER_DEFINED = "wherever defined"  # the name of a lemma that a refutation may carry
 
 
+def _is_undefined_at(statement: Statement, point: Point) -> bool:
+    with suppress(LimitExceeded), limits.budget(budget.STEPS // 10):  # quadrature may never settle it
+        return is_defined_at(statement, point) is False
+    return False
+
+
 def beyond_undefined(context: Context, statement: Statement, point: Point) -> Point:
     """A point at which the statement is false, if one is found, or else the given one.
 
     If the statement is proved wherever it is defined, that stays among the search's lemmas.
     """
-    if not point or len(point) < len(statement.binders) or is_defined_at(statement, point) is not False:
+    if not point or len(point) < len(statement.binders) or not _is_undefined_at(statement, point):
         return point
     with limits.budget(int(budget.STEPS * context.search.effort) // 2), suppress(GaveUp, LimitExceeded, InputError):
         text = reworded(statement, text_of(statement.body_tree), show(statement.body.defined))

@@ -164,7 +164,7 @@ class Site:
         """The side goals, and the goal in which the body is integrable just if the condition holds, with this value."""
         old, proved = self.integrand, list[Agreement]()
         is_own = value.op == "integral" and condition is is_integrable(*value.args)  # it is then 0 when the old one is
-        new = value if is_own else choose(condition, value, ZERO)
+        new = value if is_own else choose(negate(condition), ZERO, value)  # the other order may fold
 
         def same_condition() -> Theorem:
             necessary, sufficient, _ = proved[0]
@@ -206,8 +206,8 @@ class Site:
 
 def _branch(choice: Term, condition: Term, case: Term) -> Theorem:
     """A conditional as its branch in this case, unless it was folded to that."""
-    is_conditional = choice.op == "if" and choice.args[0] is condition
-    return with_args(choice, congruence(condition, [assume(case)])) if is_conditional else reflexive(choice)
+    is_conditional = choice.op == "if" and choice.args[0] is negate(condition)
+    return with_args(choice, congruence(choice.args[0], [assume(case)])) if is_conditional else reflexive(choice)
 
 
 def _converted(conversion: Conversion, fact: Term) -> Theorem:

@@ -33,7 +33,7 @@ def check(goal: Goal, step: Step) -> list[Goal]:
     require(not wild or not sign, "a body that is not integrable needs no sign")
     value = ZERO if wild else region.term(rise := turn * (finite[1].value - finite[0].value))
     may_be_empty = step.take("perhaps_empty", bool, False)
-    require(not (wild and may_be_empty), "an empty interval has an integral")
+    require(not may_be_empty or (old.is_ordered.args and not wild), "expected ends that may meet")
     is_usual = site.given(disjoin(old.is_ordered, compare("==", value, ZERO)) if may_be_empty else old.is_ordered)
     conditions, is_same = [is_usual, site.throughout(span, primitive.smooth)], site.throughout(span, same)
     if sign:
@@ -63,8 +63,9 @@ def check(goal: Goal, step: Step) -> list[Goal]:
         vanishes = derive(compare("==", body, ZERO), member(x, span), is_empty)
         law = old.almost("equality", vanishes.term, generalised(x, span, vanishes), ZERO)
         empty = old.agreeing(law, old.of(ZERO).is_finite, ZERO).using(old.law("zero"))
-        is_zero = as_equality(value, ZERO, derive(compare("==", value, ZERO), is_usual(), is_empty))
-        equal = by_cases(old.is_ordered, usual.equal, chain(empty.equal, symmetric(is_zero)))
+        is_zero = derive(compare("==", value, ZERO), is_usual(), is_empty)
+        otherwise = is_zero if is_zero.is_absurd else chain(empty.equal, symmetric(as_equality(value, ZERO, is_zero)))
+        equal = by_cases(old.is_ordered, usual.equal, otherwise)
         return Agreement(usual.necessary, by_cases(old.is_ordered, usual.sufficient, empty.sufficient), equal)
 
     condition = FALSE if wild else TRUE if sign else old.is_finite

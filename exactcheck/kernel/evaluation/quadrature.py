@@ -13,10 +13,11 @@ from typing import Any
 from .. import limits
 from ..numeric.intervals import NAN, REALS, Interval, interval
 from ..numeric.numbers import acb, arb, working_bits
-from ..terms.graph import COMPARISONS, Sort, Term
+from ..terms.graph import COMPARISONS, INFINITE, Sort, Term, subterms
 
 Piece = Callable[[acb], Any]  # gives a complex ball, or for a formula its truth
 _MOST_BITS, _MOST_POINTS_PER_BIT, _MOST_HALVINGS = 4096, 400, 200
+_MOST_ROUGH_BITS = 1000  # where a piece has no continuation, each further bit costs one more halving
 
 
 class _NoContinuation(Exception):
@@ -25,19 +26,23 @@ class _NoContinuation(Exception):
 
 def quadrature(body: Term, x: Term, lo: arb, hi: arb, value: Callable[[Term, Interval], Any]) -> arb:
     """For lo < hi. `value` evaluates a term with x in an interval. The result is finite only if the body is bounded."""
-    if (bits := working_bits()) > _MOST_BITS:
+    if (bits := working_bits()) > _MOST_BITS or any(p.op in INFINITE and x.name in p.free for p in subterms(body)):
         return NAN
     continuation = _compiled(body, x, lambda term: value(term, REALS))
-    cost, errors = _size(body) * (1 + (bits >> 7)), list[BaseException]()
+    cost, short, errors = _size(body) * (1 + (bits >> 7)), (hi - lo) / 64, list[BaseException]()
 
     def enclosure(z: acb, must_be_holomorphic: bool) -> acb:
-        """Unless it must be holomorphic, FLINT asks only about points of the real path."""
+        """Unless it must be holomorphic, FLINT asks only about the real path. After NaN it halves the piece."""
         limits.spend(cost)
         try:
             result = continuation(z)
         except _NoContinuation:
             result = acb(NAN)
-        return result if must_be_holomorphic or result.is_finite() else acb(on_reals(interval(z.real)))
+        if must_be_holomorphic or result.is_finite() or z.rad() > short:
+            return result
+        if bits > _MOST_ROUGH_BITS:
+            raise _NoContinuation
+        return acb(on_reals(interval(z.real)))
 
     def on_reals(span: Interval) -> arb:
         return interval(value(body, span)).ball()
@@ -60,9 +65,9 @@ def quadrature(body: Term, x: Term, lo: arb, hi: arb, value: Callable[[Term, Int
     if not is_bounded(lo, hi, min(bits // 2, _MOST_HALVINGS)):
         return NAN
     total = acb.integral(integrand, lo, hi, eval_limit=_MOST_POINTS_PER_BIT * bits)
-    if errors:
+    if errors and not isinstance(errors[0], _NoContinuation):
         raise errors.pop()
-    return total.real
+    return NAN if errors else total.real
 
 
 def _compiled(term: Term, x: Term, constant: Callable[[Term], Any]) -> Piece:

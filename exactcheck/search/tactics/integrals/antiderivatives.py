@@ -121,7 +121,11 @@ class _Table:
         for monomial, coefficient in by_powers_of(self.region.polynomial(body), self.x).items():
             budget.spend(200)
             each = (
-                self._listed(monomial) or self._arc(monomial) or self._substituted(monomial) or self._by_parts(monomial)
+                self._listed(monomial)
+                or self._waves(monomial)
+                or self._arc(monomial)
+                or self._substituted(monomial)
+                or self._by_parts(monomial)
             )
             (found if each else rest).append(to_term(coefficient) * (each or _product(monomial)))
         return add(*found), add(*rest)
@@ -181,6 +185,27 @@ class _Table:
         s = self.region.term((-2 * q) ** HALF)
         return found + last * (2 * PI) ** HALF / s * call("exp", (b / s) ** 2 / 2) * call("Phi", s * x - b / s)
 
+    def _waves(self, monomial: Monomial) -> Term | None:
+        """x^k·exp(b·x) times sines and cosines of linear terms. A product of two is first made a sum."""
+        pairs = [pair for pair in monomial if pair[0].op in ("sin", "cos") and _is_natural(number(pair[1]))]
+        waves, rest = [base for base, k in pairs for _ in range(int(k))], tuple(x for x in monomial if x not in pairs)
+        shape = shape_of(rest, x := self.x)
+        if not 0 < len(waves) <= _MOST_FACTORS or not shape or not _is_natural(shape.k) or {shape.m, shape.q} != {ZERO}:
+            return None
+        if any(x.name in self.region.term(slope_of(wave.args[0], x)).free for wave in waves):
+            return None
+        if len(waves) > 1:
+            return self.of(_product_as_sum(*waves[:2]) * mul(*waves[2:]) * _product(rest))
+        (angle,), b = waves[0].args, shape.b
+        rate = self.region.term(slope_of(angle, x))
+        if not self.setting.holds(compare("!=", rate if b is ZERO else b**2 + rate**2, 0)):
+            return x * _product(monomial) / (shape.k + 1)
+        (s, c), total = (ONE, ZERO) if waves[0].op == "sin" else (ZERO, ONE), ZERO
+        for k in range(int(shape.k.data.p), -1, -1):  # by parts, for the factor s·sin + c·cos
+            s, c = (self.region.term(each / (b**2 + rate**2)) for each in (b * s + rate * c, b * c - rate * s))
+            total, s, c = total + x**k * (s * call("sin", angle) + c * call("cos", angle)), -k * s, -k * c
+        return total * call("exp", b * x)
+
     def _arc(self, monomial: Monomial) -> Term | None:
         """1/Q or 1/sqrt(Q), for a quadratic Q that has no root or is concave. The root may be in two factors."""
         if not (power := {number(-k) for _, k in monomial}) or power not in ({ONE}, {HALF}):
@@ -199,7 +224,7 @@ class _Table:
     def _substituted(self, monomial: Monomial) -> Term | None:
         """With a new variable for one of its parts, the largest first."""
         body, x = _product(monomial), self.x
-        for u in (part for part in subterms(body) if self.depth and _is_inner(part, body, x)):
+        for u in _inner_parts(body, x) if self.depth else ():
             w = placeholder(self.goal.formula, body, *(each.term for each in self.goal.variables))
             goal = self.goal.declare(w, reals(ZERO) if self.region.sharp_bounds(u).positive else reals())
             slope = self.region.term(slope_of(u, x))
@@ -224,11 +249,22 @@ class _Table:
         return None
 
 
-def _is_inner(part: Term, body: Term, x: Term) -> bool:
-    """Whether it is the argument of a function in the body, a root, or a function whose slope may be a factor."""
-    is_argument = any(outer.op not in ("add", "mul") and outer.args[:1] == (part,) for outer in subterms(body))
-    is_root = part.op == "pow" and part.args[1].op == "number" and not part.args[1].is_whole and part.args[1].data > 0
-    return part is not x and x.name in part.free and (is_argument or is_root or part.op in (*_SIMPLER_SLOPE, "sin"))
+def _inner_parts(body: Term, x: Term) -> Iterator[Term]:
+    """The arguments of the body's functions, its roots, and the functions whose slopes may be factors."""
+    parts = [part for part in subterms(body) if x.name in part.free and part is not x]
+    arguments = {part.args[0] for part in parts if part.op not in ("add", "mul")}
+    for part in parts:
+        if part in arguments or part.op in (*_SIMPLER_SLOPE, "sin"):
+            yield part
+        if part.op == "pow" and part.args[1].op == "number" and not part.args[1].is_whole:
+            yield part.args[0] ** fmpq(1, part.args[1].data.q)
+
+
+def _product_as_sum(first: Term, second: Term) -> Term:
+    (u,), (v,) = (first.args, second.args) if first.op == "sin" else (second.args, first.args)
+    if first.op != second.op:
+        return (call("sin", u + v) + call("sin", u - v)) / 2
+    return (call("cos", u - v) + (1 if first.op == "cos" else -1) * call("cos", u + v)) / 2
 
 
 def _product(monomial: Monomial) -> Term:

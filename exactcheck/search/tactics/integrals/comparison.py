@@ -85,7 +85,7 @@ def _candidates(piece: Piece, body: Term, claimed: Term) -> Iterator[Term]:
         rest = constant * mul(*(each for each in factors if each not in frozen))
         yield from (extreme * rest for extreme in _extremes(piece, mul(*frozen)))
     for part in subterms(body):
-        if part.op in _CURVED and piece.x.name in part.args[0].free and not part.args[-1].is_whole:
+        if part.op in _CURVED and piece.x.name in part.args[0].free and part.args[-1] not in map(number, range(2, 9)):
             yield from (abstracted(body, {part: line}) for line in _tangents(piece, part, factors))
 
 

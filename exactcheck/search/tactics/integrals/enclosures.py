@@ -29,13 +29,16 @@ from .steps import held, holding, named, only, pending
 from .truncation import Truncated, exponent_above, truncated
 
 ROUGH_BITS = 20
+_WAVE_BITS = (7,)
 _SPARE_BITS = 32
 
 
 def by_enclosures(context: Context, goal: Goal) -> Json | None:
     """For a goal with no variables. The precision follows the goal's own numbers, as at a tie none would do."""
     longest = _longest(goal.formula)
-    return _at_precisions(context, goal, *[ROUGH_BITS] * (longest < 2 * ROUGH_BITS), longest + ROUGH_BITS)
+    has_waves = any(part.op in ("sin", "cos") and part.free for part in subterms(goal.formula))  # each costs a piece
+    rough = [bits for bits in (*_WAVE_BITS * has_waves, ROUGH_BITS) if longest < 2 * bits]
+    return _at_precisions(context, goal, *rough, longest + ROUGH_BITS)
 
 
 def by_fine_enclosures(context: Context, goal: Goal) -> Json | None:

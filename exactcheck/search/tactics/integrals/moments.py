@@ -25,14 +25,17 @@ from .antiderivatives import shape_of
 from .pieces import Piece
 from .setting import Stuck
 from .steps import alone, as_numbers, taken
+from .substitution import by_substitution
 
 
 def by_moments(argument: Argument, binder: Term, piece: Piece) -> Argument:
     """A step towards integrals of c·x^n·exp(-a·x) or c·x^n·exp(-a·x²) over (0, inf), or the value of one."""
     x, body, ends = piece.x, body_at(binder, piece.x), piece.span.args
-    powers = (part.args[1] for part in subterms(body) if part.op == "pow" and x.name in part.args[0].free)
-    if not any(each.free and each.sort == Sort.INT for each in powers):
+    powers = (part.args for part in subterms(body) if part.op == "pow" and x.name in part.args[0].free)
+    if not (bases := [base for base, order in powers if order.free and order.sort == Sort.INT]):
         raise Stuck
+    if any(part.op == "log" for part in subterms(piece.inside.region.term(bases[0]))):
+        return by_substitution(argument, binder, piece)
     if ends == (MINUS_INFINITY, INFINITY):
         return taken(argument, "transform", binder, {"at": ZERO})
     if ends == (MINUS_INFINITY, ZERO):

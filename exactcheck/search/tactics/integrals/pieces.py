@@ -47,6 +47,8 @@ class Piece:
 
     def smooth(self, term: Term) -> Term:
         """The term as it is on all of the interval, with each branch chosen. Raises Break, Depends or Stuck."""
+        if self.x.name in term.free and term.op in ("He", *BINDERS) and canonical(term).op != term.op:
+            return self.smooth(canonical(term))
         if self.x.name not in term.free or term is self.x or term.op in BINDERS:
             return term
         if term not in self._done:

@@ -24,7 +24,7 @@ def by_sympy(context: Context, goal: Goal) -> Json | None:
     return by_closed_forms(context, goal, with_sympy=True)
 
 
-def by_parts_of_claim(context: Context, goal: Goal) -> Json | None:
+def one_by_one(context: Context, goal: Goal) -> Json | None:
     """What is left of the claim's definedness, and each link of a chain, is shown on its own."""
     fact = goal.facts[-1]
     if fact.op != "or" or any(each.op == "integrable" for each in pending(goal)):
@@ -36,14 +36,20 @@ def by_parts_of_claim(context: Context, goal: Goal) -> Json | None:
 
 
 _EXACT = (
-    by_parts_of_claim,
+    one_by_one,
     within(0.3, by_linearity),
     within(0.3, by_parts),
     within(0.3, by_symmetry),
-    within(0.6, by_sympy),
 )
-_CLOSED = (within(0.7, by_enclosures), *_EXACT, within(0.5, by_fine_enclosures))
-_OPEN = (within(0.5, as_bounds), within(0.15, by_samples), within(0.4, by_scaling), *_EXACT, within(0.8, by_comparison))
+_CLOSED = (within(0.7, by_enclosures), *_EXACT, within(0.6, by_sympy), within(0.5, by_fine_enclosures))
+_OPEN = (
+    within(0.5, as_bounds),
+    within(0.15, by_samples),
+    within(0.4, by_scaling),
+    *_EXACT,
+    within(0.6, by_comparison),
+    within(0.8, by_sympy),
+)
 
 
 def over_integrals(context: Context, goal: Goal) -> Json | None:
