@@ -95,7 +95,8 @@ def _factors(term: Term) -> list[Term]:
 
 def _slopes_of_claim(piece: Piece, body: Term, claimed: Term) -> Iterator[Term]:
     """Where an end is a variable, the claimed bound may be an antiderivative."""
-    for turn, end, other in ((-1, *piece.span.args), (1, *piece.span.args[::-1])):
+    lo, hi = piece.span.args
+    for turn, end, other in ((-1, lo, hi), (1, hi, lo)):
         if end.op == "var" and end.name not in body.free | other.free and not claimed.height:
             with suppress(Stuck):
                 yield turn * slope_of(substitute(claimed, {end.name: piece.x}), piece.x)

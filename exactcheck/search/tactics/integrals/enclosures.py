@@ -107,7 +107,7 @@ def _around(ball: arb, digits: int) -> Term:
     if not ball.is_finite():
         raise Stuck
     middle, radius = rational(ball), 4 * rational(ball.rad()) + fmpq(1, 10**digits)
-    return reals(*(number(rounded(middle + side * radius, digits, up=side > 0)) for side in (-1, 1)))
+    return reals(number(rounded(middle - radius, digits, up=False)), number(rounded(middle + radius, digits, up=True)))
 
 
 def as_bounds(context: Context, goal: Goal) -> Json | None:

@@ -31,8 +31,9 @@ def by_substitution(argument: Argument, binder: Term, piece: Piece) -> Argument:
         if len(inverses := solutions(u, new, x)) == 1:
             left, right = (substitute(u, {x.name: point}) for point in [*inner_points(span)][1:3])
             is_falling = piece.setting.seen(compare(">", left, right)) >= {True}
-            ends = [_image(piece, u, end, side) for end, side in zip(span.args, (1, -1), strict=True)]
-            fields = {"by": substitute(inverses[0], {new.name: x}), "in": reals(*ends[:: -1 if is_falling else 1])}
+            first, last = _image(piece, u, span.args[0], 1), _image(piece, u, span.args[1], -1)
+            image = reals(last, first) if is_falling else reals(first, last)
+            fields = {"by": substitute(inverses[0], {new.name: x}), "in": image}
             return taken(argument, "transform", binder, {**fields, **({"falling": True} if is_falling else {})})
     raise Stuck
 

@@ -94,7 +94,7 @@ def _cut(argument: Argument, binder: Term, piece: Piece, place: int, bits: int) 
             factor = exponent_above(2 * max(sizes), -bits)
             if factor - k * margin.data <= -bits:
                 argument = taken(argument, "transform", binder, {"at": point(k)})
-                tail = bind("integral", x, reals(*(point(k), end)[::turn]), body)
+                tail = bind("integral", x, reals(point(k), end) if place else reals(end, point(k)), body)
                 return taken(argument, "dominate", tail, {"like": like, "times": number(2) ** factor})
     raise Stuck
 
