@@ -20,6 +20,7 @@ TRIALS = (
     | {
         "verdicts.finite": 8_000,
         "verdicts.closed": 6_000,
+        "verdicts.series": 500,
         "verdicts.sizes": 500,
         "verdicts.matrices": 300,
         "verdicts.integrals": 60,

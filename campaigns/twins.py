@@ -58,6 +58,11 @@ TWINS = [
     _twins("eventually n: n^@ >= 100*log(n)", "1", "0"),
     _twins("eventually n: factorial(n) @ 10^n", ">=", "<="),
     _twins("eventually n: 1 - 4.7/sqrt(n) >= @", "0.999", "1"),
+    # Series and limits
+    _twins("sum(1/i^2 for i in 1..inf) <= @", "1.645", "1.6449"),
+    _twins("forall r in (-1, 1@: sum(r^i for i in 0..inf) >= 1/2", ")", "]"),
+    _twins("limit(@*log(t) for t in (0, 1] to 0) == 0", "t", "1"),
+    _twins("limit(sum(i for i in 1..n)/n^2 for n in 1..inf to inf) == @", "1/2", "1"),
     # Integrals
     _twins("forall a in @0, inf): integral(t*exp(-a*t) for t in [0, inf)) >= 0", "(", "["),
     _twins("E(relu(z) for z ~ normal(0, var=1)) @ 1/sqrt(2*pi)", "==", "<"),

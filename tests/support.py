@@ -4,7 +4,7 @@ import json
 from contextlib import contextmanager
 
 from exactcheck.derived.driver import Driver, Plan
-from exactcheck.derived.expansion import Justifier
+from exactcheck.derived.justifying import Justifier
 from exactcheck.derived.logic.rules import absurd, using
 from exactcheck.kernel import (
     FACTS,

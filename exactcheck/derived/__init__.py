@@ -41,7 +41,13 @@ from .analysis.eventually import Eventually
 from .analysis.limits import limit
 from .analysis.multiseries import tends_to
 from .analysis.shows import pruned, restated
+
+# Limits and series
 from .series.tails import Tails, converging, tendency
+from .series.definedness import throughout
+from .series.differences import increment, shifted
+from .series.estimating import Estimate, is_long_sum, known_of
+from .series.occurrences import elementary_part, limits_in, tending
 
 # Measures
 from .measures.evident import evident, is_about_integrability

@@ -2,7 +2,7 @@
 
 from ..kernel import Term, Theorem, lemma, substitute
 from . import library
-from .expansion import from_library
+from .justifying import from_library
 from .logic.rules import detach
 
 

@@ -51,6 +51,7 @@ class Driver:
         self.theorems: dict[Statement, list[Theorem]] = {}  # that close the goals of each lemma, once it is justified
         self.assumed: set[Term] = set()  # what the hypotheses say
         self.cited: set[str] = set()  # from the library
+        self.rules: set[str] = set()  # that have been applied
         self.cases = 0
         self.shown: dict[Term, Term] = {}  # by the steps of the proofs that it has closed
         self._results: dict[tuple[Goal, str], tuple[list[Goal], Step]] = {}
@@ -62,6 +63,7 @@ class Driver:
     def _applied(self, goal: Goal, step: Json) -> tuple[list[Goal], Step]:
         require(isinstance(step, dict) and isinstance(step.get("rule"), str), "a step must name its rule")
         fields = {key: value for key, value in step.items() if key not in ("then", "each")}
+        self.rules.add(step["rule"])
         key = goal, json.dumps(fields)
         limits.spend(20 + len(key[1]) + len(goal.facts) // 32 + len(goal.names) // 8)
         if key not in self._results or step["rule"] == "lemma":  # only this rule depends on more than its step

@@ -1,11 +1,12 @@
 """What theorems say of the closed terms and formulas that the evaluator cannot enclose."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from ..kernel import (
     FACTS,
-    INFINITE,
     MOST_BITS,
     REALS,
     Evaluator,
@@ -13,66 +14,94 @@ from ..kernel import (
     Theorem,
     Truth,
     allowed_by,
+    congruence,
     conjuncts,
-    domains,
+    equation,
     fact_formula,
+    fmpq,
     interval,
+    limits,
     negate,
     precision,
     require,
     subterms,
 )
 from .normal.canonical import decide
+from .series.estimating import is_long_sum, theorems_on
+from .series.occurrences import is_beyond_evaluation
 
 # Each gives theorems on such a part: the formula or its negation, or bounds on the term, to about so many bits.
 # A bound compares the term with a closed one. It gives none for a part that is not its business.
-ESTIMATORS: tuple[Callable[[Term, int], Sequence[Theorem]], ...] = ()
+ESTIMATORS: tuple[Callable[[Term, int], Sequence[Theorem]], ...] = (theorems_on,)
 
-_BITS = (64, 160, 400)
+_FIRST_BITS, _SPARE_BITS = 88, 64  # the first are those of the 12 digits that describe a failure
 
 
-def is_beyond_evaluation(part: Term) -> bool:
-    return part.op in INFINITE or (part.op in ("all", "any") and not domains.is_finite(part.args[1]))
+_OF_LONG_SUMS = ContextVar("of long sums", default=True)
+
+
+@contextmanager
+def of_long_sums(are_wanted: bool) -> Iterator[None]:
+    """Whether long sums are estimated, or else added up."""
+    token = _OF_LONG_SUMS.set(are_wanted)
+    try:
+        yield
+    finally:
+        _OF_LONG_SUMS.reset(token)
 
 
 def hard_parts(term: Term) -> list[Term]:
     """The closed ones, the innermost first."""
     parts = subterms(term, lambda part: part.height > 0)
-    return sorted((part for part in parts if is_beyond_evaluation(part) and not part.free), key=lambda x: x.depth)
+    hard = (x for x in parts if not x.free and (is_beyond_evaluation(x) or (_OF_LONG_SUMS.get() and is_long_sum(x))))
+    return sorted(hard, key=lambda part: part.depth)
+
+
+def with_exact_values(term: Term, bits: int) -> Term:
+    """With the truth of each formula, and the value of each term, that a theorem gives. Ties may then be seen."""
+    theorems = [each for part in hard_parts(term) for each in _theorems(part, bits)]
+    truths = [each for each in theorems if each.term.op in ("all", "any")]
+    return congruence(term, [*truths, *(equation(each) for each in theorems if each.term.op == "==")]).value
 
 
 def estimates(term: Term, bits: int) -> dict[Term, Any]:
-    """Values for an `Evaluator`, at the working precision."""
+    """Values for an `Evaluator`."""
     known: dict[Term, Any] = {}
     for part in hard_parts(term):
-        theorems = [] if part in known else [each for estimator in ESTIMATORS for each in estimator(part, bits)]
-        for theorem in theorems:
-            require(theorem.hypotheses <= _classical(theorem), "an estimate assumes something")
-            for formula in conjuncts(theorem.formula):
+        with precision(bits + _SPARE_BITS):
+            evaluator = Evaluator(known)
+            for formula in (
+                x for each in (() if part in known else _theorems(part, bits)) for x in conjuncts(each.formula)
+            ):
                 known |= {formula: True, negate(formula): False}
                 if formula.op in ("<", "<=", "==") and part in formula.args:
-                    known[part] = _narrowed(part, formula, known)
+                    known[part] = _narrowed(part, formula, known.get(part, REALS), evaluator)
     return known
 
 
-def _classical(theorem: Theorem) -> set[Term]:
-    return set(map(fact_formula, FACTS)) if theorem.hypotheses else set()
+@limits.remembered
+def _theorems(part: Term, bits: int) -> list[Theorem]:
+    theorems = [each for estimator in ESTIMATORS for each in estimator(part, bits)]
+    assumed = frozenset().union(*(each.hypotheses for each in theorems))
+    require(not assumed or assumed <= set(map(fact_formula, FACTS)), "an estimate assumes something")
+    return theorems
 
 
-def _narrowed(part: Term, bound: Term, known: dict[Term, Any]) -> Any:
+def _narrowed(part: Term, bound: Term, before: Any, evaluator: Evaluator) -> Any:
     is_upper = bound.args[0] is part
-    other = Evaluator(known).of(bound.args[is_upper])
+    other = evaluator.of(bound.args[is_upper])
     if bound.op == "==":
         return other
-    return interval(known.get(part, REALS)) & allowed_by(bound.op, interval(other), is_upper)
+    span = interval(before) & allowed_by(bound.op, interval(other), is_upper)
+    return span.lo.at if isinstance(span.lo.at, fmpq) and span.lo.at == span.hi.at else span
 
 
-def decided(formula: Term, most_bits: int = MOST_BITS) -> Truth:
-    """`decide`, with estimates."""
-    for bits in _BITS if hard_parts(formula) else ():
-        with precision(2 * bits):
-            if not (known := estimates(formula, bits)):
-                break
-        if (truth := decide(formula, known, min(2 * bits, most_bits))) is not None or bits == _BITS[-1]:
+def decided(formula: Term, most_bits: int = MOST_BITS, first_bits: int = _FIRST_BITS) -> Truth:
+    """`decide`, with estimates at two precisions."""
+    formula = with_exact_values(formula, first_bits) if hard_parts(formula) else formula
+    for bits in (first_bits, 3 * first_bits) if hard_parts(formula) else ():
+        if not (known := estimates(formula, bits)):
+            break
+        if (truth := decide(formula, known, min(2 * bits, most_bits))) is not None or bits > first_bits:
             return truth
     return decide(formula, most_bits=most_bits)

@@ -7,8 +7,6 @@ from itertools import takewhile
 from typing import Any
 
 from ..kernel import (
-    FACTS,
-    TRUE,
     Certificate,
     Claim,
     Expansion,
@@ -19,10 +17,7 @@ from ..kernel import (
     Statement,
     Term,
     Theorem,
-    assume,
     conjuncts,
-    implies,
-    instance,
     limits,
     negate,
     number,
@@ -32,12 +27,12 @@ from ..kernel import (
 from . import library
 from .citations import is_citation
 from .driver import Driver, Plan, paired
+from .estimates import of_long_sums
 from .integrals.shown import knowing
+from .justifying import Justifier, assuming_whole
 from .kept import kept
-from .logic.rules import absurd, detach, part_of, using
 from .scratch import one_check
 from .wording.failure import describe_failure
-from .wording.printer import show
 
 
 @one_check
@@ -46,7 +41,8 @@ def expand(claim: Claim, draft: Certificate, goals: dict[str, list[Goal]]) -> Ex
     evidence, driver, plans = dict(draft.evidence), Driver(claim.scope), []
     own = _add_given(driver, draft.hypotheses or {}, evidence.pop("lemmas", []), claim.scope)
     with limits.budget():
-        _add_lemmas(driver, own, claim.scope)
+        for lemma in own:
+            driver.add_lemma(lemma, claim.scope)
         for role, some in goals.items():
             if role == "defined":
                 pairs = paired(some, evidence.pop(role, []), "definedness of the domains and the where")
@@ -56,10 +52,11 @@ def expand(claim: Claim, draft: Certificate, goals: dict[str, list[Goal]]) -> Ex
                     _example(driver, *some) if role == "example" else driver.close(some[0], evidence.pop(role, None))
                 )
         require(not evidence, f"the evidence has fields that show nothing: {list(evidence)}")
-        description = {
-            "cases": str(driver.cases) if driver.cases else None,
-            **_failure(claim.parsed, draft, goals, driver),
-        }
+        with of_long_sums("estimate" in driver.rules):  # the sides are worked out as the proof does it
+            description = {
+                "cases": str(driver.cases) if driver.cases else None,
+                **_failure(claim.parsed, draft, goals, driver),
+            }
     theorems = list(map(Justifier(driver).theorem, plans))
     return Expansion(theorems, list(driver.lemmas.values()), list(driver.cited & library.NAMED), description)
 
@@ -70,7 +67,7 @@ def _add_given(driver: Driver, hypotheses: Mapping[str, str], lemmas: object, de
         raise Rejected("the lemmas are not a list")
     for name, text in hypotheses.items():
         statement = Statement(text, definitions)
-        driver.lemmas[name], driver.theorems[statement] = statement, _assuming(statement)
+        driver.lemmas[name], driver.theorems[statement] = statement, assuming_whole(statement)
         driver.assumed.update(conjuncts(negate(statement.fails_at({}))))
     others = list(takewhile(lambda entry: isinstance(entry, dict) and is_citation(entry.get("name")), lemmas))
     for entry in others:
@@ -80,11 +77,6 @@ def _add_given(driver: Driver, hypotheses: Mapping[str, str], lemmas: object, de
         driver.cases += cases
         driver.cited |= cited
     return lemmas[len(others) :]
-
-
-def _add_lemmas(driver: Driver, lemmas: list[Any], definitions: Scope) -> None:
-    for lemma in lemmas:
-        driver.add_lemma(lemma, definitions)
 
 
 def _example(driver: Driver, goal: Goal) -> Plan:
@@ -101,69 +93,6 @@ def _failure(statement: Statement, draft: Certificate, goals: dict[str, list[Goa
         with knowing(driver.shown):
             return describe_failure(statement, statement.read_point(draft.counterexample or {}, {})[0])
     return {}
-
-
-class Justifier:
-    def __init__(self, driver: Driver) -> None:
-        self.driver = driver
-
-    def theorem(self, top: Plan) -> Theorem:
-        """The theorem that closes a plan's goal. The plans are taken from the leaves up, without recursion."""
-        order, pending, made = [], [top], dict[int, Theorem]()
-        while pending:
-            order.append(plan := pending.pop())
-            pending += plan.below
-        for plan in reversed(order):
-            try:
-                made[id(plan)] = self._justified(plan, [made.pop(id(each)) for each in plan.below])
-            except Rejected as error:
-                raise Rejected(f"rule {plan.rule}: the kernel rejects its expansion: {error}") from error
-        return made[id(top)]
-
-    def _justified(self, plan: Plan, below: list[Theorem]) -> Theorem:
-        step, known = plan.step, plan.step.goal.hypotheses
-        if shortcut := next((each for each in below if each.hypotheses <= known), None):
-            return shortcut  # it needs nothing that the step added
-        if step.cited:
-            step.cited[1][:] = self._established(step.cited[0])
-        theorem = step.reasons.grounded(step.justify(*below))
-        require(theorem.is_absurd, "it ends in no contradiction")
-        if left := [each for each in theorem.hypotheses - known - self.driver.assumed if each.free or each.op != "all"]:
-            raise Rejected(f"it assumes `{show(left[0])}`")
-        return theorem
-
-    def _established(self, statement: Statement) -> list[Theorem]:
-        known = self.driver.theorems
-        if statement not in known:
-            if statement in self.driver.plans:
-                known[statement] = list(map(self.theorem, self.driver.plans[statement]))
-            else:
-                known[statement] = from_library(next(x for x in self.driver.cited if library.statement(x) is statement))
-        return known[statement]
-
-
-@kept
-def from_library(name: str) -> list[Theorem]:
-    """The theorems that close a lemma's goals. A classical fact is assumed."""
-    statement = library.statement(name)
-    if name in FACTS:
-        return _assuming(statement)
-    evidence, driver = library.certificate(name).evidence, Driver()
-    _add_lemmas(driver, evidence.get("lemmas", []), {})
-    return list(
-        map(Justifier(driver).theorem, driver.establish(statement, evidence.get("defined", []), evidence["proof"]))
-    )
-
-
-def _assuming(statement: Statement) -> list[Theorem]:
-    """Theorems that close a statement's goals, and assume it as one closed formula."""
-    theorem, closed = assume(negate(statement.fails_at({}))), []
-    for binder in statement.binders:
-        closed += [absurd(part_of(theorem, binder.domain.defined))] if binder.domain.defined is not TRUE else []
-        theorem = using(instance(conjuncts(theorem.term)[-1], binder.term), theorem)
-    closed += [absurd(part_of(theorem, statement.where.defined))] if statement.where.defined is not TRUE else []
-    body = implies(statement.where.term, statement.body.holds)
-    return [*closed, absurd(detach(part_of(theorem, body), statement.where.term, statement.body.holds))]
 
 
 @dataclass(frozen=True)

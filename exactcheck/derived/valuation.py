@@ -25,7 +25,7 @@ from ..kernel import (
 from .estimates import decided
 from .normal.canonical import decide
 from .wording.decimals import write_bounds, write_decimal
-from .wording.digits import CertifiedValue, certified
+from .wording.digits import CertifiedValue, bits_for_digits, certified
 from .wording.failure import undefined_in
 
 Valuation = Callable[[str, Sequence[str], int], CertifiedValue | None]
@@ -56,7 +56,7 @@ def value(
 
 def _evaluated(text: str, scope: Scope, read: Value, digits: int) -> CertifiedValue | None:
     term, defined = read
-    if (truth := decided(defined)) is False:
+    if (truth := decided(defined, first_bits=bits_for_digits(digits))) is False:
         raise InputError(undefined_in(text, scope))
     if term.rank and truth and decide(compare(">", mul(*dimensions(term)), _MOST_ENTRIES)):
         raise InputError(f"it has more than {_MOST_ENTRIES:,} entries; ask for a row or an entry")

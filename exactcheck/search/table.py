@@ -30,6 +30,7 @@ from .tactics.analysis.view import viewed
 from .tactics.arithmetic import combine
 from .tactics.arithmetic.positivity import radicals, rational, tangents
 from .tactics.integrals import schedule as integrals
+from .tactics.limits import schedule as limits
 from .tactics.matrices import gram
 from .tactics.outline import following
 from .tactics.probability import schedule as probability
@@ -145,6 +146,7 @@ TABLE: tuple[Tactic, ...] = (
     following.follow,
     within(0.9, integrals.over_integrals),
     within(0.9, probability.over_laws),
+    limits.eliminate,
     within(0.08, quantifiers.refute),
     logic.settle_widths,
     within(0.4, gram.with_hypothesis),

@@ -286,6 +286,44 @@ class Steps:
         a, b = self.term(), self.term()
         return [], {"of": self.pick([self.total(), f"({a})^({b})", f"(-1)^({b})", f"factorial({a})"])}
 
+    def summand(self):
+        scale = self.pick(["1", "x", "(-1)^i", "sin(i)", "i", "log(i)", "n"])
+        return f"{scale}*{self.pick(['1/i^2', '1/i', '2^-i', 'y^i/factorial(i)', '1/(i*(i + 1))', '1/sqrt(i)'])}"
+
+    def infinite(self):
+        """A series or a limit, of which the claim speaks."""
+        body = f"{self.summand()} + {self.pick(['0', 'x', 'floor(i/2)/i', 'abs(x - i)/i', '(1 + x/i)^i'])}"
+        ends = self.pick(["1..inf to inf", "(0, inf) to inf", "(0, 1] to 0"])
+        whole = self.pick([f"sum({self.summand()} for i in {self.pick('13')}..inf)", f"limit({body} for i in {ends})"])
+        self.body = f"{whole} > x"
+        return whole
+
+    def converges(self):
+        return [], {"of": self.infinite(), "name": "w"}
+
+    def estimate(self):
+        whole = f"sum({self.summand()} for i in 1..{self.pick(['inf', '10^7'])})"
+        self.body = f"{whole} > x"
+        return [], {"of": whole, "name": "w", "bits": 20}
+
+    def late(self):
+        self.infinite()
+        return [], {}
+
+    def limit(self):
+        return [], {"of": self.infinite()}
+
+    def squeeze(self):
+        between = self.pick([["-1/w", "x/w"], ["x + 1/w"], ["log(w)"], ["-w"], ["1/w", "1"]])
+        whole = self.infinite()
+        return [], {"of": whole, "name": "w", "from": self.pick("1nx"), "between": between}
+
+    def tail(self):
+        near = f"abs(sum({self.summand()} for i in 1..floor(r)) - y) < t"
+        tends = f"all(any(all({near} for r in (s, inf)) for s in reals) for t in (0, inf))".replace("y^i", "x^i")
+        fields = {"of": self.pick(["y", "-y", "x*y + 1"]), "name": "w", "from": self.pick("012")}
+        return [tends], {**fields, "by": self.pick(["0", "x/(w + 1)", "2^-w", "w"]), "exactly": self.rng.random() < 0.4}
+
     def witness(self):
         return [], {"of": f"any({self.formula('ii')} {self.over()})", "name": "w"}
 

@@ -19,6 +19,7 @@ from ...kernel import (
     Interval,
     Term,
     Theorem,
+    add,
     body_at,
     call,
     compare,
@@ -39,8 +40,9 @@ from ...kernel import (
     substitute,
     subterms,
     symmetric,
+    to_term,
 )
-from ..logic.conversions import joined
+from ..logic.conversions import Conversion, Rewrite, joined
 from ..logic.enclosures import exactly, span_formulas
 from ..logic.linear import derive, lifted, read, schema, times_zero
 from ..logic.rules import (
@@ -55,6 +57,7 @@ from ..logic.rules import (
     local,
     reflexive,
     using,
+    with_args,
 )
 from ..normal.canonical import canonical
 from ..normal.signed import is_natural_power
@@ -93,7 +96,7 @@ def with_remainders(tail: Tail, term: Term, remainders: dict[Term, Term], bounds
     expansion = _Expansion(tail.region, tail.y)
     expansion.remainders, expansion.eventual = remainders, bounds
     signed = expansion.with_signs(term)
-    return next(filter(None, (signed.limit_at_order(term, order) for order in _ORDERS)), None)
+    return signed.at_any_order(term) or signed.with_fastest_out(term)
 
 
 class _Expansion(Tail):
@@ -103,6 +106,41 @@ class _Expansion(Tail):
         super().__init__(region, y)
         self.remainders: dict[Term, Term] = dict(before.remainders) if before else {}  # each is a function of y
         self.eventual: dict[Term, Proof] = dict(before.eventual) if before else {}
+
+    def at_any_order(self, term: Term) -> Limit | None:
+        return next(filter(None, (self.limit_at_order(term, order) for order in _ORDERS)), None)
+
+    def with_fastest_out(self, term: Term) -> Limit | None:
+        """A base such as y + a is written as y·(1 + a/y), whose parts have signs eventually, however large a may be."""
+        rests = []
+
+        def step(part: Term) -> Rewrite | None:
+            if part.op not in ("pow", "log") or is_natural_power(part) or self.y.name not in part.args[0].free:
+                return None
+            base = self.region.polynomial(part.args[0])
+            powers, rest = self._by_fastest(base, 0) if len(base) > 1 else ((), {})
+            if not powers or not self.region.is_zero(
+                (product := to_term({powers: fmpq(1)}) * to_term(rest)) - part.args[0]
+            ):
+                return None
+            rests.append(call("abs", to_term(rest)))
+            return rebuild(part, [product, *part.args[1:]]), lambda: with_args(
+                part, self.region.equal(part.args[0], product)
+            )
+
+        factored = Conversion(step)
+        if factored(term) is term:
+            return None
+        signed = self.with_signs(add(*rests))
+        found = signed.with_signs(factored(term)).at_any_order(factored(term))
+        return found and self._equal(found, term, lambda: factored.proof(term))
+
+    def _equal(self, found: Limit, term: Term, same: Proof) -> Limit:
+        def proof() -> Theorem:
+            late = self.late(as_formula(symmetric(same())))
+            return self.law("equal", found.proof(), late, u=found.term, v=term, a=found.value)
+
+        return Limit(term, found.value, proof)
 
     def limit_at_order(self, term: Term, order: int, depth: int = _DEEPEST) -> Limit | None:
         form = self.region.term(term)
@@ -122,12 +160,8 @@ class _Expansion(Tail):
         if (found := inner.limit_at_order(_replaced(form, series), order, depth - 1)) is None:
             return None
 
-        def proof() -> Theorem:
-            same = chain(self.region.equality(term), congruence(form, [as_equality(*pair) for pair in series.items()]))
-            late = inner.late(as_formula(symmetric(same)))
-            return inner.law("equal", found.proof(), late, u=found.term, v=term, a=found.value)
-
-        return Limit(term, found.value, proof)
+        equalities = [as_equality(*pair) for pair in series.items()]
+        return inner._equal(found, term, lambda: chain(self.region.equality(term), congruence(form, equalities)))
 
     def with_signs(self, term: Term) -> "_Expansion":
         """In which each base has the sign of its limit, as 1 + x/y has, however large x may be."""

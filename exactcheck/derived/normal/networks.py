@@ -39,7 +39,7 @@ from ...kernel import (
     variable,
 )
 from .. import library
-from ..expansion import from_library
+from ..justifying import from_library
 from ..logic.conversions import Rewrite, equal_by, joined
 from ..logic.rules import as_equality, as_formula, by_cases, detach, generalised, reflexive, using, with_args
 from .canonical import canonical, plain

@@ -26,13 +26,26 @@ from ...kernel import (
     law,
     negate,
     substitute,
+    symmetric,
 )
 from .. import library
 from ..analysis.region import Region
+from ..citing import from_lemma
 from ..logic.conversions import Conversion, Rewrite, equal_by, joined
 from ..logic.enclosures import exactly, span_formulas
 from ..logic.linear import contradiction, derive, granted, lifted, read, schema
-from ..logic.rules import as_equality, as_formula, by_cases, by_contradiction, chain, local, part_of, reflexive, using
+from ..logic.rules import (
+    as_equality,
+    as_formula,
+    by_cases,
+    by_contradiction,
+    chain,
+    local,
+    part_of,
+    reflexive,
+    rewritten,
+    using,
+)
 
 _UNIT, _EITHER_SIGN = (Interval(End(fmpq(least)), End(fmpq(1))) for least in (0, -1))
 _STIRLING = "stirling series"
@@ -99,6 +112,8 @@ class Elementary:
                 return self._with(term, lambda r: w - r, part)
             case "pow":
                 return self._power(term, *term.args)
+            case "Phi":
+                return self._normal_tail(term, *term.args)
             case "factorial":
                 return self._factorial(term, *term.args)
             case "max" | "min" if len(term.args) == 2 and not self._coarse:
@@ -141,6 +156,24 @@ class Elementary:
         remainder = Remainder(substitute(_stirling_bounds().args[0].args[1], {"n": m}), _UNIT, reasons)
         return self._with(term, lambda r: substitute(read(_FACTORIAL), {"n": m, "x": r}), remainder)
 
+    def _normal_tail(self, term: Term, argument: Term) -> Rewrite | None:
+        """By Mills' ratio, if the argument has one sign and no bound."""
+        if (span := self._region.sharp_bounds(argument)).bounded or not span.nonzero:
+            return None
+        t = argument if span.positive else -argument
+
+        def form(r: Term) -> Term:
+            tail = substitute(read(_NORMAL_TAIL), {"x": t, "y": r})
+            return 1 - tail if span.positive else tail
+
+        def reasons() -> Sequence[Theorem]:
+            positive = derive(compare("<", 0, t), self._region.sharply(argument, ">" if span.positive else "<"))
+            same, bounds = (using(instantiate(each, [read("x")], [t]), positive) for each in _mills())
+            whole = rewritten(law("Phi is symmetric", [t]), same) if span.positive else joined(reflexive(term), same)
+            return whole, bounds
+
+        return self._with(term, form, Remainder(substitute(read(_MILLS), {"x": t}), _UNIT, reasons))
+
     def _branches(self, term: Term) -> Rewrite | None:
         """A conditional is a mean of its branches."""
         if term.op != "if" and len(term.args) > 2:
@@ -165,6 +198,7 @@ class Elementary:
 
 _LEAST = "min(x, y) == (x if x < y else y)"
 _FACTORIAL = "exp(n*log(n) - n + log(2*pi*n)/2 + 1/(12*n) - x/(360*n^3))"
+_NORMAL_TAIL, _MILLS = "phi(x)/(x + y/x)", "x*(phi(x)/Phi(-x) - x)"
 _SMALL_POWER = "abs(x) <= y and 0 < y and 0 <= n implies -1 <= (x/y)^n <= 1"
 
 
@@ -175,6 +209,18 @@ def _small_power() -> Theorem:
         clash = contradiction(products, lambda whole: identity(whole, ZERO, [positive]))
         halves.append(using(by_contradiction(read(wanted), clash), derive(read(given), read("abs(x) <= y"))))
     return using(schema("-1 <= x <= 1 and 0 <= n implies -1 <= x^n <= 1", read("x/y"), read("n")), *halves)
+
+
+def _mills() -> tuple[Theorem, Theorem]:
+    """For x > 0: Phi(-x) as a quotient with its remainder, and the bounds on that."""
+    positive, ratio, tail = read("0 < x"), read("phi(x)/Phi(-x)"), read("Phi(-x)")
+    signs = [enclose(compare("<", 0, each), (), 64) for each in (tail, read("phi(x)"))]
+    below = identity(substitute(read("x + y/x"), {"y": read(_MILLS)}), ratio, [positive])
+    quotient = lifted("x/y", reflexive(read("phi(x)")), below)
+    u, v = read("u"), read("v")
+    twice = instantiate(identity(v, u / (u / v), [read("0 < u"), read("0 < v")]), [u, v], [read("phi(x)"), tail])
+    same = chain(twice, symmetric(quotient))
+    return using(same, *signs), from_lemma("mills ratio", read("x"))
 
 
 def _stirling_bounds() -> Term:

@@ -205,13 +205,14 @@ class Tails(Laws):
         def proof() -> Theorem:
             claim = tends(self.y, term, value)
             late = [using(instance(tends(self.y, each.term, value), t), each.proof()) for each in bounds]
-            near = [self._body(each.term) for each in late]
-            wanted = derive(self._body(body_at(claim, t)), order, *near)
+            near = [self.body(each.term) for each in late]
+            wanted = derive(self.body(body_at(claim, t)), order, *near)
             return generalised(t, reals(ZERO), self.whenever(wanted, late, start))
 
         return Limit(term, value, proof)
 
-    def _body(self, late: Term) -> Term:
+    def body(self, late: Term) -> Term:
+        """The formula at y, of which `late` says that it holds eventually."""
         return body_at(body_at(late, ZERO), self.y)
 
     # Formulas that hold eventually

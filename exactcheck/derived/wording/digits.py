@@ -4,11 +4,8 @@ from dataclasses import dataclass
 
 from ...kernel import (
     FIRST_BITS,
-    INFINITE,
     MOST_BITS,
-    PRIMITIVES,
     Evaluator,
-    Sort,
     Term,
     fmpq,
     interval,
@@ -16,16 +13,15 @@ from ...kernel import (
     precision,
     precisions,
     size,
-    subterms,
 )
-from ..estimates import estimates, hard_parts
+from ..estimates import estimates, hard_parts, with_exact_values
 from ..normal.canonical import is_tie
 from ..normal.ties import rational_value
+from ..series.estimating import is_rational
 from .decimals import write_bounds, write_decimal
 
 _SPARE_BITS = 48  # so that the digits do not depend on how tight a library's enclosures are
 _MOST_SPARE_BITS = 1024  # where theorems give estimates
-_RATIONAL = {"pow", "abs", "min", "max", "floor", "mod", "factorial", "binomial", "He"}  # worth all the room at once
 
 
 @dataclass(frozen=True)
@@ -36,19 +32,22 @@ class CertifiedValue:
     exact: bool
 
 
+def bits_for_digits(digits: int) -> int:
+    return digits * 10 // 3 + _SPARE_BITS
+
+
 def certified(term: Term, digits: int, longest: int = limits.NUMBER_BITS.most) -> CertifiedValue | None:
     """The value, exact if it is a rational of at most `longest` bits. None if no precision suffices."""
-    needed = digits * 10 // 3 + _SPARE_BITS
+    needed = bits_for_digits(digits)
     limits.PRECISION_BITS.check(needed + FIRST_BITS)
-    rational = not any(
-        (part.op in (*PRIMITIVES, *INFINITE) and part.op not in _RATIONAL)
-        or (part.op == "pow" and part.args[1].sort != Sort.INT)
-        for part in subterms(term)
-    )
-    for extra in [MOST_BITS] if rational else precisions(_MOST_SPARE_BITS if hard_parts(term) else MOST_BITS):
+    term = with_exact_values(term, needed) if hard_parts(term) else term
+    known = estimates(term, needed)
+    at_once = is_rational(term) and not known  # an exact value is worth all the room
+    for extra in [MOST_BITS] if at_once else precisions(_MOST_SPARE_BITS if known else MOST_BITS):
+        known = estimates(term, needed + extra // 4) if known and extra > FIRST_BITS else known
         with precision(min(needed + extra, limits.PRECISION_BITS.most)):
-            found = Evaluator(estimates(term, needed + extra // 8), is_tie)(term)
-            exact = found if isinstance(found, fmpq) else rational_value(term)
+            found = Evaluator(known, is_tie)(term)
+            exact = found if isinstance(found, fmpq) else None if known else rational_value(term)
             if exact is not None and size(exact) <= longest:
                 return CertifiedValue(str(exact), str(exact), str(exact), True)
             ball = interval(found).ball()

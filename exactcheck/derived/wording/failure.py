@@ -9,7 +9,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ...kernel import (
+    INFINITY,
     MATRIX_FUNCTIONS,
+    MINUS_INFINITY,
     MOST_BITS,
     OPPOSITES,
     Definition,
@@ -28,11 +30,14 @@ from ...kernel import (
     compare,
     comprehensions,
     conjoin,
+    converges,
     domains,
     extended,
+    integers,
     kind_of,
     limits,
     members,
+    number,
     operands,
     parse,
     precision,
@@ -42,12 +47,15 @@ from ...kernel import (
 from .. import estimates
 from ..integrals.shown import as_shown
 from ..normal.canonical import canonical
+from ..series.occurrences import limits_in
 from .arrays import misfit
 from .decimals import write_decimal
 from .digits import certified
 from .printer import show
 
 _MOST_SIDES, _MOST_MEMBERS, _LONGEST_EXACT = 6, 5000, 4096
+_FIRST_MEMBERS = 50
+_NO_LIMIT = {"sum": "the series diverges", "limit": "there is no finite limit"}
 _DIGITS = (12, 30, 80, 250, 1000)
 
 
@@ -135,7 +143,10 @@ class Place:
 
     @property
     def cause(self) -> str | None:
-        """Why this operation on arrays is undefined, though its operands are defined."""
+        """Why this limit or this operation on arrays is undefined, though its operands are defined."""
+        if self.head in _NO_LIMIT and self.head not in self.scope and kind_of(self.term) == "number":
+            exist = (converges(whole.args[0], whole.args[2]) for whole in limits_in(self.term))
+            return _NO_LIMIT[self.head] if decided(conjoin(*exist)) is False else None
         is_built_in = self.node.data == "call" and self.head in MATRIX_FUNCTIONS and self.head not in self.scope
         if not is_built_in and self.node.data not in ("sum", "product"):
             return None
@@ -211,8 +222,18 @@ class Place:
         elif clauses[0].data == "for":
             name, tree = clauses[0].children[0].children
             domain, defined = comprehensions.domain(self.reader, tree, self.scope)
-            for value, _ in members(canonical(domain)) if domains.is_finite(domain) and decided(defined) else ():
+            listed = _start_of(canonical(domain)) if domain.op == "range" else domain
+            for value, _ in members(canonical(listed)) if domains.is_finite(listed) and decided(defined) else ():
                 yield from self.binding(str(name), value).at_members(clauses[1:])
+
+
+def _start_of(domain: Term) -> Term:
+    """Of an infinite range, the members nearest to an end or to 0."""
+    if domain.op != "range" or domains.is_finite(domain):
+        return domain
+    lo, hi = domain.args
+    lo = lo if lo is not MINUS_INFINITY else number(-_FIRST_MEMBERS) + (0 if hi is INFINITY else hi)
+    return canonical(integers(lo, lo + 2 * _FIRST_MEMBERS if hi is INFINITY else hi))
 
 
 def _values(left: Term, right: Term) -> dict[str, str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ...derived import Driver, canonical, citations
-from ...derived.expansion import Justifier
+from ...derived.justifying import Justifier
 from ...kernel import (
     BINDERS,
     COMPARISONS,

@@ -232,6 +232,11 @@ def _pointwise(step: Json) -> Inline:
     return _filled(f"Compare at each {{name}}: {{of}} is {relation}.", step)
 
 
+def _tail(step: Json) -> Inline:
+    relation = "equals" if step.get("exactly") else "is at most"
+    return _filled("For {name} from {from} on, each further term of {of} " + relation + " the drop in {by}.", step)
+
+
 WORDS = {
     "evaluate": Words("evaluation", "Certified evaluation does the rest.", means="certified evaluation", routine=True),
     "enumerate": Words("enumeration", _enumerate),
@@ -274,6 +279,17 @@ WORDS = {
         goes_on=True,
     ),
     "large": Words("limit argument", _large, goes_on=True),
+    "late": Words("check of definedness", "Each term is defined, from its start or eventually.", routine=True),
+    "limit": Words("limit", "The laws of limits give the value of {of}, or show that it has none."),
+    "squeeze": Words(
+        "squeeze",
+        "For {name} from {from} on, compare the body of {of} with {between}, which settles it.",
+        ["That comparison holds"],
+        goes_on=True,
+    ),
+    "converges": Words("convergence test", "By comparison with a known series, {of} converges. Call it {name}."),
+    "tail": Words("telescoping bound", _tail, ["That holds for each term"], goes_on=True),
+    "estimate": Words("estimate of a sum", "A bound on its tail encloses {of}, called {name}, to {bits} bits."),
     "instance": Words("instantiation", _instance, routine=True),
     "witness": Words("witness step", _witness, routine=True),
     "transform": Words("change of an integral", _transform, goes_on=True),

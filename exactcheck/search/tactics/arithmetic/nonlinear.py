@@ -51,7 +51,8 @@ class Case:
     def point(self) -> dict[Term, Term] | None:
         """Values of the atoms that meet the case's facts, if z3 finds some soon."""
         degree = max(
-            sum(max(abs(fmpq(k).p), fmpq(k).q) for _, k in monomial) for each in self.polynomials for monomial in each
+            (sum(max(abs(fmpq(k).p), fmpq(k).q) for _, k in term) for each in self.polynomials for term in each),
+            default=0,
         )
         if not is_moderate(self.polynomials) or degree > _HIGHEST_FOR_Z3:
             return None

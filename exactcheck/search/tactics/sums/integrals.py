@@ -56,7 +56,9 @@ def product_tails(context: Context, goal: Goal, product: Term, m: Term) -> Itera
     if not lo.is_whole or unknowns(factor) != [m]:
         return
     excess, is_small = canonical(factor - 1), sign_at(_at(factor - 1, m, lo + 9), {}) < 0
-    whole = antidifference(excess, m) or context.cached((_integral, excess), lambda: _integral(goal, excess, m))
+    whole = antidifference(excess, m) or context.cached(
+        (antiderivative, excess), lambda: antiderivative(goal, excess, m)
+    )
     if whole is None:
         return
     for later in _LATER_FACTORS:
@@ -96,7 +98,7 @@ def _ratio_test(body: Term, i: Term, lo: Term) -> Iterator[Estimate]:
 
 def _integral_test(context: Context, goal: Goal, body: Term, i: Term, lo: Term) -> Iterator[Estimate]:
     """The sum of monotone terms lies between two integrals."""
-    if (integral := context.cached((_integral, body), lambda: _integral(goal, body, i))) is None:
+    if (integral := context.cached((antiderivative, body), lambda: antiderivative(goal, body, i))) is None:
         return
     with precision(128):
         bounds = box(goal)
@@ -116,7 +118,7 @@ def _integral_test(context: Context, goal: Goal, body: Term, i: Term, lo: Term) 
             yield Estimate(lo + later, left, head + _at(integral, i, i + 1) - _at(integral, i, lo + later + 1))
 
 
-def _integral(goal: Goal, body: Term, i: Term) -> Term | None:
+def antiderivative(goal: Goal, body: Term, i: Term) -> Term | None:
     """That of c*i^a is found without sympy."""
     with precision(128):
         positive = normaliser_at(128, {i: Interval(End(fmpq(1)), TOP)}).polynomial(body)
