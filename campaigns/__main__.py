@@ -24,6 +24,7 @@ TRIALS = (
         "verdicts.sizes": 500,
         "verdicts.matrices": 300,
         "verdicts.integrals": 60,
+        "verdicts.probability": 500,
         "verdicts.quantifiers": 1_000,
     }
 )
