@@ -1,9 +1,9 @@
-"""Values of terms whose integrals are past plain quadrature. A value is guessed, and then proved as a claim."""
+"""Values of terms with expectations, or with integrals past plain quadrature: guessed, and then proved as a claim."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ..derived import CertifiedValue, certified, decide
+from ..derived import CertifiedValue, Expectations, certified, decide
 from ..kernel import Claim, Goal, InputError, LimitExceeded, Rejected, limits, negate, read_term
 from . import claims
 from .core import budget
@@ -23,7 +23,7 @@ def value(text: str, definitions: Sequence[str], digits: int) -> CertifiedValue 
     claim = Claim(f"({text}) == ({text})", definitions)
     context, found = Context(Search(claim, TABLE), TABLE), None
     with limits.budget(3 * budget.STEPS), suppress(Stuck, Rejected, LimitExceeded):
-        term, defined = read_term(text, claim.scope, "number")
+        term, defined = (Expectations()(each).value for each in read_term(text, claim.scope, "number"))
         if not decide(simplified(Argument(context, Goal().given(negate(defined))), False)[0].goal.formula):
             found = certified(approximation(context, term, 4 * digits + _SPARE_BITS), digits)
     if found:

@@ -13,7 +13,7 @@ from campaigns.forgeries import expanded, mutated, sequents, written
 from campaigns.forgeries.originals import genuine
 from campaigns.trials import Fault, run
 from campaigns.twins import DEFINITIONS, TWINS
-from campaigns.verdicts import closed, finite, quantifiers
+from campaigns.verdicts import closed, finite, probability, quantifiers
 from exactcheck import kernel
 from exactcheck.derived.rules import RULES
 from exactcheck.kernel import verdict as verdicts
@@ -32,6 +32,11 @@ def test_verdicts_agree_with_the_reference(family):
 def test_nested_claims_agree_with_brute_force_and_z3():
     outcomes = run(quantifiers.trial, range(40))
     assert all(outcomes[f"{kind}: {word}"] > 3 for kind in ("finite", "linear") for word in ("proved", "refuted"))
+
+
+def test_expectations_agree_with_enumeration():
+    outcomes = run(probability.trial, range(12))
+    assert outcomes["proved"] > 2 and outcomes["refuted"] > 2
 
 
 def test_no_forgery_is_accepted():

@@ -1,12 +1,14 @@
 """Expectations and probabilities. The verdicts are those of the textbooks, or are worked out by hand."""
 
 import tomllib
+from fractions import Fraction
+from math import comb
 from pathlib import Path
 
 import pytest
 from support import verdict
 
-from exactcheck import InputError, prove
+from exactcheck import InputError, prove, value
 
 COURSE = tomllib.loads((Path(__file__).parent / "textbook" / "concentration.toml").read_text(encoding="utf-8"))
 LET = COURSE["let"]
@@ -37,6 +39,16 @@ def test_a_course_on_concentration(claim):
 )
 def test_a_claim_and_its_false_twin(template, true, false):
     assert [verdict(template.format(each), LET) for each in (true, false)] == ["proved", "refuted"]
+
+
+def test_the_value_of_a_probability_is_exact():
+    tail = Fraction(sum(comb(100, k) for k in range(60, 101)), 2**100)
+    assert value("Pr(sum(x) >= 60 for x ~ bernoulli(1/2)^100)").text == str(tail)
+
+
+def test_a_refutation_shows_the_probability():
+    refuted = prove("forall n in 2..inf: Pr(sum(s) == 0 for s ~ S^n) < 1/2", let=LET)
+    assert [side["left"] for side in refuted.certificate.sides] == ["1/2"]
 
 
 def test_a_name_of_ones_own_hides_the_new_ones():

@@ -20,6 +20,9 @@ from ..step import Step
 def check(goal: Goal, step: Step) -> list[Goal]:
     require((by := step.take("by", str, "laws")) in METHODS, "`by` is linearity, independence or counting")
     equalities = [*map(Expectations(METHODS[by]), map(step.read, step.take("of", list)))]
+    step.shown.update(
+        {each.term: each.value for each in equalities if not each.term.free and each.term is not each.value}
+    )
     side, reasons = side_goal(goal, *equalities), Reasons(goal.hypotheses)
     step.justify = lambda *closed: using(reasons.grounded(closed[-1]), side.theorem(iter(closed)))
     return [*side.subgoals, goal.with_facts(*changed(goal.facts, equalities, reasons))]

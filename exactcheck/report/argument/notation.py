@@ -89,14 +89,17 @@ def _from_one(indices: Term) -> bool:
     return indices.args[0].op == "number" and indices.args[0].data >= 1
 
 
-def _matches(pattern: Term, term: Term, holes: frozenset[str], found: dict[str, Term]) -> bool:
+def _matches(pattern: Term, term: Term, holes: frozenset[str], found: dict[str, Term], seen: set[Any]) -> bool:
+    if (pattern, term) in seen:  # terms share their parts, and a pair that failed has ended the match
+        return True
+    seen.add((pattern, term))
     if pattern.op == "var" and pattern.name in holes:
         fits = pattern.rank == term.rank and term.sort <= pattern.sort
         return fits and found.setdefault(pattern.name, term) is term
     if pattern.free.isdisjoint(holes) or pattern.op == "var":
         return pattern is term
     alike = (pattern.op, len(pattern.args)) == (term.op, len(term.args))
-    return alike and all(_matches(*pair, holes, found) for pair in zip(pattern.args, term.args, strict=True))
+    return alike and all(_matches(*pair, holes, found, seen) for pair in zip(pattern.args, term.args, strict=True))
 
 
 class Notation:
@@ -155,7 +158,7 @@ class Notation:
         known = term.free | {each.name for each in names if each.op == "var"}
         for pattern, template, args in self._spellings.get(term.op, ()):
             found: dict[str, Term] = {}
-            if _matches(pattern, term, pattern.free, found) and substitute(pattern, found) is term:
+            if _matches(pattern, term, pattern.free, found, set()) and substitute(pattern, found) is term:
                 values = [substitute(arg, found) for arg in args]
                 if all(value.free <= known and value is not term for value in values):
                     return template.format(*(self.text(value, names) for value in values))
