@@ -67,6 +67,9 @@ def test_a_name_of_ones_own_hides_the_new_ones():
         ("E(G) > 0", "takes a comprehension"),
         ("moment(G^2, 2) > 0", "found a law of vectors"),
         ("E([1 for i in 1..k] for k ~ uniform(1..3))[1] > 0", "must not depend on what is drawn"),
+        ("len(E([[1], [1 for i in 1..k]] for k ~ uniform(1..2))[2]) > 0", "must not depend on what is drawn"),
+        ("forall x in [0, 1]: diff(integral(t for t in [0, x]), x, 1) == x", "cannot pass through"),
+        ("forall x in [0, 1]: diff(x + 0*E(x*g for g ~ G), x, 1) == 1", "cannot pass through"),
     ],
 )
 def test_bad_input_names_its_cause(statement, message):

@@ -14,7 +14,7 @@ from ..numeric.decimals import read_decimal
 from ..terms import domains
 from ..terms.binders import at, length, over_indices, substitute, vector
 from ..terms.formulas import choose, compare, conjoin, is_count, negate
-from ..terms.graph import ONE, TRUE, Sort, Term, add, mul, number, placeholder
+from ..terms.graph import INFINITE, ONE, TRUE, Sort, Term, add, bundle, mul, number, placeholder, subterms
 from ..terms.members import member
 from . import comprehensions, infinite, probability, quantifiers
 from .distributions import BERNOULLI
@@ -169,6 +169,8 @@ class Elaborator:
         if any(scope[name] in used.scope.values() for used in needed(free_names(items[0]), scope)):
             fail(node, f"a definition in this term uses `{name}` and would count as a constant; make it a parameter")
         term, defined = self.value(items[0], extended(scope, {name: variable}), "number")
+        if any(part.op in INFINITE and variable.name in part.free for part in subterms(bundle(term, defined))):
+            fail(node, "diff cannot pass through a series, an integral, a limit, E or Pr that holds its variable")
         try:
             term, smooth = differentiate(term, variable, int(order.term.data.p))
         except NotSmooth:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..distributions.laws import is_valid
 from ..terms import domains
-from ..terms.binders import dimensions, make
+from ..terms.binders import make
 from ..terms.formulas import choose, compare, conjoin, implies, is_count
 from ..terms.graph import ONE, TRUE, ZERO, Term, call, fresh
 from ..terms.measures import almost_everywhere, indicator, integral, is_integrable
@@ -56,9 +56,9 @@ def probability(reader: Reader, node: Node, scope: Scope) -> Value:
 def expectation(reader: Reader, node: Node, scope: Scope) -> Value:
     """Of an array, it is that of each entry."""
     levels, body = _read(reader, node, scope, "number or vector or matrix")
-    if any(level.x.name in size.free for level in levels for size in dimensions(body.term)):
-        fail(node, "the size of the body must not depend on what is drawn")
     means = entrywise(lambda entry: Value(_mean(levels, entry), _is_finite(levels, entry)), body.term)
+    if any(level.x.name in part.free for level in levels for part in means):
+        fail(node, "the size of the body must not depend on what is drawn")
     return _conditioned(levels, means, body.defined)
 
 

@@ -80,9 +80,9 @@ def _read(definition: Definition, ranks: tuple[int, ...], reader: Reader) -> Non
     )
     body = choose(conjoin(*inside), reduce(at, indices, body), ZERO)  # elsewhere it could read calls that need not end
     calls = [part for part in subterms(bundle(body, defined)) if part.data is function]
-    if any(
-        part.op in INFINITE and calls and set(calls) & set(subterms(part)) for part in subterms(bundle(body, defined))
-    ):
+    if not bundle(body, defined).free <= bundle(*function.parameters).free:
+        fail(tree, "a size depends on a variable outside the place where that is bound")
+    if any(part.op in INFINITE and set(calls) & set(subterms(part)) for part in subterms(bundle(body, defined))):
         fail(tree, "a recursion cannot call itself inside a series, an integral, a limit, E or Pr")
     shrinking = (
         i for i, x in enumerate(parameters) if not x.rank and all(_is_negative(each.args[i] - x) for each in calls)

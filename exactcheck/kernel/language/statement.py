@@ -41,6 +41,8 @@ class Statement:
         self.body_tree = tree if self.kind == "closed" else tree.children[-1]
         with limits.budget(limits.READING_WORK):
             self.where, self.body = self._elaborate(Elaborator())
+        if not all(part.free <= set(self.names) for part in (*self.where, *self.body)):
+            raise InputError("a size depends on a variable outside the place where that is bound")
 
     def _elaborate(self, reader: Elaborator) -> tuple[Value, Value]:
         bound: dict[str, Term] = {}
