@@ -94,6 +94,11 @@ def _rule_entry(column: int, m: Number, i: Number) -> Number:
     return _rule(int(m))[int(i) - 1][column] if m % 1 == i % 1 == 0 and 1 <= i <= m else 0
 
 
+def _rule_moment(m: Number, j: Number) -> Number:
+    _moderate(j, 20)
+    return sum(w * x ** int(j) for x, w in _rule(int(m))) if m % 1 == j % 1 == 0 and m >= 1 and j >= 0 else 0
+
+
 def _rule_correlation(m: Number, d: Number, rho: Number) -> Number:
     """By Mehler's series: the sum over k >= 1 of s^k·E[He_k]²/k!, where s = (1 - d)·rho."""
     s, total = rounded((1 - d) * rho), 0
@@ -133,6 +138,7 @@ _FUNCTIONS = {
     "He": _hermite,
     "node": lambda m, i: _rule_entry(0, m, i),
     "weight": lambda m, i: _rule_entry(1, m, i),
+    "rule_moment": _rule_moment,
     "rule_correlation": _rule_correlation,
 }
 

@@ -68,6 +68,7 @@ TWINS = [
     _twins("E(relu(z) for z ~ normal(0, var=1)) @ 1/sqrt(2*pi)", "==", "<"),
     _twins("integrable(1/(t^@ + log(t)) for t in [1, inf))", "2", "1"),
     _twins("integral(exp(-t^4) for t in [0, inf)) < @", "0.9065", "0.9064"),  # 0.906402...
+    _twins("@integrable(sin(t)/t for t in [1, inf))", "not ", ""),
     # Nested quantifiers
     _twins("exists x in [0, @]: x^3 - x == 1", "1.33", "1.32"),
     _twins("forall x in reals: exists y in reals: forall z in [0, 1]: y + z > @", "x", "y"),

@@ -16,6 +16,7 @@ _FUNCTIONS = {
     "mul": sympy.Mul,
     "pow": sympy.Pow,
     "abs": sympy.Abs,
+    "floor": lambda x: x,  # each example does along the integers what it does along the reals
     "pi": lambda: sympy.pi,
     "Phi": lambda x: sympy.erfc(-x / sympy.sqrt(2)) / 2,
 }
@@ -24,6 +25,9 @@ _FUNCTIONS = {
 def symbolic(part):
     if part.op in ("number", "var"):
         return sympy.Rational(str(part.data)) if part.op == "number" else {"y": SYMBOL}[part.name]
+    if part.op == "limit":
+        found = limit_of(substitute(part.args[2], {part.args[0].name: Y}))
+        return found if found.is_finite and not isinstance(found, AccumBounds) else sympy.Integer(0)
     return _FUNCTIONS[part.op](*map(symbolic, part.args))
 
 
@@ -95,6 +99,10 @@ EXAMPLES = {
     "infinite product": (["u=y; v=atan(y); b=1"], ["u=y; v=1/y; b=0", "u=y; v=1/y; b=1", "u=1; v=2; b=1"]),
     "above": (["u=1 - 1/y; a=1; b=1/2", "u=y; a=inf; b=9"], ["u=1 - 1/y; a=1; b=1", "u=-y; a=-inf", "u=-1/y; a=1"]),
     "at most": (["u=1 - 1/y; a=1; b=1"], ["u=1 + 1/y; a=1; b=0", "u=-1/y; a=1; b=0"]),
+    "limit": (["u=atan(y); a=pi/2"], ["u=1/y; a=1", "u=y; a=1"]),
+    "composition": (["u=atan(y); v=y^2; a=pi/2", "u=log(y); v=exp(y); a=inf"], ["u=1/y; v=2", "u=1/y; v=y; a=1"]),
+    "monotone": (["u=1 - 1/y; b=1"], ["u=log(y); b=1", "u=-y; b=1", "u=cos(pi*y); b=2"]),
+    "comparison": (["u=1/y; v=-2/y"], ["u=log(y); v=y", "u=log(y); v=-1/y", "u=-log(y); v=-1/y"]),
 }
 
 
