@@ -38,7 +38,7 @@ def check(exports: Sequence[Export], timeout: float = SECONDS) -> Iterator[Answe
             text = exports[0].text.replace("Open Scope R_scope.\n", f"Open Scope R_scope.\n{_START}{_LAP}", 1) + _LAP
         else:
             modules = (f"Module M{i}.\n{x.claim}\n{x.proof}\nEnd M{i}.\n{_LAP}" for i, x in enumerate(exports[done:]))
-            text = "".join([preamble(), _START, _LAP, *modules])
+            text = "".join([preamble(exports[done:]), _START, _LAP, *modules])
         answers = _laps(text, timeout)
         if not (loaded := next(answers)).is_accepted:
             raise InputError(f"coqc cannot load Interval, Coquelicot and our tactics: {loaded.message}")

@@ -1,6 +1,7 @@
 """A certificate as a Coq file: the claim, then the tactics, then the proof."""
 
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,21 +9,23 @@ from ..kernel import EXPANDED_FORMAT, Certificate, Claim, LimitExceeded, Stateme
 from .proof.script import MOST_CASES, Script, cases
 from .statement.code import Declined
 from .statement.formulas import implies
-from .statement.names import VOCABULARY, comment, used_by
+from .statement.names import VOCABULARY, WORD, comment, used_by
 from .statement.reader import Reader
 from .statement.theorem import holds, theorem
 
 OPENING = "(* Exported by exactcheck. Check it with coqc and the libraries Interval and Coquelicot. *)"
 _HEADER = f"""{OPENING}
 Set Warnings "-all".
-From Coq Require Import Reals QArith Qround List Bool Lia Lra Psatz Classical.
+From Coq Require Import Reals ZArith QArith Qround List Bool Lia Lra Psatz Classical.
 From Flocq Require Import Raux.
 From Coquelicot Require Import Coquelicot.
 From Interval Require Import Tactic.
 Import ListNotations.
 Open Scope lazy_bool_scope.
 Open Scope R_scope."""
-_TACTICS = Path(__file__).with_name("proof").joinpath("tactics.v").read_text("utf-8").strip()
+_TACTICS, _HERMITE = (
+    (Path(__file__).parent / "proof" / name).read_text("utf-8").strip() for name in ("tactics.v", "hermite.v")
+)
 _RULE = "(* The claim ends here. What follows is checked by Coq, and need not be read. *)"
 
 
@@ -36,12 +39,16 @@ class Export:
         """The self-contained file."""
         used = used_by(self.claim[self.claim.index("*)") :], VOCABULARY)
         first, rest = ([block for name, block in VOCABULARY.items() if (name in used) == x] for x in (True, False))
-        return "\n\n".join([_HEADER, *first, self.claim, _RULE, *rest, _TACTICS, self.proof]) + "\n"
+        return "\n\n".join([_HEADER, *first, self.claim, _RULE, *rest, *_tools([self]), self.proof]) + "\n"
 
 
-def preamble() -> str:
-    """What every file has besides its claim and its proof."""
-    return "\n\n".join([_HEADER, *VOCABULARY.values(), _TACTICS]) + "\n"
+def _tools(exports: Sequence[Export]) -> list[str]:
+    return [_TACTICS] + [_HERMITE] * any("Rule.located" in each.proof for each in exports)
+
+
+def preamble(exports: Sequence[Export]) -> str:
+    """What their files have besides the claim and the proof."""
+    return "\n\n".join([_HEADER, *VOCABULARY.values(), *_tools(exports)]) + "\n"
 
 
 def export(certificate: Certificate) -> Export:
@@ -67,14 +74,24 @@ def _export(certificate: Certificate, statement: Statement) -> Export:
     lemmas, sentences = Script(reader, certificate, statement).written(proposition)
     definitions = reader.definitions | {"claim": f"Definition claim : Prop :=\n  {formula.prop.text}."}
     names = used_by(" ".join(["claim", *sentences]), definitions)
-    unfolding = "unfold claim" if proposition.is_computed else f"cbv delta [{' '.join(names)}] beta"
-    lines = [f"  {each}" + "." * (each not in "{}") for each in (unfolding, *["intro"] * len(hypotheses), *sentences)]
+    unfolded = [name for name in names if not _is_table(name, definitions)]
+    unfolding = "unfold claim" if proposition.is_computed else f"cbv delta [{' '.join(unfolded)}] beta"
+    lines = [
+        f"  {each}" + "." * (each not in "{}")
+        for each in (unfolding, *(f"intro _premise{i}" for i in range(len(hypotheses))), *sentences)
+    ]
     return Export(
         "\n".join([_described(certificate), "Module Claim.", *(_wrapped(definitions[x]) for x in names), "End Claim."]),
         "\n\n".join(
             [*lemmas, "\n".join(["Import Claim.", "Theorem exported : Claim.claim.", "Proof.", *lines, "Qed."])]
         ),
     )
+
+
+def _is_table(name: str, definitions: dict[str, str]) -> bool:
+    """A long array of numerals would make every goal long."""
+    heading, _, body = definitions[name].partition(" := ")
+    return len(body) > 200 and heading.startswith(f"Definition {name} : list") and WORD.findall(body) == ["R"]
 
 
 def _described(certificate: Certificate) -> str:

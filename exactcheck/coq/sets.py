@@ -44,8 +44,8 @@ def export_all(
         require_coq()
     if out and os.path.lexists(out) and os.path.isdir(out) != is_set(path):
         raise InputError(f"{out} is in the way: a set is written to a folder, and one certificate to a file")
-    if out and not is_set(path) and out.suffix != ".v":
-        raise InputError(f"Coq reads only files that end in .v, and not {out}")
+    if out and not is_set(path) and out != (fit := _module_path(out)):
+        raise InputError(f"coqc reads only files that are named as identifiers and end in .v, such as {fit}")
     replays = replay([path], options, progress).certificates
     exports = iter(run_jobs(_translated, [x.certificate for x in replays if x.certificate], options, progress))
     results = []

@@ -1,10 +1,12 @@
 """The comparisons that a formula comes down to, and a tactic for each that has a plan."""
 
+import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
 from ...kernel import COMPARISONS, FALSE, ZERO, Term, compare, conjuncts, negate, rewrite, subterms
+from ..statement.code import Declined
 from .atoms import Rewriting
 from .ratios import NoPlan, Ratio
 from .regions import Fact, Region
@@ -47,13 +49,16 @@ def _pieces(term: Term) -> list[tuple[list[Term], Term]]:
 def tactics(planner: Planner, formula: Term, given: tuple[Term, ...], values: dict[str, Ratio]) -> list[str]:
     """`values` are those of the kernel's variables."""
     found: list[str] = []
+    is_each_needed = not any(part.op in ("or", "if", "abs", "min", "max") for part in subterms(formula))
     for comparison, facts in islice(comparisons(formula, given), _MOST_COMPARISONS):
         with suppress(NoPlan):
-            found += _planned(planner, comparison, facts, values)
+            found += _planned(planner, comparison, facts, values, is_each_needed)
     return list(dict.fromkeys(found))
 
 
-def _planned(planner: Planner, comparison: Term, given: tuple[Term, ...], values: dict[str, Ratio]) -> Iterator[str]:
+def _planned(
+    planner: Planner, comparison: Term, given: tuple[Term, ...], values: dict[str, Ratio], is_needed: bool
+) -> Iterator[str]:
     region = Region(planner.atoms)
     rewriting = Rewriting(planner.atoms, lambda f: region.propagated.plain_sign(f))
     for fact in (fact for fact in given if fact.op in ("<", "<=", "==")):
@@ -77,3 +82,10 @@ def _planned(planner: Planner, comparison: Term, given: tuple[Term, ...], values
             yield call
         elif lemma := planner.plan(Fact(f, comparison.op in ("<", "!=")), region):
             yield f"use {lemma.at()} after {rewriting.tactic}"
+        elif (
+            is_needed
+            and comparison.op != "!="
+            and planner.atoms.variables(f)
+            and {"exp", "ln", "sin", "cos", "atan", "Phi"} & {planner.atoms.table[i].name for i in f.atoms}
+        ):
+            raise Declined(f"no proof by Coq's tactics was found for `{textwrap.shorten(repr(comparison), 100)}`")

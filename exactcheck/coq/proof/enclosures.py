@@ -1,13 +1,14 @@
 """A forecast of what Coq's `interval` shows: the same evaluation, on balls at a point and on intervals over a box."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, NamedTuple
 
 from mpmath.ctx_iv import MPIntervalContext
 
 from ...kernel import arb, fmpq
 from .atoms import Atoms
-from .ratios import Ratio
+from .ratios import NoPlan, Ratio
 
 BITS = 80
 _iv = MPIntervalContext()
@@ -31,7 +32,8 @@ class Arithmetic(NamedTuple):
     def _of(self, f: Ratio, known: dict[int, Any]) -> Any:
         """In the order in which `Ratio.code` writes it."""
         if f.terms is None:
-            return self.divide(self._of(Ratio(f.top), known), self._of(Ratio(f.bottom), known))
+            top, below = f.quotient
+            return reduce(self.divide, (self._of(p, known) ** k for p, k in below), self._of(top, known))
         found = self.number(fmpq(0))
         for c, powers in f.terms:
             term = self.number(c)
@@ -75,6 +77,8 @@ def _rational(value: fmpq) -> Any:
 
 
 def span(lo: fmpq | None, hi: fmpq | None) -> Any:
+    if lo is not None and hi is not None and lo > hi:
+        raise NoPlan
     return _iv.mpf(["-inf" if lo is None else _rational(lo).a, "inf" if hi is None else _rational(hi).b])
 
 

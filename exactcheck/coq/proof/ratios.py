@@ -86,6 +86,12 @@ class Ratio:
         (a, above), (b, below) = self.top.factor(), self.bottom.factor()
         return a / b, [(Ratio(p), sign * int(k)) for sign, each in ((1, above), (-1, below)) for p, k in each]
 
+    @cached_property
+    def quotient(self) -> tuple["Ratio", list[tuple["Ratio", int]]]:
+        """A polynomial over powers of irreducible ones, so that each divisor is plainly not 0."""
+        c, below = Ratio(self.bottom).factors()
+        return Ratio(self.top / c), below
+
     def partial(self, index: int) -> "Ratio":
         top = self.top.derivative(index) * self.bottom - self.top * self.bottom.derivative(index)
         return Ratio.of(top, self.bottom**2)
@@ -99,7 +105,8 @@ class Ratio:
 
     def code(self, atoms: list[Code]) -> Code:
         if self.terms is None:
-            return infix(Ratio(self.top).code(atoms), "/", Ratio(self.bottom).code(atoms))
+            top, below = self.quotient
+            return product_code(fmpq(1), [(top.code(atoms), 1), *((p.code(atoms), -k) for p, k in below)])
         found = None
         for c, powers in self.terms:
             term = product_code(abs(c), [(atoms[i], k) for i, k in powers.items()])

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import perm, prod
 
-from ...derived import QUANTIFIERS, Witnesses, unroll
+from ...derived import QUANTIFIERS, Witnesses, canonical, unroll
 from ...kernel import (
     BINDERS,
+    INFINITY,
     Certificate,
     Definition,
     Elaborator,
@@ -24,24 +25,26 @@ from ...kernel import (
     parse,
     read_term,
     subterms,
+    text_of,
     variable,
 )
 from ..statement.code import Declined
 from ..statement.names import WORD, used_by
 from ..statement.numbers import Number
 from ..statement.reader import Bound, Reader
-from ..statement.theorem import Proposition
+from ..statement.theorem import Proposition, holds
 from .atoms import Atoms
 from .comparisons import tactics
+from .hermite import located
 from .ratios import Ratio
 from .signs import Planner
 
-MOST_CASES = 150_000
-_MOST_WRITTEN_OUT = 600
+MOST_CASES = 100_000
+_MOST_WRITTEN_OUT, _MOST_TERMS = 256, 3_000
+_TOO_MANY = f"an enumeration of more than {_MOST_WRITTEN_OUT} cases that needs real numbers"
 _BEYOND = {
     **dict.fromkeys(BINDERS, "a comprehension of symbolic size, or a quantifier inside a formula"),
-    **{name: f"`{name}` of a variable" for name in ("factorial", "binomial", "He")},
-    **dict.fromkeys(("node", "weight"), "`node` and `weight`"),
+    **{name: f"`{name}` of a variable" for name in ("factorial", "binomial", "He", "node", "weight")},
 }
 
 
@@ -172,7 +175,7 @@ class Script:
         if bound.domain.rank and (self.is_negated or any(each.free for each in domains.shape(where)[1])):
             raise Declined("a vector of symbolic size")
         if self.points > _MOST_WRITTEN_OUT:
-            raise Declined(f"an enumeration of more than {_MOST_WRITTEN_OUT} cases that needs real numbers")
+            raise Declined(_TOO_MANY)
         if self.is_negated:
             self.lines.append(f"all: {step}; apply all_not_not_ex; intro {local}")
         else:
@@ -201,11 +204,77 @@ class Script:
         self.codes[name] = bound.domain.variable(f"({code})")
         return term
 
+    def _is_inductive(self, binders: list[Term]) -> bool:
+        """Whether these run up to the last variable, n in a..inf, and hold it nowhere else."""
+        if self.statement.kind != "forall" or self.is_negated or self.statement.where_tree or not binders:
+            return False
+        n, where = self.statement.binders[-1].term, self.statement.binders[-1].domain.term
+        runs = (
+            each.op in ("sum", "prod", "all")
+            and each.args[1].op == "range"
+            and canonical(each.args[1].args[1] - n).is_whole
+            and n.name not in each.args[2].free | each.args[1].args[0].free
+            for each in binders
+        )
+        is_last = list(self.codes)[-1] == n.name
+        return is_last and where.op == "range" and where.args[0].is_whole and where.args[1] is INFINITY and all(runs)
+
+    def _premises(self) -> Iterator[str]:
+        """The hypotheses of a conditional verdict, wherever the evidence cites one at terms in the claim's variables."""
+        for place, name in enumerate(self.certificate.hypotheses or ()):
+            statement = Statement((self.certificate.hypotheses or {})[name], self.statement.definitions)
+            bounds = [bound for _, bound in holds(self.reader, statement.tree, statement.definitions).variables]
+            citing = [step for step in steps_in(self.certificate.evidence) if step.get("name") == name]
+            points = [point for step in citing for point in step.get("instances", [step.get("at", {})])]
+            for point in points if statement.binders else [{}]:
+                with suppress(Declined):
+                    values = (self._code(text, bound) for text, bound in zip(point.values(), bounds, strict=False))
+                    steps = "".join(f"at_value _K ({value}); " for value in values)
+                    yield f"all: repeat assume_first; try (pose proof _premise{place} as _K; {steps}revert _K)"
+
+    def _squares(self) -> Iterator[str]:
+        """Those that the evidence multiplies by. Coq's nonlinear arithmetic does not guess them."""
+        texts = (text for step in steps_in(self.certificate.evidence) for text in step.get("sum", {}).values())
+        for power in (power for text in texts for power in parse(text, "term").find_data("power")):
+            base, exponent = power.children
+            if base.data == "group" and text_of(exponent) == "2" and not any(base.find_data("index")):
+                with suppress(Declined):
+                    yield f"all: try pose proof (pow2_ge_0 ({self.reader.number(base, self.codes).to('R').code.text}))"
+
     def _settle(self, formulas: list[Term]) -> None:
+        is_elementary = not any(part.op in ("node", "weight") for each in formulas for part in subterms(each))
+        listed = [size(part.args[1]) for each in formulas for part in subterms(each) if part.op in BINDERS]
+        if self.points * max(listed, default=0) > 2 * _MOST_TERMS:
+            raise Declined(_TOO_MANY)
+        if (
+            self.certificate.evidence.get("proof", {}).get("rule") in ("evaluate", "enumerate")
+            and self.points * prod(listed) > _MOST_TERMS
+            and is_elementary
+        ):
+            self.lines.append("all: settle")  # Coq writes it out by computing, and nothing is left to plan
+            return
         formulas = [unroll(each) for each in formulas]
-        for part in (part for each in (*formulas, *self.given) for part in subterms(each)):
-            if part.op in _BEYOND and (part.free and self.points == 1 or part.op in ("node", "weight")):
-                raise Declined(_BEYOND[part.op])
-        planned = [x for each in formulas for x in tactics(self.planner, each, tuple(self.given), self.ratios)]
+        parts = [part for each in (*formulas, *self.given) for part in subterms(each)]
+        rules = {part.args[0] for part in parts if part.op in ("node", "weight")}
+        if len(parts) * self.points > _MOST_TERMS:
+            raise Declined(f"a formula of more than {_MOST_TERMS:,} terms once its sums and cases are written out")
+        if self._is_inductive([part for part in parts if part.op in BINDERS]):
+            self.lines.append(f"all: by_induction {list(self.codes)[-1]}'")
+        else:
+            for part in parts:
+                if part.op in _BEYOND and part.free and (self.points == 1 or any(m.free for m in rules)):
+                    raise Declined(_BEYOND[part.op])
+        self.lines += [*self._premises(), *dict.fromkeys(self._squares())]
+        is_polynomial = {step["rule"] for step in steps_in(self.certificate.evidence)} <= {"cases", "combine"}
+        planned = [
+            x
+            for each in formulas * (not is_polynomial)
+            for x in tactics(self.planner, each, tuple(self.given), self.ratios)
+        ]
+        bits = 64 + max((part.data.height_bits() for part in parts if part.op == "number"), default=0)
+        for m in sorted(int(m.data.p) for m in rules if m.is_whole and m.data > 0):
+            name, self.planner.lemmas[f"_rule{m}"] = located(m, bits)
+            self.lines.append(f"all: pose proof {name}")
+            planned.append(f"numerically {bits + 32}%positive")
         choices = WORD.sub(lambda word: self.in_goal.get(word[0], word[0]), " |\n    ".join(dict.fromkeys(planned)))
         self.lines.append(f"all: settle by first [\n    {choices} ]" if planned else "all: settle")

@@ -15,10 +15,10 @@ from ...kernel import fmpq, precision
 from ..statement.code import infix, numeral
 from .atoms import Atoms, Rewriting
 from .enclosures import BALLS, BITS
-from .ratios import ONE, NoPlan, Ratio, constant, generator, product_code, total
+from .ratios import ONE, ZERO, NoPlan, Ratio, constant, generator, product_code, total
 from .regions import End, Fact, Region, Values
 
-_MOST_BITS, _MOST_BOXES, _MOST_GOALS, _DEPTH = 6_000, 150, 400, 6
+_MOST_BITS, _MOST_BOXES, _MOST_GOALS, _DEPTH = 7_000, 150, 400, 6
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Planner:
             yield from (self._monotone, self._by_cut)
 
     def _lemma(self, fact: Fact, region: Region, variables: list[int], script: str) -> Lemma:
-        name, names = f"step'{next(self._numbers)}", {x: self.atoms.table[x].name for x in variables}
+        name, names = f"_step{next(self._numbers)}", {x: self.atoms.table[x].name for x in variables}
         heading = f" ({' '.join(names.values())} : R)" if names else ""
         premises = "".join(f"{region.hypothesis(each)} -> " for each in region.facts)
         conclusion = infix(numeral(0), fact.sign, self.atoms.code(fact.slack)).text
@@ -118,7 +118,8 @@ class Planner:
     ) -> str | None:
         steps, signed = [], []
         for p, k in sorted(factors, key=lambda pair: len(pair[0].top)):
-            if region.is_ever_negative(p):
+            is_zero = not region.is_ever_negative(-p) and len(p.top) > 1
+            if region.is_ever_negative(p) or is_zero and c < 0:
                 p, c = -p, c * (-1) ** (k % 2)
             signed.append((p, k))
         for p, k in signed if c > 0 else ():
@@ -234,7 +235,12 @@ class Planner:
         f, rewriting = fact.slack, self._rewriting(region)
         if not {"exp", "sqrt"} & {self.atoms.table[i].name for i in f.atoms}:
             return None
-        a = total(term for term in f.summands() if not region.is_ever_negative(term))
+        groups: dict[tuple[int, ...], Ratio] = {}
+        for term in f.summands():
+            key = tuple(i for i in term.atoms if self.atoms.table[i].name in ("exp", "sqrt"))
+            groups[key] = groups.get(key, ZERO) + term
+        parts = groups.values() if len(groups) == 2 else f.summands()
+        a = total(part for part in parts if not region.is_ever_negative(part))
         positive = [each.at() for side in (a, a - f) if (each := self._prove(Fact(side, True), region, 0))]
         if len(positive) < 2:
             return None

@@ -12,6 +12,8 @@ Proof. intros. apply Rmult_le_pos; auto with real. Qed.
 Lemma even_power x n : 0 <= x ^ (2 * n).
 Proof. rewrite pow_mult. apply pow_le, pow2_ge_0. Qed.
 
+Ltac enclose_rules := idtac.  (* until a file has Gauss-Hermite rules *)
+
 Ltac by_shape :=
   first [ assumption | lra |
     lazymatch goal with
@@ -39,7 +41,7 @@ Ltac by_shape :=
     | |- 0 <= _ + _ => apply Rplus_le_le_0_compat; by_shape
     | |- 0 <= _ => left; by_shape
     end ]
-with enclosed := solve [ interval with (i_prec 80) ]
+with enclosed := solve [ enclose_rules; interval with (i_prec 80) ]
 with sign :=
   first [ by_shape | lazymatch goal with |- _ /\ _ => split; sign | _ => first [ enclosed | nra ] end ].
 
@@ -243,17 +245,27 @@ Ltac to_reals :=
     end
   end.
 
+(* A long table stays folded, and each entry is looked up when it is needed. *)
+Ltac has_table :=
+  match goal with |- context [row ?c _] => is_const c | |- context [Rat ?c _] => is_const c end.
+Ltac look_up t c :=
+  is_const c; is_closed t;
+  let value := eval lazy [c Rat row nth Z.to_nat Z.sub Z.add Z.opp Z.pos_sub Z.double Z.pred_double Z.succ_double
+                          Pos.pred_double Pos.to_nat Pos.iter_op Nat.add] in t in change t with value.
+
 Ltac write_out :=
   cbv delta [whole relu log2 phi Zceil] beta;
   repeat match goal with
+  | |- context [?test = true] => compute_term test
   | |- context [filter ?p ?x] => compute_term (filter p x)
   | |- context [range ?a ?b] => compute_term (range a b)
   | |- context [hyperedges ?a ?b] => compute_term (hyperedges a b)
   | |- context [predicates ?k] => compute_term (predicates k)
   | |- context [vectors ?x ?n] => compute_term (vectors x n)
   | |- context [nodup ?d ?x] => compute_term (nodup d x)
-  | |- _ => progress cbv [Every AnyOf every any_of Zsum Rsum Zprod Rprod Zleast Rleast Zgreatest Rgreatest len Zat Rat row
-                          applied entries fold_right fold_left map flat_map app filter nth hd tl length negb Bool.eqb]
+  | |- _ => progress cbv [Every AnyOf every any_of Zsum Rsum Zprod Rprod Zleast Rleast Zgreatest Rgreatest
+                          applied entries fold_right fold_left map flat_map app filter hd tl negb Bool.eqb]
+  | |- _ => tryif has_table then fail else (progress cbv [len Zat Rat row nth length])
   | |- context [Z.to_nat ?z] => compute_term (Z.to_nat z)
   | |- context [Z.of_nat ?n] => compute_term (Z.of_nat n)
   | |- context [Z.eqb ?a ?b] => compute_term (Z.eqb a b)
@@ -295,6 +307,22 @@ Ltac small_power x z :=
   first [ replace (powerRZ x z) with (x ^ n) by (lazymatch eval vm_compute in (0 <=? z)%Z with true => reflexivity end)
         | replace (powerRZ x z) with (/ x ^ n) by reflexivity ].
 
+Ltac has_value x value :=
+  let q := rational x in computable q; lazymatch eval vm_compute in (Qeq_bool q value) with true => idtac end.
+
+Ltac exact_root x :=
+  let q := rational x in computable q;
+  lazymatch eval vm_compute in (let (a, b) := Qred q in (Z.sqrt a, Z.sqrt (Zpos b))) with (?a, ?b) =>
+    has_value x (inject_Z (a * a) / inject_Z (b * b))%Q;
+    replace (sqrt x) with (IZR a / IZR b) by (symmetry; apply sqrt_lem_1; lra)
+  end.
+
+Ltac small_hermite m x :=
+  computable m; lazymatch eval vm_compute in (m <=? 12)%Z with true => idtac end;
+  let n := eval vm_compute in (Z.to_nat m) in
+  let value := eval cbv [hermite_pair snd Z.of_nat Pos.of_succ_nat Pos.succ] in (snd (hermite_pair n x)) in
+  change (He m x) with value.
+
 Ltac is_plain t :=
   lazymatch t with
   | context [power] => fail | context [powerRZ] => fail | context [Rmax] => fail | context [Rmin] => fail
@@ -306,6 +334,12 @@ Ltac plain_step :=
   | |- context [powerRZ ?x ?z] => is_plain (x, z); first [ small_power x z | rewrite (powerRZ_by_exp x z) by sign ]
   | |- context [power ?x ?y] => is_plain (x, y);
       first [ rational_power x y | rewrite (power_by_exp x y) by sign | rewrite (power_of_0 x y) by lra ]
+  | |- context [Rat (row ?c ?i) ?j] => first [ compute_term i | compute_term j | look_up (Rat (row c i) j) c ]
+  | |- context [Rat ?c ?i] => first [ compute_term i | look_up (Rat c i) c ]
+  | |- context [ln ?x] => has_value x 1%Q; replace (ln x) with 0 by (replace x with 1 by lra; now rewrite ln_1)
+  | |- context [exp ?x] => has_value x 0%Q; replace (exp x) with 1 by (replace x with 0 by lra; now rewrite exp_0)
+  | |- context [sqrt ?x] => exact_root x
+  | |- context [He ?m ?x] => small_hermite m x
   | |- context [sqrt (exp ?x)] => rewrite (sqrt_of_exp x)
   | |- context [Zfloor ?x] => is_plain x; compute_floor x
   end.
@@ -371,11 +405,10 @@ Ltac enclose_Phi :=
     revert H; generalize (RInt phi 0 x); intros ? ?
   end.
 
-Ltac numerically bits := enclose_Phi; interval with (i_prec bits).
+Ltac numerically bits := enclose_rules; enclose_Phi; interval with (i_prec bits).
 
 Ltac at_ties :=
-  identity (exp 0) as 1 by known_value; identity (ln 1) as 0 by known_value; identity (sqrt 0) as 0 by known_value;
-  identity (sqrt 1) as 1 by known_value; identity (sin 0) as 0 by known_value; identity (cos 0) as 1 by known_value;
+  identity (sin 0) as 0 by known_value; identity (cos 0) as 1 by known_value;
   identity (atan 0) as 0 by known_value; identity (Phi 0) as (1 / 2) by known_value.
 
 Ltac compared planned :=
@@ -390,7 +423,7 @@ Ltac compared planned :=
 Ltac leaf planned :=
   first [ by_shape | compared planned |
     lazymatch goal with |- ?G =>
-      tryif is_closed G then first [ compared ltac:(idtac; numerically 128%positive) | progress (do 2 at_ties); leaf planned | nonlinear ]
+      tryif is_closed G then first [ compared ltac:(idtac; numerically 128%positive) | progress at_ties; repeat plain_step; leaf planned | nonlinear ]
       else first [ nonlinear | compared enclosed ]
     end ].
 
@@ -425,7 +458,8 @@ Ltac take_apart H :=
   | (_ <= _)%Z => try (exfalso; lia); generalize (IZR_le _ _ H)
   | (_ < _)%Z => try (exfalso; lia); generalize (proj1 (Zlt_as_reals _ _) H)
   | (_ >= _)%Z => turn H Z.ge_le | (_ > _)%Z => turn H Z.gt_lt | _ >= _ => turn H Rge_le | _ > _ => turn H Rgt_lt
-  | _ <= _ => possible H | _ < _ => possible H | @eq R _ _ => possible H
+  | _ <= _ => possible H | _ < _ => possible H
+  | @eq R ?a ?b => first [ is_var a; is_closed b; subst a | possible H ]
   | ~ ?A =>
       lazymatch A with
       | True => now destruct H | False => clear H | ~ _ => turn H NNPP | _ <-> _ => turn H not_iff
@@ -481,22 +515,25 @@ Ltac settle_with planned :=
   | |- _ => atom planned
   end
 with atom planned :=
-  first [ progress simplified; settle_with planned |
+  tryif progress (repeat first [ progress to_reals | plain_step; write_out ]) then settle_with planned else
+  tryif lazymatch goal with |- ?G => lazymatch G with context [Rabs] => is_closed G; compared planned end end then idtac else
+  tryif case_step then write_out; settle_with planned else
     lazymatch goal with
     | |- False => first [ lia | nonlinear ]
     | |- @eq (list _) (_ :: _) (_ :: _) => f_equal; settle_with planned
     | |- ~ @eq (list _) (_ :: _) (_ :: _) => injection; settle_with planned
     | |- @eq (list _) _ _ => reflexivity
     | |- ~ @eq (list _) _ _ => discriminate
+    | |- @eq bool _ _ => reflexivity
     | |- In _ _ => apply by_search; vm_compute; reflexivity
     | |- ?relation ?a _ => lazymatch type of a with Z => integers planned | _ => leaf planned end
     | |- ~ @eq Z _ _ => integers planned
     | _ => leaf planned
-    end ]
+    end
 with integers planned :=
   lazymatch goal with |- ?G =>
-    tryif computable G then vm_compute; intuition congruence else
-    first [ lia |
+    tryif computable G then clear; vm_compute; intuition congruence else
+    first [ Z.div_mod_to_equations; lia |
       lazymatch G with
       | (_ >= _)%Z => apply Z.le_ge | (_ > _)%Z => apply Z.lt_gt | (_ <= _)%Z => apply le_IZR | (_ < _)%Z => apply lt_IZR
       | _ = _ => apply eq_IZR | _ <> _ => apply IZR_apart
@@ -573,4 +610,48 @@ Ltac spelt_out :=
 Ltac enumerated :=
   lazymatch goal with |- forall n : Z, (?a <= n)%Z /\ (n <= ?b)%Z -> @?G n =>
     apply (each_integer a b G); one_by_one (range a b)
+  end.
+
+(* A premise of a conditional claim, at the values at which the certificate cites it. *)
+Ltac at_value K value :=
+  lazymatch type of K with
+  | _ /\ _ => apply proj2 in K; at_value K value
+  | forall _ : ?A, _ =>
+      lazymatch type of A with
+      | Prop => specialize (K ltac:(settle)); at_value K value
+      | _ => specialize (K value)
+      end
+  end.
+
+(* Sums, products and `all` up to n, by induction on n. *)
+
+Lemma induction_from a (G : Z -> Prop) : G a -> (forall n, (a <= n)%Z -> G n -> G (n + 1)%Z) -> forall n, (a <= n)%Z -> G n.
+Proof. intros A S. apply Z.le_ind; [ now intros ? ? -> | exact A | exact S ]. Qed.
+
+Lemma last_member a b c : (c = b + 1 /\ a <= c)%Z -> range a c = range a b ++ [c].
+Proof.
+  intros [-> ?]. unfold range. replace (Z.to_nat (b + 1 - a + 1)) with (S (Z.to_nat (b - a + 1))) by lia.
+  rewrite seq_S, map_app. cbn [map]. do 2 f_equal. lia.
+Qed.
+Lemma Zsum_last x y : Zsum (x ++ [y]) = (Zsum x + y)%Z.
+Proof. unfold Zsum. induction x; cbn [app fold_right]; rewrite ?IHx; ring. Qed.
+Lemma Rsum_last x y : Rsum (x ++ [y]) = Rsum x + y.
+Proof. unfold Rsum. induction x; cbn [app fold_right]; rewrite ?IHx; ring. Qed.
+Lemma Zprod_last x y : Zprod (x ++ [y]) = (Zprod x * y)%Z.
+Proof. unfold Zprod. induction x; cbn [app fold_right]; rewrite ?IHx; ring. Qed.
+Lemma Rprod_last x y : Rprod (x ++ [y]) = Rprod x * y.
+Proof. unfold Rprod. induction x; cbn [app fold_right]; rewrite ?IHx; ring. Qed.
+Lemma Every_last {A} (x : list A) y P : Every (x ++ [y]) P <-> Every x P /\ P y.
+Proof. induction x; simpl; tauto. Qed.
+
+Ltac by_induction n :=
+  revert n; lazymatch goal with |- forall n, (?a <= n)%Z -> @?G n => apply (induction_from a G); cbv beta end;
+  [ settle | ]; intro n; assume_first;
+  repeat match goal with |- ?before -> ?after =>
+    match after with context [range ?a ?c] => match before with context [range a ?b] => rewrite (last_member a b c) by lia end end
+  end;
+  rewrite ?map_app; cbn [map]; rewrite ?Zsum_last, ?Rsum_last, ?Zprod_last, ?Rprod_last, ?Every_last;
+  repeat match goal with
+  | |- context [?whole (map ?f (range ?a ?b))] => generalize (whole (map f (range a b))); intro
+  | |- context [Every (range ?a ?b) ?P] => generalize (Every (range a b) P); intro
   end.

@@ -1,7 +1,7 @@
 """Formulas, each as a proposition and, where it has one, as a boolean test for conditions and for computing."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from .code import BINDER, Code, Declined, Sort, apply, branch, fun, infix, joined
 
@@ -12,6 +12,7 @@ _ON_REALS = {"<": "Rlt_bool", "<=": "Rle_bool", "=": "Req_bool"}
 class Formula:
     prop: Code
     test: Code | None
+    conjuncts: tuple["Formula", ...] = field(default=(), compare=False)  # of a conjunction
 
     @property
     def tested(self) -> Code:
@@ -29,8 +30,9 @@ def _combined(parts: Iterable[Formula], prop: Callable[..., Code], test: Callabl
 
 
 def conjoin(*parts: Formula) -> Formula:
-    kept = [part for part in dict.fromkeys(parts) if part != TRUE] or [TRUE]
-    return _combined(kept, lambda *each: joined("/\\", list(each)), lambda *each: joined("&&&", list(each)))
+    kept = [x for x in dict.fromkeys(x for part in parts for x in part.conjuncts or [part]) if x != TRUE] or [TRUE]
+    whole = _combined(kept, lambda *each: joined("/\\", list(each)), lambda *each: joined("&&&", list(each)))
+    return replace(whole, conjuncts=tuple(kept))
 
 
 def disjoin(*parts: Formula) -> Formula:

@@ -49,7 +49,7 @@ class Bound:
     def quantifying(self, is_universal: bool, body: Formula) -> Formula:
         prop = quantified(is_universal, self.name, self.variable.type, self.domain.has(self.variable), body)
         members = self.domain.members
-        return replace(prop, test=over_list(is_universal, self.name, members, body).test) if members else prop
+        return Formula(prop.prop, over_list(is_universal, self.name, members, body).test) if members else prop
 
 
 def guarded(parts: list[Truth]) -> Formula:
@@ -108,6 +108,8 @@ class Reader:
 
     def _call(self, node: Node, scope: Scope) -> Value:
         name, inside = str(node.children[0]), node.children[1]
+        if inside.data == "comprehension" and any(each.data in ("draw", "toward") for each in inside.children):
+            raise Declined(f"`{name}`")
         is_reduction = name in ("sum", "prod", "min", "max", "all", "any")
         meaning = scope.get(name) or prelude().get(name)
         if not (is_reduction or inside.data == "items" and (meaning or name in (*FUNCTIONS, "len", "defined"))):

@@ -26,20 +26,25 @@ def holds(reader: Reader, node: Node, scope: Scope, may_compute: bool = False) -
     """If it may, and all is finite and in integers, it says that tests come out true."""
     if node.data not in QUANTIFIERS:
         body = reader.truth(node, scope)
-        is_computed = (
-            may_compute and _is_exact(reader, body) and bool({"every", "any_of"} & _words(reader, body.formula))
-        )
-        return Proposition((_by_tests(body) if is_computed else body).holds, [], is_computed)
+        is_computed = may_compute and _is_exact(reader, body) and _is_long(reader, body.formula)
+        if is_computed:
+            body = _by_tests(body)
+        elif may_compute:
+            parts = body.defined.conjuncts or [body.defined]
+            by_test = (_is_true(x) if _is_exact(reader, Truth(x)) and _is_long(reader, x) else x for x in parts)
+            body = Truth(body.formula, conjoin(*by_test))
+        return Proposition(body.holds, [], is_computed)
     variables, scope = reader.prefix(node, scope)
     *where, last = node.children[1:]
     conditions = [reader.truth(each, scope) for each in where]
     is_computed = may_compute and all(is_universal and bound.domain.members for is_universal, bound in variables)
+    is_whole = is_computed and last.data not in QUANTIFIERS and all(x.domain.sort == "Z" for _, x in variables)
     if is_computed:
         listings = [
             Truth(Formula(*[bound.domain.members or Code("")] * 2), bound.domain.defined) for _, bound in variables
         ]
         is_computed = _is_exact(reader, *conditions, *listings, body := reader.truth(last, scope))
-    inner = Proposition(_by_tests(body).holds, []) if is_computed else holds(reader, last, scope)
+    inner = Proposition(_by_tests(body).holds, []) if is_computed else holds(reader, last, scope, is_whole)
     formula = inner.formula
     for condition in map(_by_tests, conditions) if is_computed else conditions:
         formula = conjoin(condition.defined, (implies if variables[0][0] else conjoin)(condition.formula, formula))
@@ -60,6 +65,10 @@ def _words(reader: Reader, formula: Formula) -> set[str]:
 
 def _is_exact(reader: Reader, *parts: Truth) -> bool:
     return all(formula.test and not _words(reader, formula) & _INEXACT for part in parts for formula in part)
+
+
+def _is_long(reader: Reader, formula: Formula) -> bool:
+    return bool({"every", "any_of"} & _words(reader, formula))
 
 
 def _is_true(formula: Formula) -> Formula:

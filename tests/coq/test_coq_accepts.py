@@ -1,0 +1,123 @@
+"""What needs coqc: it accepts true exports, rejects their false twins, and reads each statement as we do."""
+
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+import pytest
+from support import certificate
+
+from campaigns import coq as campaign
+from exactcheck.cli import main
+from exactcheck.coq import Export, check, export
+from exactcheck.derived import decide
+from exactcheck.derived.citations import Given
+from exactcheck.kernel import Certificate, Claim, limits
+
+pytestmark = pytest.mark.skipif(not shutil.which("coqc"), reason="coqc is not on the path")
+
+FERMAT = "forall a in 1..inf, b in 1..inf, c in 1..inf: a^3 + b^3 != c^3"
+RAMP = "ramp(t, n) = n*(relu(t) - relu(t - 1/n))"
+# For each kind: a claim, its definitions, and a change to the exported statement that makes it false.
+KINDS = {
+    "closed": ("exp(1/2) < 33/20 and binomial(6, 3) == 20", [], "33 / 20", "32 / 20"),
+    "threshold": ("eventually n: n >= 100*log(n)", [], "(648 <= n)", "(647 <= n)"),
+    "least": ("eventually n: 8*n <= n*log2(n)", [], "holds 255", "holds 256"),
+    "never": ("eventually n: log(n) > n - 5", [], "(n - 5)", "(5 - n)"),
+    "inequality": ("forall x in (0, 1): exp(-x) < 1 - x/2", [], "0 < x", "0 <= x"),
+    "refutation": ("forall x in reals: phi(x) <= 1/(2*pi)", [], "1 / (2 * PI)", "1 / sqrt (2 * PI)"),
+    "piecewise": ("forall n in 1..inf, t in reals: 0 <= ramp(t, n) <= 1", [RAMP], "n <= 1", "n < 1"),
+    "enumeration": ("forall S in hyperedges(4, 2), x in {0,1}^4: sum(x[S]) <= sum(x)", [], "<=? Zsum x", "<? Zsum x"),
+    "Phi": ("forall x in [1, inf): Phi(x) >= 0.84", [], "21 / 25", "17 / 20"),
+    "sum": ("forall n in 1..inf: sum(1/i^2 for i in 1..n) <= 2 - 1/n", [], "<= 2 - 1 /", "<= 2 - 2 /"),
+    "witness": ("exists C in (0, 2]: forall x in [0, 1]: exp(x) <= 1 + C*x", [], "C <= 2", "C <= 1"),
+    "rule": ("node(4, 4) > 2.33 and weight(4, 1) < 0.05", [], "weight 4 1", "weight 4 2"),
+    "conditional": ("forall x in 1..inf, c in 1..inf: x^3 + (x + 1)^3 != c^3", [], "(1 <= x)", "(0 <= x)"),
+}
+# A claim, and points at which it fails: by its value, at an end of a domain, or because something is undefined.
+FAILURES = {
+    "forall x in [0, 1], n in -1..inf: x^n + 1/(n - 2) > -1": ["0, -1", "1/2, 2", "0, 1"],
+    "forall x in reals, y in reals: x^y > 0 or y > 5": ["-2, 1/2", "0, -1/2", "-2, 3", "0, 1/2", "-1, 11/2"],
+    "forall x in reals where log(x) < 1: sqrt(x - 1) >= 0*(1/(x - 2))": ["0", "1/2", "2"],
+    "forall x in reals: (1/x if x >= 0 else floor(x)) > -1": ["0", "-1/2"],
+    "forall a in -9..9, b in -9..9: a % b >= 0 and ceil(a/2) != 3": ["7, -2", "1, 0", "5, 1"],
+    "forall n in -2..7/2: factorial(n) + binomial(n, 4) != 6": ["-1", "3"],
+    "forall x in [0, 3]^2, i in 0..3: x[i] < max(x[j] for j in 2..i + 1 if j < 3)": [
+        "[1, 2], 0",
+        "[1, 2], 2",
+        "[1, 2], 3",
+    ],
+    "forall n in 0..3: any(1/(i - 2) < 0 for i in 1..n) and sum(i for i in {n, 1}) > 1": ["0", "1", "2"],
+    "forall P in predicates(2), S in hyperedges(3, 2): P([1, 0, 0][S]) == 0": ["[0, 0, 1, 0], [1, 3]"],
+    "forall x in {0, 1/2}: not (x > 0 implies He(2, x) < 0) == (tanh(x) >= 0)": ["0", "1/2"],
+}
+
+
+@cache
+def exported(kind):
+    statement, definitions, *_ = KINDS[kind]
+    given = (Given("[Euler]", FERMAT, [], {"[Euler]": FERMAT}),) if kind == "conditional" else ()
+    return export(certificate(statement, definitions, given=given, offered=tuple(each.name for each in given)))
+
+
+def failures(exports):
+    return [
+        (each.claim, answer.message) for each, answer in zip(exports, check(exports), strict=True) if answer.message
+    ]
+
+
+def test_each_kind_is_accepted():
+    assert not failures([exported(kind) for kind in KINDS])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_false_statement_with_the_same_proof_is_rejected(kind):
+    (*_, old, new), found = KINDS[kind], exported(kind)
+    comment, module = found.claim.split("Module Claim.")
+    assert module.count(old) == 1
+    false = f"{comment}Module Claim.{module.replace(old, new)}"
+    well_formed, answer = check([Export(false, ""), replace(found, claim=false)])
+    assert well_formed.is_accepted and not answer.is_accepted and "no answer" not in answer.message
+
+
+def test_the_exported_statement_is_false_wherever_ours_is():
+    """So it is no weaker there: Coq derives a contradiction from the very text that a proof would have to show."""
+    exports = []
+    for statement, points in FAILURES.items():
+        for point in points:
+            values = dict(zip(Claim(statement).parsed.names, re.split(r", (?![^\[]*\])", point), strict=True))
+            parsed = Claim(statement).parsed
+            assert holds_for_us(parsed.fails_at(parsed.read_point(values, {})[0]))
+            draft = Certificate(statement=statement, definitions=[], verdict="refuted", evidence={})
+            exports.append(export(replace(draft, counterexample=values)))
+    assert not failures(exports)
+
+
+def holds_for_us(formula):
+    with limits.budget():
+        return decide(formula)
+
+
+def test_names_hide_nothing():
+    let = ["ln(x) = 0", "R = 2", "claim = R + 1", "range(IZR) = IZR", "True(fun) = fun > 0", "n = 3", "asin(x) = 7"]
+    hiding = "forall n in 1..n: log(n) >= ln(n) and True(sum(range(Z) for Z in 1..claim)) and acos(0) < asin(0) - 5"
+    assert not failures([export(certificate(hiding, let)), export(certificate("forall α in [0, 1]: α^2 <= α"))])
+
+
+def test_the_file_compiles_by_itself_and_rests_on_no_axiom_of_ours(tmp_path, capsys):
+    (source := tmp_path / "claim.json").write_text(certificate("forall x in reals: relu(x) >= x").text(), "utf-8")
+    assert main(["export", str(source), "--coq", "--check", "--jobs", "1", "--out", str(tmp_path / "relu.v")]) == 0
+    assert capsys.readouterr().out.startswith("Coq accepts")
+    with (tmp_path / "relu.v").open("a") as file:
+        file.write("Print Assumptions exported.\n")
+    said = subprocess.run(["coqc", "relu.v"], cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    axioms = {name.rpartition(".")[2] for name in re.findall(r"^([\w.]+)\s+:", said, re.MULTILINE)}
+    assert axioms and axioms <= {"sig_forall_dec", "sig_not_dec", "functional_extensionality_dep", "classic"}
+
+
+def test_a_sample_of_the_campaign():
+    outcomes = campaign.trial(Random(0), claims=12)
+    assert sum("accepts" in each for each in outcomes) >= 9 and not any("not finish" in each for each in outcomes)
