@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shutil
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -27,6 +28,7 @@ TRIALS = (
         "verdicts.probability": 500,
         "verdicts.quantifiers": 1_000,
     }
+    | ({"coq": 10} if shutil.which("coqc") else {})
 )
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from random import Random
 
 from exactcheck.coq import Declined, Export, check, export
+from exactcheck.coq.compiler import SECONDS
 from exactcheck.kernel import Certificate, Claim, InputError, LimitExceeded
 
 from .trials import Fault, judged
@@ -43,7 +44,7 @@ def _statement(rng: Random) -> str:
     return f"forall x in reals, y in [-1, 2]: {_kinked(rng, 2)} {relation} {_kinked(rng, 1)} + {rng.randint(-2, 2)}"
 
 
-def trial(rng: Random, claims: int = _CLAIMS) -> list[str]:
+def trial(rng: Random, claims: int = _CLAIMS, timeout: float = SECONDS) -> list[str]:
     outcomes: list[str] = []
     sent: list[tuple[Certificate, Export]] = []
     for _ in range(claims):
@@ -56,7 +57,7 @@ def trial(rng: Random, claims: int = _CLAIMS) -> list[str]:
             outcomes.append("bad input")
         except Declined:
             outcomes.append("declined")
-    answers = list(check([each for _, each in sent], timeout=20))
+    answers = list(check([each for _, each in sent], timeout))
     for (certificate, _), answer in zip(sent, answers, strict=True):
         outcomes.append(f"{certificate.verdict}, and Coq {'accepts' if answer.is_accepted else 'does not finish'}")
         if not answer.is_accepted:
@@ -68,5 +69,5 @@ def trial(rng: Random, claims: int = _CLAIMS) -> list[str]:
 def _try_opposite(certificate: Certificate) -> None:
     if Claim(certificate.statement).kind == "closed":
         opposite = replace(certificate, verdict="refuted" if certificate.verdict == "proved" else "proved", evidence={})
-        if next(check([export(opposite)], timeout=20)).is_accepted:
+        if next(check([export(opposite)])).is_accepted:
             raise Fault(f"Coq shows that this is not {certificate.verdict}: {certificate.statement}")

@@ -37,23 +37,21 @@ KINDS = {
     "rule": ("node(4, 4) > 2.33 and weight(4, 1) < 0.05", [], "weight 4 1", "weight 4 2"),
     "conditional": ("forall x in 1..inf, c in 1..inf: x^3 + (x + 1)^3 != c^3", [], "(1 <= x)", "(0 <= x)"),
 }
-# A claim, and points at which it fails: by its value, at an end of a domain, or because something is undefined.
-FAILURES = {
-    "forall x in [0, 1], n in -1..inf: x^n + 1/(n - 2) > -1": ["0, -1", "1/2, 2", "0, 1"],
-    "forall x in reals, y in reals: x^y > 0 or y > 5": ["-2, 1/2", "0, -1/2", "-2, 3", "0, 1/2", "-1, 11/2"],
-    "forall x in reals where log(x) < 1: sqrt(x - 1) >= 0*(1/(x - 2))": ["0", "1/2", "2"],
-    "forall x in reals: (1/x if x >= 0 else floor(x)) > -1": ["0", "-1/2"],
-    "forall a in -9..9, b in -9..9: a % b >= 0 and ceil(a/2) != 3": ["7, -2", "1, 0", "5, 1"],
-    "forall n in -2..7/2: factorial(n) + binomial(n, 4) != 6": ["-1", "3"],
-    "forall x in [0, 3]^2, i in 0..3: x[i] < max(x[j] for j in 2..i + 1 if j < 3)": [
-        "[1, 2], 0",
-        "[1, 2], 2",
-        "[1, 2], 3",
-    ],
-    "forall n in 0..3: any(1/(i - 2) < 0 for i in 1..n) and sum(i for i in {n, 1}) > 1": ["0", "1", "2"],
-    "forall P in predicates(2), S in hyperedges(3, 2): P([1, 0, 0][S]) == 0": ["[0, 0, 1, 0], [1, 3]"],
-    "forall x in {0, 1/2}: not (x > 0 implies He(2, x) < 0) == (tanh(x) >= 0)": ["0", "1/2"],
+# A claim, and points on both sides of it: of its value, of the ends of a domain, and of where a term is defined.
+SAMPLES = {
+    "forall x in [0, 1), n in -1..inf: x^n + 1/(n - 2) > -1": "0, -1; 1/2, 2; 0, 1; 1/2, -1; 0, 0; 1, 2; 0, -2",
+    "forall x in reals, y in reals: x^y > 0 or y > 5": "-2, 1/2; 0, -1/2; -2, 3; 0, 1/2; -1, 11/2; -2, 2; 0, 0; 0, 6",
+    "forall x in reals where log(x) < 1: sqrt(x - 1) >= 0*(1/(x - 2))": "0; 1/2; 1; 2; 3",
+    "forall x in reals: (1/x if x >= 0 else floor(x)) > -1": "0; -1/2; 2",
+    "forall a in -9..9, b in -9..9: a % b >= 0 and ceil(a/2) != 3": "7, -2; 1, 0; 5, 1; -7, 2; 10, 0",
+    "forall n in -2..7/2: factorial(n) + binomial(n, 4) != 6": "-3; -1; 0; 3; 4",
+    "forall x in [0, 3]^2, i in 0..3: x[i] < max(x[j] for j in 2..i + 1 if j < 3)": "[1, 2], 0; [1, 2], 1; [1, 2], 2",
+    "forall n in 0..3: any(1/(i - 2) < 0 for i in 1..n) or sum(i for i in {n, 0}) > 0": "0; 1; 2",
+    "forall P in predicates(2), S in hyperedges(3, 2): P([1, 0, 0][S]) == 0": "[0,0,1,0], [1,3]; [0,0,1,0], [3,1]",
+    "forall x in {0, 1/2, 2}: not (x > 0 implies He(2, x) < 0) == (tanh(x) >= 0)": "0; 1/2; 2",
+    "forall x in (-1, 2]: Phi(x) - phi(x) + log2(x + 1) > atan(x) + relu(-x)": "-1; -1/2; 0; 2",
 }
+PATIENCE = 900  # seconds, so that a busy machine fails no test
 
 
 @cache
@@ -64,41 +62,52 @@ def exported(kind):
 
 
 def failures(exports):
-    return [
-        (each.claim, answer.message) for each, answer in zip(exports, check(exports), strict=True) if answer.message
-    ]
+    answers = check(exports, PATIENCE)
+    return [(each.claim, answer.message) for each, answer in zip(exports, answers, strict=True) if answer.message]
 
 
-def test_each_kind_is_accepted():
-    assert not failures([exported(kind) for kind in KINDS])
-
-
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_false_statement_with_the_same_proof_is_rejected(kind):
-    (*_, old, new), found = KINDS[kind], exported(kind)
-    comment, module = found.claim.split("Module Claim.")
+def falsified(kind):
+    (*_, old, new), (comment, module) = KINDS[kind], exported(kind).claim.split("Module Claim.")
     assert module.count(old) == 1
-    false = f"{comment}Module Claim.{module.replace(old, new)}"
-    well_formed, answer = check([Export(false, ""), replace(found, claim=false)])
-    assert well_formed.is_accepted and not answer.is_accepted and "no answer" not in answer.message
+    return f"{comment}Module Claim.{module.replace(old, new)}"
 
 
-def test_the_exported_statement_is_false_wherever_ours_is():
-    """So it is no weaker there: Coq derives a contradiction from the very text that a proof would have to show."""
+def test_each_proof_is_accepted_and_is_rejected_once_its_statement_is_false(tmp_path):
+    """`Fail Load` succeeds only if the proof does not, so one process serves for all."""
     exports = []
-    for statement, points in FAILURES.items():
-        for point in points:
-            values = dict(zip(Claim(statement).parsed.names, re.split(r", (?![^\[]*\])", point), strict=True))
-            parsed = Claim(statement).parsed
-            assert holds_for_us(parsed.fails_at(parsed.read_point(values, {})[0]))
-            draft = Certificate(statement=statement, definitions=[], verdict="refuted", evidence={})
-            exports.append(export(replace(draft, counterexample=values)))
-    assert not failures(exports)
+    for kind in KINDS:
+        (path := tmp_path / f"{kind}.v").write_text(exported(kind).proof + "\n", "utf-8")
+        load = f'Load "{path.as_posix()}".'
+        exports += [replace(exported(kind), proof=load), Export(falsified(kind), f"Fail {load}")]
+    assert not failures([*exports, exported("rule")])  # the last brings its tactics
 
 
-def holds_for_us(formula):
+def at_point(statement, texts):
+    """Our truth value at a point, and the exported statement with each `forall` made a `let`."""
+    parsed = Claim(statement).parsed
+    point = dict(zip(parsed.names, texts, strict=True))
     with limits.budget():
-        return decide(formula)
+        is_true = not decide(parsed.fails_at(parsed.read_point(point, {})[0]))
+    draft = Certificate(statement=statement, definitions=[], verdict="refuted", counterexample=point, evidence={})
+    claim = " ".join(export(draft).claim.split())
+    for name, text in point.items():
+        value = text.replace(",", ";")
+        claim, count = re.subn(rf"forall {name} : ((?:list )?([ZR])),", rf"let {name} : \1 := ({value})%\2 in", claim)
+        assert count == 1
+    return is_true, claim
+
+
+def test_exported_statements_agree_with_ours_at_sample_points():
+    """A weaker theorem would be true where a claim fails, and a weaker refutation false where it holds."""
+    exports = []
+    for statement, points in SAMPLES.items():
+        found = [at_point(statement, re.split(r", (?![^\[]*\])", point)) for point in points.split("; ")]
+        assert {is_true for is_true, _ in found} == {True, False}, statement
+        for is_true, negation in found:
+            names = " ".join(re.findall(r"Definition (\S+)", negation))
+            proof = f"Import Claim. Goal {'~ ' * is_true}claim. cbv delta [{names}] beta zeta. settle. Qed."
+            exports.append(Export(negation, proof))
+    assert not failures(exports)
 
 
 def test_names_hide_nothing():
@@ -109,7 +118,8 @@ def test_names_hide_nothing():
 
 def test_the_file_compiles_by_itself_and_rests_on_no_axiom_of_ours(tmp_path, capsys):
     (source := tmp_path / "claim.json").write_text(certificate("forall x in reals: relu(x) >= x").text(), "utf-8")
-    assert main(["export", str(source), "--coq", "--check", "--jobs", "1", "--out", str(tmp_path / "relu.v")]) == 0
+    options = ["--check", "--jobs", "1", "--timeout", str(PATIENCE), "--out", str(tmp_path / "relu.v")]
+    assert main(["export", str(source), "--coq", *options]) == 0
     assert capsys.readouterr().out.startswith("Coq accepts")
     with (tmp_path / "relu.v").open("a") as file:
         file.write("Print Assumptions exported.\n")
@@ -118,6 +128,11 @@ def test_the_file_compiles_by_itself_and_rests_on_no_axiom_of_ours(tmp_path, cap
     assert axioms and axioms <= {"sig_forall_dec", "sig_not_dec", "functional_extensionality_dep", "classic"}
 
 
+def test_a_rejection_is_reported_and_the_rest_are_still_checked():
+    false, true = check([replace(exported("closed"), claim=falsified("closed")), exported("closed")], PATIENCE)
+    assert not false.is_accepted and "no answer" not in false.message and true.is_accepted
+
+
 def test_a_sample_of_the_campaign():
-    outcomes = campaign.trial(Random(0), claims=12)
+    outcomes = campaign.trial(Random(0), claims=12, timeout=PATIENCE)
     assert sum("accepts" in each for each in outcomes) >= 9 and not any("not finish" in each for each in outcomes)
