@@ -1,7 +1,7 @@
 """Random proved and refuted claims, sent to Coq, which shares no arithmetic with us.
 
-A proof that Coq does not finish is no disagreement, so each is printed for a look. For a closed claim the opposite verdict
-is then tried, and it is a fault if Coq accepts that.
+A proof that Coq does not finish is no disagreement, so each is printed for a look. For a closed claim the opposite
+verdict is then tried, and it is a fault if Coq accepts that.
 """
 
 from dataclasses import replace

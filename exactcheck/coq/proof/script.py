@@ -220,7 +220,7 @@ class Script:
         return is_last and where.op == "range" and where.args[0].is_whole and where.args[1] is INFINITY and all(runs)
 
     def _premises(self) -> Iterator[str]:
-        """The hypotheses of a conditional verdict, wherever the evidence cites one at terms in the claim's variables."""
+        """The hypotheses of a conditional verdict, at the terms at which the evidence cites them."""
         for place, name in enumerate(self.certificate.hypotheses or ()):
             statement = Statement((self.certificate.hypotheses or {})[name], self.statement.definitions)
             bounds = [bound for _, bound in holds(self.reader, statement.tree, statement.definitions).variables]
