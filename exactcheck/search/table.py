@@ -29,6 +29,7 @@ from .tactics.analysis import (
 from .tactics.analysis.view import viewed
 from .tactics.arithmetic import combine
 from .tactics.arithmetic.positivity import radicals, rational, tangents
+from .tactics.hermite import citing, means
 from .tactics.integrals import schedule as integrals
 from .tactics.limits import schedule as limits
 from .tactics.matrices import gram
@@ -144,6 +145,7 @@ RECURSIONS = (
 
 TABLE: tuple[Tactic, ...] = (
     following.follow,
+    within(0.5, means.by_values),
     within(0.9, integrals.over_integrals),
     within(0.9, probability.over_laws),
     limits.eliminate,
@@ -157,6 +159,7 @@ TABLE: tuple[Tactic, ...] = (
     glance.before_sampling,
     falsify.by_sampling,
     within(0.8, lemmas.instantiate),
+    within(0.7, citing.by_lemmas),
     within(0.9, unfolding.known_depths),
     within(0.9, along.along_recursion),
     within(0.8, logic.shared_count),

@@ -22,15 +22,15 @@ from ...core.evidence import unused_name
 from .setting import Stuck, side
 
 Key = tuple[str, Term, Term]  # what the spellings of one integral share
-_CONTINUOUS = ("interval", "normal", "uniform", "smooth")
+_MEASURES = ("interval", "normal", "uniform", "smooth", "gauss_hermite")
 
 
 def is_ours(binder: Term) -> bool:
-    """An integral, or its being integrable, over an interval or for one draw from a law that is not discrete."""
+    """An integral, or its being integrable, over an interval or for one draw from a continuous law or a Gauss rule."""
     if binder.op not in ("integral", "integrable") or binder.args[1].sort == Sort.LAW or binder.args[0].rank:
         return False
     parts = subterms(binder.args[1], lambda part: part.sort == Sort.DISTRIBUTION)
-    return any(part.op in _CONTINUOUS for part in parts)
+    return any(part.op in _MEASURES for part in parts)
 
 
 def integrals_in(term: Term, goal: Goal) -> list[Term]:
