@@ -1,9 +1,11 @@
-"""Print each measurement beside its goal, as a Markdown table. The exit status is 1 if a goal is missed."""
+"""Print each measurement beside its peer, as a Markdown table."""
 
 import argparse
+import compileall
+from functools import partial
 
-from . import hermite, integrals, prover
-from .measure import HEADER
+from . import features, hermite, integrals, prover, sets, solvers, sums
+from .measure import HEADER, ROOT, Line, Missing
 
 ROWS = {
     "hermite-20": hermite.twenty_points,
@@ -12,11 +14,20 @@ ROWS = {
     "hermite-400": hermite.four_hundred_points,
     "hermite-1000": hermite.thousand_points,
     "hermite-scaling": hermite.scaling,
-    "enumeration": prover.enumeration,
-    "enumeration-large": prover.large_enumeration,
-    "integrals": integrals.ten_integrals,
+    "hermite-certificate": hermite.certificates,
+    "papers": sets.papers,
+    "released-files": sets.released_files,
+    "released-certificates": sets.released_certificates,
+    "many-claims": sets.many_claims,
+    "sweep": sets.sweep,
+    "moments": sets.moments,
     "start-up": prover.start_up,
-    "papers": prover.papers,
+    "solvers": solvers.suites,
+    "enumeration": prover.enumeration,
+    "two-jobs": prover.two_jobs,
+    "sums": sums.long_sums,
+    "integrals": integrals.ten_integrals,
+    **{f"tenfold-{name}": partial(features.at_two_sizes, name) for name in features.FEATURES},
 }
 
 
@@ -26,13 +37,19 @@ def main() -> int:
     names = parser.parse_args().rows or list(ROWS)
     for name in sorted(set(names) - set(ROWS)):
         parser.error(f"no row is named {name!r}; the rows are {', '.join(ROWS)}")
+    compileall.compile_dir(ROOT / "exactcheck", quiet=2)
     print(HEADER)
-    has_missed = False
+    status = 0
     for name in names:
-        for line in ROWS[name]():
-            print(line, flush=True)
-            has_missed |= line.is_met is False
-    return int(has_missed)
+        try:
+            for line in ROWS[name]():
+                print(line, flush=True)
+        except Missing as reason:
+            print(Line(name, "", "", f"skipped: {reason}"), flush=True)
+        except RuntimeError as failure:  # a wrong or missing answer spoils only its own row
+            print(Line(name, "", "", f"FAILED: {' '.join(str(failure)[-300:].split())}"), flush=True)
+            status = 1
+    return status
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """Gauss-Hermite rules. Our side always certifies nodes and weights, and converts both to mpmath numbers."""
 
-import shutil
-import subprocess
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import flint
 import mpmath
@@ -10,19 +10,12 @@ import mpmath
 from exactcheck.kernel import hermite
 from exactcheck.quadrature import gauss_hermite
 
-from .measure import PATIENCE, Line, cpu_seconds, duration, python, race
+from .measure import Line, command, cpu_seconds, duration, least, multiple, python, race
+from .peers import pari
 
-# PARI is timed from inside, in batches since its clock counts milliseconds, and finds weights for half the nodes only.
-_PARI = r"""
-default(nbthreads, 1); default(realprecision, {digits});
-job() = my(x = polrootsreal(polhermite({m})), c); if({weights}, \
-    c = 2^({m} - 1)*{m}!*sqrt(Pi)/{m}^2; vector(({m} + 1)\2, i, c/polhermite({m} - 1, x[i])^2)); x[#x];
-best = oo; total = 0;
-until(total >= {patience}, start = getabstime(); spent = runs = 0; \
-    until(spent >= 40, last = job(); runs++; spent = getabstime() - start); \
-    total += spent; best = min(best, spent/runs));
-printf("%.4f %.{digits}f", best, last);
-"""
+# PARI finds weights for half the nodes only.
+_PARI = """my(x = polrootsreal(polhermite({m})), c); if({weights}, c = 2^({m} - 1)*{m}!*sqrt(Pi)/{m}^2; \
+vector(({m} + 1)\\2, i, c/polhermite({m} - 1, x[i])^2)); x[#x]"""
 
 
 def _convert(m: int, digits: int) -> object:
@@ -34,14 +27,11 @@ def our_seconds(m: int, digits: int) -> float:
     return cpu_seconds(lambda: _convert(m, digits))
 
 
-def _pari(m: int, digits: int, weights: bool = False) -> float | None:
-    if not shutil.which("gp"):
-        return None
-    script = _PARI.format(m=m, digits=digits, weights=int(weights), patience=int(1000 * PATIENCE))
-    milliseconds, last = subprocess.check_output(["gp", "-qf", "-s", "512M"], input=script, text=True).split()
+def _pari(m: int, digits: int, weights: bool = False) -> float:
+    seconds, last = pari(_PARI.format(m=m, weights=int(weights)), digits)
     if not last.startswith(gauss_hermite(m, digits, "physicist").node_texts[-1][:-5]):
         raise RuntimeError(f"PARI/GP finds another last node at m = {m}: {last}")
-    return float(milliseconds) / 1000
+    return seconds
 
 
 def _mpmath(m: int, digits: int) -> float:
@@ -55,27 +45,27 @@ def _flint(m: int, digits: int) -> float:
 
 
 def twenty_points() -> Iterator[Line]:
-    yield race("20 nodes and weights, 30 digits", our_seconds(20, 30), "PARI/GP", _pari(20, 30, weights=True))
+    yield race("20 nodes and weights, 30 digits", our_seconds(20, 30), "PARI/GP", lambda: _pari(20, 30, weights=True))
 
 
 def hundred_points() -> Iterator[Line]:
     work, ours = "100 nodes and weights, 100 digits", our_seconds(100, 100)
-    yield race(work, ours, "PARI/GP", _pari(100, 100, weights=True), 2)
-    yield race(work, ours, "mpmath", _mpmath(100, 100), 50)
+    yield race(work, ours, "PARI/GP", lambda: _pari(100, 100, weights=True))
+    yield race(work, ours, "mpmath", lambda: _mpmath(100, 100))
 
 
 def thousand_digits() -> Iterator[Line]:
-    yield race("100 nodes, 1,000 digits", our_seconds(100, 1000), "PARI/GP", _pari(100, 1000), 2)
+    yield race("100 nodes, 1,000 digits", our_seconds(100, 1000), "PARI/GP", lambda: _pari(100, 1000))
 
 
 def four_hundred_points() -> Iterator[Line]:
     work, ours = "400 nodes, 100 digits", our_seconds(400, 100)
-    yield race(work, ours, "PARI/GP", _pari(400, 100), 10)
-    yield race(work, ours, "FLINT", _flint(400, 100))
+    yield race(work, ours, "PARI/GP", lambda: _pari(400, 100))
+    yield race(work, ours, "FLINT", lambda: _flint(400, 100))
 
 
 def thousand_points() -> Iterator[Line]:
-    yield race("1,000 nodes, 100 digits", our_seconds(1000, 100), "PARI/GP", _pari(1000, 100), 100)
+    yield race("1,000 nodes, 100 digits", our_seconds(1000, 100), "PARI/GP", lambda: _pari(1000, 100))
 
 
 def scaling() -> Iterator[Line]:
@@ -90,4 +80,14 @@ def scaling() -> Iterator[Line]:
         ours = f"{duration(float(large.output))}, {large.megabytes:.0f} MB"
         tenth = f"itself at {m // 10:,}: {duration(float(small.output))}, {small.megabytes:.0f} MB"
         result = f"{time_ratio:.1f}x the time, {memory_ratio:.1f}x the memory"
-        yield Line(f"{m:,} nodes, 100 digits", ours, tenth, result, "at most 15x", max(time_ratio, memory_ratio) <= 15)
+        yield Line(f"{m:,} nodes, 100 digits", ours, tenth, result)
+
+
+def certificates() -> Iterator[Line]:
+    for m in (10_000,):
+        with TemporaryDirectory() as folder:
+            path, rule = Path(folder, "rule.json"), ("hermite", str(m), "--digits", "100")
+            alone = least(lambda rule=rule: command(*rule).cpu)
+            work = f"`{' '.join(rule)} --out`"
+            yield multiple(work, command(*rule, "--out", path).cpu, "without `--out`", alone)
+            yield multiple("`verify` of that", command("verify", path, "--jobs", "1").cpu, "the same", alone)

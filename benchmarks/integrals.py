@@ -34,4 +34,4 @@ def ten_integrals() -> Iterator[Line]:
             theirs = partial(mpmath.quad, body, ends())
             found = ours()
             assert found and abs(mpmath.mpmathify(found.text) / theirs() - 1) < 10 ** (2 - DIGITS)
-            yield race(f"`integral({text})`", cpu_seconds(ours), "mpmath.quad", cpu_seconds(theirs), 1)
+            yield race(f"`integral({text})`", cpu_seconds(ours), "mpmath.quad", partial(cpu_seconds, theirs))

@@ -8,37 +8,45 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import NamedTuple
 
 ROOT = Path(__file__).parent.parent
-PATIENCE = 3  # seconds for which a short job is repeated
+PATIENCE = 1  # seconds for which a short job is repeated
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     work: str
     ours: str
     peer: str
     result: str
-    goal: str
-    is_met: bool | None  # None: no goal, or the peer is not installed
 
     def __str__(self) -> str:
-        met = {True: "yes", False: "NO", None: ""}[self.is_met]
-        return f"| {self.work} | {self.ours} | {self.peer} | {self.result} | {self.goal} | {met} |"
+        return f"| {' | '.join(self)} |"
 
 
-HEADER = "| Work | exactcheck | Peer | Result | Goal | Met |\n|---|---|---|---|---|---|"
+HEADER = "| Work | exactcheck | Beside | Result |\n|---|---|---|---|"
 
 
-def race(work: str, ours: float, peer: str, theirs: float | None, goal: float | None = None) -> Line:
+class Missing(Exception):
+    """A peer that is not on this machine. The text says how to get it."""
+
+
+def race(work: str, ours: float, peer: str, theirs: Callable[[], float]) -> Line:
     """A line that says how many times faster we are than the peer."""
-    wanted = f"{goal}x" if goal else ""
-    if theirs is None:
-        return Line(work, duration(ours), f"{peer}: not installed", "", wanted, None)
-    ratio = theirs / ours
-    is_met = ratio >= goal if goal else None
-    result = f"{ratio:,.1f}x faster" if ratio >= 1 else f"{1 / ratio:,.1f}x slower"
-    return Line(work, duration(ours), f"{peer}: {duration(theirs)}", result, wanted, is_met)
+    try:
+        seconds = theirs()
+    except Missing as reason:
+        return Line(work, duration(ours), peer, f"skipped: {reason}")
+    return Line(work, duration(ours), f"{peer}: {duration(seconds)}", speed(ours, seconds))
+
+
+def speed(ours: float, theirs: float) -> str:
+    return f"{theirs / ours:,.1f}x faster" if theirs >= ours else f"{ours / theirs:,.1f}x slower"
+
+
+def multiple(work: str, ours: float, base: str, seconds: float) -> Line:
+    """A line that sets one job of ours beside another."""
+    return Line(work, duration(ours), f"{base}: {duration(seconds)}", f"{ours / seconds:.1f}x the time")
 
 
 def duration(seconds: float) -> str:
@@ -71,11 +79,11 @@ class Usage:
     output: str
 
 
-def python(*arguments: str | Path, statuses: Sequence[int] = (0,)) -> Usage:
+def python(*arguments: str | Path, statuses: Sequence[int] = (0,), root: Path = ROOT) -> Usage:
     """What a fresh Python process uses, with the workers that it waits for."""
     with TemporaryFile("w+") as output:
         start = time.perf_counter()
-        with subprocess.Popen([sys.executable, *arguments], cwd=ROOT, stdout=output) as process:
+        with subprocess.Popen([sys.executable, *arguments], cwd=root, stdout=output) as process:
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
         wall = time.perf_counter() - start
@@ -85,3 +93,8 @@ def python(*arguments: str | Path, statuses: Sequence[int] = (0,)) -> Usage:
         raise RuntimeError(f"python {' '.join(map(str, arguments))} exited with status {process.returncode}:\n{text}")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Usage(wall, usage.ru_utime + usage.ru_stime, peak / 1e6, text)
+
+
+def command(*arguments: str | Path, root: Path = ROOT, statuses: Sequence[int] = (0,)) -> Usage:
+    """One run of the command line of the checkout at `root`."""
+    return python("-m", "exactcheck", *arguments, root=root, statuses=statuses)

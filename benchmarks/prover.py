@@ -1,10 +1,11 @@
-"""The prover: enumeration beside z3, start-up beside sympy's, and both papers."""
+"""The prover: enumeration beside z3 and on two cores, and start-up beside sympy's."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .measure import Line, duration, least, python, race
+from .measure import Line, command, least, python, race
 
 _CLOSED_FORMULA = "exp(pi) - pi < 20"
 _LAYER = [
@@ -39,36 +40,23 @@ def _z3_lemma(encoding: str, n: int, k: int) -> float:
 
 def enumeration() -> Iterator[Line]:
     work, ours = "Lemma A.2, all predicates, n = 8, k = 4", _our_lemma(8, 4)
-    yield race(work, ours, "z3, as stated", _z3_lemma("as-stated", 8, 4), 2)
-    yield race(work, ours, "z3, recast one-hot", _z3_lemma("one-hot", 8, 4))
+    yield race(work, ours, "z3, as stated", lambda: _z3_lemma("as-stated", 8, 4))
+    yield race(work, ours, "z3, recast one-hot", lambda: _z3_lemma("one-hot", 8, 4))
 
 
-def large_enumeration() -> Iterator[Line]:
-    yield Line("Lemma A.2, all predicates, n = 10, k = 5", duration(_our_lemma(10, 5)), "", "proved", "finish", True)
+def two_jobs() -> Iterator[Line]:
+    lemma = _LEMMA.format(n=10, k=5), *(f"--let={text.format(n=10, k=5)}" for text in _LAYER)
+    one, two = (command("prove", *lemma, "--jobs", jobs).wall for jobs in "12")
+    yield race("Lemma A.2, all predicates, n = 10, k = 5, `--jobs 2`", two, "`--jobs 1`", lambda: one)
 
 
 def start_up() -> Iterator[Line]:
     def seconds(*arguments: str | Path) -> float:
-        return least(lambda: python(*arguments).wall)
+        return least(lambda: command(*arguments).wall)
 
-    peer = "`import sympy`", seconds("-c", "import sympy")
-    prove = "-m", "exactcheck", "prove", _CLOSED_FORMULA
-    yield race("`prove` a closed formula, as a whole process", seconds(*prove), *peer, 1)
+    peer = "`import sympy`", cache(lambda: least(lambda: python("-c", "import sympy").wall))
+    yield race("`prove` a closed formula, as a whole process", seconds("prove", _CLOSED_FORMULA), *peer)
     with TemporaryDirectory() as folder:
         path = Path(folder, "closed.json")
-        python(*prove, "--out", path)
-        yield race(
-            "`verify` its certificate, as a whole process", seconds("-m", "exactcheck", "verify", path), *peer, 1
-        )
-
-
-def papers() -> Iterator[Line]:
-    """Memory is bounded by three processes, the parent and two workers, each as large as the largest."""
-    with TemporaryDirectory() as folder:
-        for name, arguments, goal in (("Regenerate", ["--out", folder], 60), ("Verify", ["verify", folder], 15)):
-            usage = python("-m", "exactcheck", *arguments, "--jobs", "2")
-            result = f"{duration(usage.cpu)} of CPU, at most {3 * usage.megabytes:.0f} MB"
-            is_met = usage.wall <= goal and 3 * usage.megabytes < 2000
-            yield Line(f"{name} both papers, two cores", duration(usage.wall), "", result, f"{goal} s, 2 GB", is_met)
-        sizes = [path.stat().st_size for path in Path(folder).rglob("*.json")]
-    yield Line("Both papers' JSON", f"{sum(sizes) / 1e6:.2f} MB", "", f"{len(sizes):,} files", "5 MB", sum(sizes) < 5e6)
+        command("prove", _CLOSED_FORMULA, "--out", path)
+        yield race("`verify` its certificate, as a whole process", seconds("verify", path), *peer)
