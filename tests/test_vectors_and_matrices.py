@@ -1,7 +1,9 @@
 """Vectors and matrices as users meet them: values, messages, their own names, and typesetting."""
 
 import json
+from itertools import product
 
+import mpmath
 import pytest
 
 from exactcheck import InputError, prove, value
@@ -80,3 +82,19 @@ def test_a_proof_for_positive_sizes_is_rejected_at_a_size_of_0():
     data = json.loads(prove("forall d in 1..inf, x in reals^d: max(x) <= norm(x)").certificate.text())
     with pytest.raises(Rejected, match="rule "):
         verify(json.dumps({**data, "statement": data["statement"].replace("1..inf", "0..inf")}))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_norm_of_a_matrix_whose_singular_values_crowd(sign):
+    """Hilbert's matrix has eigenvalues down to 1e-29, so those of 2I ± H crowd at the bottom or at the top."""
+    found = value(f"opnorm([[{sign}/(i + j) + (2 if i == j else 0) for j in 1..20] for i in 1..20])", digits=40)
+    with mpmath.workdps(80):
+        matrix = mpmath.matrix(20)
+        for i, j in product(range(20), repeat=2):
+            matrix[i, j] = mpmath.mpf(sign) / (i + j + 2) + 2 * (i == j)
+        assert abs(max(mpmath.svd_r(matrix, compute_uv=False)) - mpmath.mpf(found.text)) < 1e-39
+
+
+def test_a_rational_singular_value_counts_only_if_it_is_the_largest():
+    assert value("opnorm([[3, 0, 0], [0, 1, 1], [0, 0, 1]])").text == "3"
+    assert value("opnorm([[1, 0, 0], [0, 1, 1], [0, 0, 1]])", digits=10).text == "1.618033989"

@@ -191,7 +191,7 @@ def is_long_sum(term: Term) -> bool:
 
 def is_rational(term: Term) -> bool:
     return not any(
-        (part.op in (*PRIMITIVES, *INFINITE) and part.op not in _RATIONAL)
+        (part.op in (*PRIMITIVES, *INFINITE, "opnorm") and part.op not in _RATIONAL)
         or (part.op == "pow" and part.args[1].sort != Sort.INT)
         for part in subterms(term)
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .. import limits
 from .intervals import NONNEGATIVE, interval
-from .numbers import arb, fmpq, fmpq_mat, size, working_bits
+from .numbers import arb, fmpq, fmpq_mat, fmpq_poly, size, working_bits
 from .primitives import Real, apply
 
 
@@ -20,13 +20,21 @@ def operator_norm(rows: Sequence[Sequence[Real]]) -> Real:
         return NONNEGATIVE
     middle = _charged([[x if isinstance(x, fmpq) else _rational(x.mid()) for x in row] for row in balls])
     limits.spend(middle.ncols() ** 3 * working_bits() // 20)
-    polynomial = (middle.transpose() * middle).charpoly()
-    eigenvalues = [root.real for root, _ in polynomial.complex_roots()]  # real, and in disjoint balls
-    largest = max((root for root, _ in polynomial.roots()), default=None)
-    if largest is None or sum(not each < largest for each in eigenvalues) > 1:  # some other may be larger
-        largest = apply("max", eigenvalues)
-    norm = apply("pow", [largest, fmpq(1, 2)])
+    norm = apply("pow", [_largest_root((middle.transpose() * middle).charpoly()), fmpq(1, 2)])
     return interval(norm) + interval(arb(0, sum((x.rad() for x in inexact), arb(0)).upper())) if inexact else norm
+
+
+def _largest_root(p: fmpq_poly) -> Real:
+    """Of a monic p with real roots >= 0, by Newton's method from their sum. Above them all, p'/p = Σ 1/(x - root)."""
+    p = p // p.gcd(p.derivative())
+    for root, _ in p.roots():
+        if min(p(fmpq_poly([root, 1])).coeffs()) >= 0:  # so p > 0 beyond it
+            return root
+    x, slope, n = -p[p.degree() - 1], p.derivative(), p.degree()
+    while (step := p(x) / slope(x)) * 2 ** (working_bits() - 4) > x:
+        limits.spend(10 + size(step) * (n + 20) // 300)
+        x = _rational(arb(x - step).upper())
+    return arb(x - n * step).union(arb(x - step))
 
 
 def _rational(exact: arb) -> fmpq:
