@@ -1,6 +1,5 @@
 """Reading an expanded proof: a table of terms and a list of primitive steps, each of which refers to earlier ones."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -64,8 +63,7 @@ class _Reader:
             term = number(fmpq(*(fmpz(self.read(str, part)) for part in rest)))
         elif op == "var":
             name, sort, *sizes = rest
-            require(not re.match("_v", name), "names that start with _v are the kernel's own")
-            term = variable(name, Sort[sort], self.read(Sequence[Term], sizes))
+            term = variable(self.read(str, name), Sort[sort], self.read(Sequence[Term], sizes))
         elif op == "interval":
             term = reals(*self.read(Sequence[Term], list(rest[:2])), *self.read(Sequence[bool], list(rest[2:])))
         elif op in ("call", "ends"):

@@ -9,7 +9,7 @@ from ..terms.binders import substitute
 from ..terms.formulas import compare
 from ..terms.graph import Term, fresh
 
-Degree = Fraction | float  # d for a term within C·(1 + |x|)^d, and inf for one within C·exp(C·|x|)
+Degree = Fraction | float  # d for a term within C·(1 + |x|)^d, and inf for one within C·exp(C·|x|). Only compare inf
 _BOUNDED = Fraction(0)
 
 
@@ -43,7 +43,7 @@ class _Growth:
             case "add" | "abs" | "floor" | "min" | "max" | "list" | "opnorm" | "if" | "at":
                 return max(map(self.degree, args[1:] if op == "if" else args[:1] if op == "at" else args))
             case "mul":
-                return sum(map(self.degree, args), _BOUNDED)
+                return inf if inf in map(self.degree, args) else sum(map(self.degree, args), _BOUNDED)
             case "sum" | "least" | "greatest" | "build" | "prod" if self.is_fixed(args[1]):
                 body = substitute(args[2], {args[0].name: fresh(args[0].sort, args[0].args)})  # no outer name
                 return self._power(body) if op == "prod" else self.degree(body)
@@ -51,8 +51,8 @@ class _Growth:
                 return self._power(args[0])
             case "He" if self.is_fixed(args[0]):
                 return self._power(args[1])
-            case "pow" if args[1].op == "number" and args[1].data > 0:
-                return self.degree(args[0]) * Fraction(int(args[1].data.p), int(args[1].data.q))
+            case "pow" if args[1].op == "number" and (k := args[1].data) > 0:
+                return inf if self.degree(args[0]) == inf else self.degree(args[0]) * Fraction(int(k.p), int(k.q))
             case "pow" if args[1].op != "number" and self.is_fixed(args[1]) and args[1].free <= self.outer:
                 self.conditions.append(compare(">=", args[1], 0))
                 return self._power(args[0])

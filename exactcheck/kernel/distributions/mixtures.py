@@ -9,7 +9,7 @@ from ..evaluation.evaluator import decide
 from ..terms.binders import bind, make, over_indices, substitute
 from ..terms.domains import shape
 from ..terms.formulas import choose, compare, conjoin, disjoin
-from ..terms.graph import FALSE, HALF, ONE, TRUE, ZERO, Sort, Term, add, call, fresh, mul, subterms
+from ..terms.graph import FALSE, HALF, OF_TABLES, ONE, TRUE, ZERO, Sort, Term, add, call, fresh, mul, subterms
 from ..terms.members import count
 
 
@@ -32,7 +32,8 @@ class Component(NamedTuple):
 def settled(op: str, left: Term, right: Term) -> Term:
     """A comparison, settled now if that is easy, so that a closed form keeps only the case that applies."""
     formula = compare(op, left, right)
-    truth = None if formula.free or formula.height else decide(formula, most_bits=128, ties=Ring().is_zero)
+    is_plain = not (formula.free or formula.height or any(part.op in OF_TABLES for part in subterms(formula)))
+    truth = decide(formula, most_bits=128, ties=Ring().is_zero) if is_plain else None
     return formula if truth is None else TRUE if truth else FALSE
 
 

@@ -173,9 +173,10 @@ class Elaborator:
             fail(node, "diff cannot pass through a series, an integral, a limit, E or Pr that holds its variable")
         try:
             term, smooth = differentiate(term, variable, int(order.term.data.p))
+            defined = lasting(defined, variable) if order.term.data else defined
         except NotSmooth:
             fail(node, "diff takes smooth terms, with no kink, jump or conditional in the variable")
-        defined, there = lasting(defined, variable) if order.term.data else defined, {variable.name: point.term}
+        there = {variable.name: point.term}
         return strict(substitute(term, there), [point, order], substitute(conjoin(defined, smooth), there))
 
     # Arithmetic

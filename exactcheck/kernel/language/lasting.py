@@ -3,10 +3,10 @@
 from ..algebra.calculus import NotSmooth, continuous, differentiate
 from ..algebra.ring import Ring, multiplied_out
 from ..evaluation.evaluator import written_out
-from ..terms.binders import bind, make
+from ..terms.binders import bind, make, rewrite
 from ..terms.domains import is_finite
 from ..terms.formulas import choose, compare, conjoin, disjoin, negate
-from ..terms.graph import BINDERS, FALSE, Term, subterms
+from ..terms.graph import BINDERS, FALSE, HALF, Term, subterms
 from ..terms.members import unrolled
 
 
@@ -22,10 +22,7 @@ class _Side:
 
     def of(self, formula: Term) -> Term:
         if formula not in self.done:
-            try:
-                self.done[formula] = self._lasting(formula) if self.x.name in formula.free else formula
-            except NotSmooth:  # as in the condition that x is an integer
-                self.done[formula] = FALSE
+            self.done[formula] = self._lasting(formula) if self.x.name in formula.free else formula
         return self.done[formula]
 
     def _lasting(self, formula: Term) -> Term:
@@ -33,7 +30,7 @@ class _Side:
         if op in ("and", "or"):
             return make(op, [self.of(arg) for arg in args])
         if op in ("all", "any") and (x.name in args[1].free or not is_finite(args[1])):
-            return FALSE
+            raise NotSmooth
         if op in ("all", "any"):
             return bind(op, *args[:2], self.of(args[2]))
         if op == "if" and x.name not in args[0].free:
@@ -43,14 +40,14 @@ class _Side:
         gap = unrolled(args[1] - args[0], written_out)
         if x.name not in multiplied_out(gap).free:
             return formula
+        if any(part.op == "floor" and x.name in part.free for part in subterms(gap)):  # as in `x is an integer`
+            return FALSE
         if op in ("<", "!="):
             return conjoin(formula, continuous(gap, x))
         if op == "==":
             return conjoin(formula, self._stays(gap))
-        try:
-            stays = disjoin(self._grows(gap), self._stays(gap))
-        except NotSmooth:
-            stays = FALSE
+        rooted = rewrite(gap, lambda part: (part.args[0] ** 2) ** HALF if part.op == "abs" else part)
+        stays = disjoin(self._grows(rooted), self._stays(rooted))
         return conjoin(formula, disjoin(stays, conjoin(compare("<", *args), continuous(gap, x))))
 
     def _stays(self, gap: Term) -> Term:

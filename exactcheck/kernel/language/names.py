@@ -53,6 +53,7 @@ def extended(scope: Scope, more: Scope) -> Scope:
 def define(texts: Sequence[str]) -> dict[str, Definition]:
     """The definitions by name, in order. Each sees only those before it."""
     scope: dict[str, Definition] = {}
+    used_before = set[str]()
     for text in texts:
         tree = parse(text, "definition")
         name, parameters, uses = new_name(tree.children[0], scope), list[str](), free_names(tree)
@@ -61,6 +62,9 @@ def define(texts: Sequence[str]) -> dict[str, Definition]:
         is_recursive = name in uses - SYNONYMS.keys()
         if is_recursive and not parameters:
             fail(tree, "a definition can use itself only with a parameter that gets smaller")
+        if parameters and name in used_before:  # or it would have two meanings, if it hides a built-in function
+            fail(tree, f"an earlier definition uses `{name}`; put this one first")
+        used_before |= uses - SYNONYMS.keys()
         earlier = {used: scope[used] for used in sorted(uses & scope.keys())}
         scope[name] = Definition(tree, tuple(parameters), earlier, is_recursive)
     return scope

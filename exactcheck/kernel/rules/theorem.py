@@ -60,6 +60,7 @@ def rule(function: Callable[P, Sequent]) -> Callable[P, Theorem]:
     @wraps(function)
     def apply(*args: Any) -> Theorem:
         for arg in args:
+            require(not hasattr(arg, "__next__"), "a rule takes no iterator, since it may read an argument twice")
             for each in arg if type(arg) in (list, tuple) else (arg,):
                 if type(each) is Term and each.variables is None:
                     variables(each)

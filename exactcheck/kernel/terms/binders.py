@@ -126,7 +126,7 @@ def bind(op: str, bound: Term, domain: Term, body: Term, *condition: Term) -> Te
     if (named := variable(f"_{height}", max(sort, bound.sort), dimensions)) is not bound:
         parts = tuple(map(Substitution({bound.name: named}).apply, parts))
     sort = {"limit": Sort.REAL, "integral": Sort.REAL, "integrable": Sort.INT}.get(op, parts[0].sort)
-    return node(op, (named, domain, *parts), sort, rank=body.rank + (op == "build"))
+    return node(op, (named, domain, *parts), sort, rank=parts[0].rank + (op == "build"))
 
 
 def over_indices(op: str, size: Term, body: Callable[[Term], Term]) -> Term:

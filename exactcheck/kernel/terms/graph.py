@@ -9,6 +9,7 @@ from weakref import ref
 from zlib import crc32
 
 from .. import hints, limits
+from ..errors import require
 from ..numeric.numbers import fmpq, fmpz, size
 from ..numeric.primitives import PRIMITIVES
 
@@ -138,12 +139,13 @@ def as_term(value: Operand) -> Term:
 
 
 def variable(name: str, sort: Sort, dimensions: Sequence[Term] = ()) -> Term:
+    require(name[:2] != "_v", "names that start with _v are the kernel's own")
     return node("var", tuple(dimensions), sort, (name, int(sort)), len(dimensions))
 
 
 def fresh(sort: Sort, dimensions: Sequence[Term] = ()) -> Term:
-    """A variable that occurs nowhere yet. No text can name it."""
-    return variable(f"_v{next(_fresh)}", sort, dimensions)
+    """A variable that occurs nowhere yet, since nothing else can make one with such a name."""
+    return node("var", tuple(dimensions), sort, (f"_v{next(_fresh)}", int(sort)), len(dimensions))
 
 
 def placeholder(*terms: Term, sort: Sort = Sort.REAL) -> Term:

@@ -3,7 +3,7 @@
 import pytest
 from support import certificate, replay, verdict
 
-from exactcheck.kernel import Rejected
+from exactcheck.kernel import InputError, Rejected
 
 STANDARD = "normal(0, var=1)"
 
@@ -60,15 +60,12 @@ ONLY_AT_ZERO = [
     "t^2 + 0*sqrt(-t^2)",
     "t^2 + 0*sqrt(t) + 0*sqrt(-t)",
     "t^2 + 0*sqrt(-abs(t))",
-    "t^2 + 0*sqrt(min(t, -t))",
     "t^2 + 0*log(1 - ceil(abs(t)))",
     "t^2 + 0*log(1 + floor(t) + floor(-t))",
     "t^2 + 0/(1 - ceil(t^2))",
-    "t^2 + 0*sqrt(1 if t == 0 else -1)",
     "t^2 + 0*factorial(t)",
     "t^2 + 0*[1, 2][t + 1]",
     "t^2 + 0*(-1)^t",
-    "t^2 + 0*sqrt(t/t^2*t - 1 - t^2 if t != 0 else 0)",
     "moment((1 + t^2)*atom(1), 1)",
     "moment((1 + t^3)*atom(1), 1)",
     "moment(cos(t)*atom(1), 1)",
@@ -89,8 +86,25 @@ def test_a_term_that_is_defined_at_one_point_alone_has_no_derivative(term, order
 
 
 @pytest.mark.parametrize(
+    "term",
+    [
+        "t^2 + 0*sqrt(min(t, -t))",  # these three are defined at 0 alone, and the others beside it too
+        "t^2 + 0*sqrt(1 if t == 0 else -1)",
+        "t^2 + 0*sqrt(t/t^2*t - 1 - t^2 if t != 0 else 0)",
+        "[t^2, sqrt(relu(t))][1]",
+        "[t^2, 1/det([[1 + t]])][1]",
+        "t + sum(0/(t + n) for n in 1..inf)",
+    ],
+)
+def test_a_condition_with_a_kink_is_refused_and_not_called_undefined(term):
+    with pytest.raises(InputError, match="diff takes smooth terms"):
+        verdict(f"abs(diff({term}, t, 1)) < 100", ["t = 0"])
+
+
+@pytest.mark.parametrize(
     ("term", "order", "t", "expected"),
     [
+        ("correlation(normal(0, var=1/2), t)", 1, 1, "2/3^(3/2)"),  # it is (1 - t^2/4)^(-1/2) - 1 on [-1, 1]
         (variance("t"), 1, 0, "1"),  # on the right only
         (variance("-t"), 1, 0, "-1"),  # on the left only
         (variance("t^2"), 2, 0, "2"),  # on both sides

@@ -237,3 +237,16 @@ def test_no_rule_takes_an_ill_formed_term(name):
     term = ILL_FORMED[name]()
     with pytest.raises(Rejected):
         k.congruence(term, [])
+
+
+def test_a_witness_cannot_take_the_name_of_a_fresh_variable():
+    """Or the inner binder, when it is renamed, would capture it and fold to false."""
+    claim, coming = t("any(any(i < j for j in 0..1) for i in 0..1)"), int(k.fresh(Sort.INT).name[2:]) + 1
+    with limits.budget(), pytest.raises(Rejected, match="the kernel's own"):
+        k.obtain(claim, f"_v{coming}", k.assume(FALSE))
+
+
+def test_a_rule_takes_no_iterator():
+    """It would be spent by the time that its members are assumed."""
+    with limits.budget(), pytest.raises(Rejected, match="no iterator"):
+        k.identity(X / X, ONE, iter([k.compare("!=", X, 0)]))

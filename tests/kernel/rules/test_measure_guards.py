@@ -44,6 +44,8 @@ def cited(name, measure, u="0", v="0", a="0"):
         "E(exp(z) for z ~ normal(x^2, var=1))",
         f"E(exp(x*z) for z ~ {G})",
         "integral(1 for t in (0, exp(x^2)))",
+        "exp(max(x, exp(x)^(1e-400)))",
+        "exp(x^(1e400)*exp(x))",
     ],
 )
 def test_growth_that_may_be_too_fast_is_rejected(body):
