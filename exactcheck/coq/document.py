@@ -23,9 +23,11 @@ From Interval Require Import Tactic.
 Import ListNotations.
 Open Scope lazy_bool_scope.
 Open Scope R_scope."""
-_TACTICS, _HERMITE = (
-    (Path(__file__).parent / "proof" / name).read_text("utf-8").strip() for name in ("tactics.v", "hermite.v")
-)
+# Each file of tactics, by a word of the proofs that need it.
+_TOOLS = {
+    word: (Path(__file__).parent / "proof" / name).read_text("utf-8").strip()
+    for word, name in {"": "tactics.v", "Rule.located": "hermite.v", "by_induction": "sums.v"}.items()
+}
 _RULE = "(* The claim ends here. What follows is checked by Coq, and need not be read. *)"
 
 
@@ -38,12 +40,16 @@ class Export:
     def text(self) -> str:
         """The self-contained file."""
         used = used_by(self.claim[self.claim.index("*)") :], VOCABULARY)
-        first, rest = ([block for name, block in VOCABULARY.items() if (name in used) == x] for x in (True, False))
-        return "\n\n".join([_HEADER, *first, self.claim, _RULE, *rest, *_tools([self]), self.proof]) + "\n"
+        proof = "\n\n".join([*_tools([self]), self.proof])
+        first, rest = (
+            [VOCABULARY[name] for name in names]
+            for names in (used, [name for name in used_by(proof, VOCABULARY) if name not in used])
+        )
+        return "\n\n".join([_HEADER, *first, self.claim, _RULE, *rest, proof]) + "\n"
 
 
 def _tools(exports: Sequence[Export]) -> list[str]:
-    return [_TACTICS] + [_HERMITE] * any("Rule.located" in each.proof for each in exports)
+    return [text for word, text in _TOOLS.items() if not word or any(word in each.proof for each in exports)]
 
 
 def preamble(exports: Sequence[Export]) -> str:

@@ -79,7 +79,7 @@ def test_each_proof_is_accepted_and_is_rejected_once_its_statement_is_false(tmp_
         (path := tmp_path / f"{kind}.v").write_text(exported(kind).proof + "\n", "utf-8")
         load = f'Load "{path.as_posix()}".'
         exports += [replace(exported(kind), proof=load), Export(falsified(kind), f"Fail {load}")]
-    assert not failures([*exports, exported("rule")])  # the last brings its tactics
+    assert not failures([*exports, exported("rule"), exported("sum")])  # the last two bring their tactics
 
 
 def at_point(statement, texts):

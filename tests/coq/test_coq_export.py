@@ -51,6 +51,7 @@ def test_the_theorem_reads_like_the_claim(statement, expected):
         ("integral(t for t in [0, 1]) == 1/2", "`integral`"),
         ("Pr(x == 1 for x ~ bernoulli(1/3)) == 1/3", "`Pr`"),
         ("[1, 2] + [3, 4] == [4, 6]", "algebra of vectors"),
+        ("relu([1, -1]) == [1, 0]", "each entry"),
         ("forall n in 1..inf, x in {0,1}^n: sum(x) <= n", "symbolic size"),
         ("forall x in {0,1}^18: sum(x) <= 18", "more than"),
     ],

@@ -17,11 +17,10 @@ def located(m: int, bits: int) -> tuple[str, str]:
     with precision(2 * scale + 64):
         for i, (node, weight) in enumerate(zip(rule.node_balls, rule.weight_balls, strict=True)):
             x, w = ((each * fmpq(2) ** scale).mid().floor().unique_fmpz() for each in (node, weight))
-            ends = "0, 0" if 2 * i + 1 == m else f"{x - 1}, {x + 2}"
-            rows.append(f"({ends}, ({w - (w >> bits) - 2}, {w + (w >> bits) + 2}))")
+            rows.append(f"Rule.around {bits} ({0 if 2 * i + 1 == m else x}) {w}")
     table = ";\n  ".join(rows)
     return name, (
-        f"Definition {name}'rows := [\n  {table}]%Z.\n"
+        f"Definition {name}'rows := Eval vm_compute in [\n  {table}].\n"
         f"Lemma {name} : Rule.located {scale + 2 * m + 32} {m} {2**scale} {name}'rows.\n"
         "Proof. constructor. vm_cast_no_check (eq_refl true). Qed."
     )

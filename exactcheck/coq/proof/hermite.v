@@ -149,7 +149,43 @@ Proof.
     eapply contains_connected; [ | | exact N ]; apply I.join_correct; auto. }
   split; apply Rminus_le; [ apply (nonpositive_correct _ _ A) | apply (nonpositive_correct _ _ B) ]; now apply J.sub_correct.
 Qed.
+
+Definition enclosure (is_node : bool) i :=
+  let '(lo, hi, (below, above)) := line (Z.to_nat (i - 1)) in
+  if is_node then I.join (unit lo) (unit hi) else I.join (unit below) (unit above).
+
+Lemma enclosure_correct : located -> forall (is_node : bool) i, (1 <=? i)%Z && (i <=? m)%Z = true ->
+  (if is_node then node m i else weight m i) lies enclosure is_node i.
+Proof.
+  intros L is_node i T. unfold enclosure. destruct (line (Z.to_nat (i - 1))) as [[a b] [c d]] eqn:E.
+  destruct (bounds i a b c d L) as [N W]; [ now rewrite T, E | ].
+  assert (U : forall z, IZR z / IZR s lies unit z) by (intros; apply J.div_correct; apply I.fromZ_correct).
+  destruct is_node; (eapply contains_connected; [ | | eassumption ]); apply I.join_correct; auto.
+Qed.
 End Located.
+
+(* A row, from a node and a weight that are rounded down. *)
+Definition around (bits x w : Z) :=
+  (let d := Z.shiftr w bits + 2 in (if x =? 0 then (0, 0) else (x - 1, x + 2), (w - d, w + d)))%Z.
+
+Lemma power_lies p z n : IZR z ^ n lies I.fromZ p (z ^ Z.of_nat n).
+Proof. rewrite pow_IZR. apply I.fromZ_correct. Qed.
+Lemma abs_lies X x : x lies X -> Rabs x lies I.abs X.
+Proof. apply I.abs_correct. Qed.
+
+(* `interval` reads a long numeral slowly. This writes the proof of an enclosure directly, for a table's entries. *)
+Ltac enclosing L p t :=
+  let both law a b := let A := enclosing L p a in let B := enclosing L p b in constr:(law p _ _ _ _ A B) in
+  let entry is_node i := constr:(enclosure_correct _ _ _ _ L is_node i eq_refl : t lies _) in
+  lazymatch t with
+  | IZR ?z => constr:(I.fromZ_correct p z)
+  | IZR ?z ^ ?n => constr:(power_lies p z n)
+  | Rabs ?a => let A := enclosing L p a in constr:(abs_lies _ _ A)
+  | ?a - ?b => both J.sub_correct a b
+  | ?a / ?b => both J.div_correct a b
+  | node _ ?i => entry true i
+  | weight _ ?i => entry false i
+  end.
 End Rule.
 
 Ltac enclose_entry t m i :=
@@ -167,4 +203,10 @@ Ltac enclose_rules ::=
   repeat match goal with
   | |- context [node ?m ?i] => enclose_entry (node m i) m i
   | |- context [weight ?m ?i] => enclose_entry (weight m i) m i
+  end.
+
+Ltac by_rules ::=
+  match goal with L : Rule.located ?bits _ _ _ |- ?a <= ?b =>
+    let H := Rule.enclosing L (Rule.F.PtoP bits) (a - b) in
+    apply Rminus_le; refine (Rule.nonpositive_correct _ _ _ H); vm_compute; reflexivity
   end.

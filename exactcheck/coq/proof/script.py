@@ -68,6 +68,10 @@ def size(domain: Term) -> int:
     return 1
 
 
+def _is_count(term: Term) -> bool:
+    return term.is_whole and term.data >= 0
+
+
 def cases(certificate: Certificate, statement: Statement) -> int:
     return max(int(certificate.cases or 0), prod(size(binder.domain.term) for binder in statement.binders))
 
@@ -126,7 +130,7 @@ class Script:
                 )
                 if node.data.startswith("forall") == is_negated:
                     if name not in values and self.certificate.undefined:
-                        self.lines.append("all: settle")
+                        self.lines.append("all: advance_negated; settle")
                         return
                     self._choose(name, values.get(name), pending.pop(0), where.term)
                 else:
@@ -266,6 +270,7 @@ class Script:
                     raise Declined(_BEYOND[part.op])
         self.lines += [*self._premises(), *dict.fromkeys(self._squares())]
         is_polynomial = {step["rule"] for step in steps_in(self.certificate.evidence)} <= {"cases", "combine"}
+        is_polynomial &= not any(x.op == "pow" and x.free and not _is_count(x.args[1]) for x in parts)
         planned = [
             x
             for each in formulas * (not is_polynomial)

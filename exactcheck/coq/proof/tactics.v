@@ -189,15 +189,14 @@ Qed.
 
 (* Writing a claim out: lists of known length become their members, and integers become reals. *)
 
-Ltac is_numeral z := lazymatch z with Z0 => idtac | Zpos ?p => is_digits p | Zneg ?p => is_digits p end
-with is_digits p := lazymatch p with xH => idtac | xO ?q => is_digits q | xI ?q => is_digits q end.
-
 Ltac is_closed t := tryif match goal with x : _ |- _ => lazymatch t with context [x] => idtac end end then fail else idtac.
 Ltac computable t := lazymatch t with context [IZR] => fail | context [PI] => fail | _ => is_closed t end.
 
 Ltac compute_term t :=
   computable t; let value := eval vm_compute in t in
   tryif constr_eq t value then fail else replace t with value by (vm_compute; reflexivity).
+
+Ltac is_small z := computable z; lazymatch eval vm_compute in (z <=? 100000)%Z with true => idtac end.
 
 Ltac rational t :=
   lazymatch t with
@@ -262,11 +261,15 @@ Ltac write_out :=
   | |- context [hyperedges ?a ?b] => compute_term (hyperedges a b)
   | |- context [predicates ?k] => compute_term (predicates k)
   | |- context [vectors ?x ?n] => compute_term (vectors x n)
+  | |- context [vectors ?x ?n] =>
+      is_small n; let k := eval vm_compute in (Z.to_nat n) in let t := eval cbv [vectors] in (vectors x (Z.of_nat k)) in
+      let value := eval cbv [Z.of_nat Pos.of_succ_nat Pos.succ Z.to_nat Pos.to_nat Pos.iter_op Nat.add Nat.iter nat_rect] in t in
+      change (vectors x n) with value
   | |- context [nodup ?d ?x] => compute_term (nodup d x)
   | |- _ => progress cbv [Every AnyOf every any_of Zsum Rsum Zprod Rprod Zleast Rleast Zgreatest Rgreatest
                           applied entries fold_right fold_left map flat_map app filter hd tl negb Bool.eqb]
   | |- _ => tryif has_table then fail else (progress cbv [len Zat Rat row nth length])
-  | |- context [Z.to_nat ?z] => compute_term (Z.to_nat z)
+  | |- context [Z.to_nat ?z] => is_small z; compute_term (Z.to_nat z)
   | |- context [Z.of_nat ?n] => compute_term (Z.of_nat n)
   | |- context [Z.eqb ?a ?b] => compute_term (Z.eqb a b)
   | |- context [Z.leb ?a ?b] => compute_term (Z.leb a b)
@@ -405,7 +408,8 @@ Ltac enclose_Phi :=
     revert H; generalize (RInt phi 0 x); intros ? ?
   end.
 
-Ltac numerically bits := enclose_rules; enclose_Phi; interval with (i_prec bits).
+Ltac by_rules := fail.
+Ltac numerically bits := first [ by_rules | enclose_rules; enclose_Phi; interval with (i_prec bits) ].
 
 Ltac at_ties :=
   identity (sin 0) as 0 by known_value; identity (cos 0) as 1 by known_value;
@@ -454,7 +458,7 @@ Ltac take_apart H :=
   | _ /\ _ => let K := fresh in destruct H as [H K]; revert H K
   | _ <-> _ => let K := fresh in destruct H as [H K]; revert H K
   | _ \/ _ => destruct H as [H | H]; revert H
-  | @eq Z ?a ?b => first [ exfalso; lia | is_var a; is_numeral b; subst a | generalize (f_equal IZR H) ]
+  | @eq Z ?a ?b => first [ exfalso; lia | is_var a; computable b; subst a | generalize (f_equal IZR H) ]
   | (_ <= _)%Z => try (exfalso; lia); generalize (IZR_le _ _ H)
   | (_ < _)%Z => try (exfalso; lia); generalize (proj1 (Zlt_as_reals _ _) H)
   | (_ >= _)%Z => turn H Z.ge_le | (_ > _)%Z => turn H Z.gt_lt | _ >= _ => turn H Rge_le | _ > _ => turn H Rgt_lt
@@ -511,7 +515,9 @@ Ltac settle_with planned :=
       | (_ >= _)%Z => rewrite Z.ge_le_iff; settle_with planned | (_ > _)%Z => rewrite Z.gt_lt_iff; settle_with planned
       | _ => atom planned
       end
-  | |- forall _ : ?A, _ => lazymatch type of A with Prop => assume_first | _ => intro end; write_out; settle_with planned
+  | |- forall _ : ?A, _ =>
+      first [ lazymatch goal with |- _ -> ?G => computable G; intros _; solve [ settle_with planned ] end
+            | lazymatch type of A with Prop => assume_first | _ => intro end; write_out; settle_with planned ]
   | |- _ => atom planned
   end
 with atom planned :=
@@ -621,37 +627,4 @@ Ltac at_value K value :=
       | Prop => specialize (K ltac:(settle)); at_value K value
       | _ => specialize (K value)
       end
-  end.
-
-(* Sums, products and `all` up to n, by induction on n. *)
-
-Lemma induction_from a (G : Z -> Prop) : G a -> (forall n, (a <= n)%Z -> G n -> G (n + 1)%Z) -> forall n, (a <= n)%Z -> G n.
-Proof. intros A S. apply Z.le_ind; [ now intros ? ? -> | exact A | exact S ]. Qed.
-
-Lemma last_member a b c : (c = b + 1 /\ a <= c)%Z -> range a c = range a b ++ [c].
-Proof.
-  intros [-> ?]. unfold range. replace (Z.to_nat (b + 1 - a + 1)) with (S (Z.to_nat (b - a + 1))) by lia.
-  rewrite seq_S, map_app. cbn [map]. do 2 f_equal. lia.
-Qed.
-Lemma Zsum_last x y : Zsum (x ++ [y]) = (Zsum x + y)%Z.
-Proof. unfold Zsum. induction x; cbn [app fold_right]; rewrite ?IHx; ring. Qed.
-Lemma Rsum_last x y : Rsum (x ++ [y]) = Rsum x + y.
-Proof. unfold Rsum. induction x; cbn [app fold_right]; rewrite ?IHx; ring. Qed.
-Lemma Zprod_last x y : Zprod (x ++ [y]) = (Zprod x * y)%Z.
-Proof. unfold Zprod. induction x; cbn [app fold_right]; rewrite ?IHx; ring. Qed.
-Lemma Rprod_last x y : Rprod (x ++ [y]) = Rprod x * y.
-Proof. unfold Rprod. induction x; cbn [app fold_right]; rewrite ?IHx; ring. Qed.
-Lemma Every_last {A} (x : list A) y P : Every (x ++ [y]) P <-> Every x P /\ P y.
-Proof. induction x; simpl; tauto. Qed.
-
-Ltac by_induction n :=
-  revert n; lazymatch goal with |- forall n, (?a <= n)%Z -> @?G n => apply (induction_from a G); cbv beta end;
-  [ settle | ]; intro n; assume_first;
-  repeat match goal with |- ?before -> ?after =>
-    match after with context [range ?a ?c] => match before with context [range a ?b] => rewrite (last_member a b c) by lia end end
-  end;
-  rewrite ?map_app; cbn [map]; rewrite ?Zsum_last, ?Rsum_last, ?Zprod_last, ?Rprod_last, ?Every_last;
-  repeat match goal with
-  | |- context [?whole (map ?f (range ?a ?b))] => generalize (whole (map f (range a b))); intro
-  | |- context [Every (range ?a ?b) ?P] => generalize (Every (range a b) P); intro
   end.

@@ -51,6 +51,15 @@ def constant(value: fmpq | int) -> Number:
     return Number(numeral(value), "Z" if fmpq(value).q == 1 else "R", value=fmpq(value))
 
 
+def decimal(value: fmpq) -> Number:
+    """A long one keeps its digits, over a power of 10."""
+    found = constant(value)
+    places = next((k for k in range(_LARGEST_NAT) if (value * 10**k).q == 1), 0)
+    if places < 20:
+        return found
+    return replace(found, code=infix(numeral(value * 10**places), "/", infix(Code("10"), "^", numeral(places))))
+
+
 ZERO, ONE = constant(0), constant(1)
 
 
@@ -94,6 +103,8 @@ def arithmetic(left: Number, sign: str, right: Number) -> Number:
 
 
 def power(base: Number, exponent: Number) -> Number:
+    if base.rank or exponent.rank:
+        raise Declined("a function applied to each entry of a vector")
     if exponent.value is not None and exponent.sort == "Z" and 0 <= exponent.value <= _LARGEST_NAT:
         return result(infix(base.code, "^", exponent.code), base.sort, [base])
     x, y = base.to("R"), exponent.to("R")

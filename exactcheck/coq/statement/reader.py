@@ -93,7 +93,7 @@ class Reader:
     # Names and calls
 
     def _number(self, node: Node, scope: Scope) -> Value:
-        return numbers.constant(read_decimal(str(node.children[0])))
+        return numbers.decimal(read_decimal(str(node.children[0])))
 
     def _group(self, node: Node, scope: Scope) -> Value:
         return self.value(node.children[0], scope)
@@ -186,7 +186,7 @@ class Reader:
             return x
         if x.rank:
             raise Declined("the algebra of vectors and matrices")
-        return replace(x, code=minus(x.code)) if x.value is None else numbers.constant(-x.value)
+        return replace(x, code=minus(x.code)) if x.value is None else numbers.decimal(-x.value)
 
     def _power(self, node: Node, scope: Scope) -> Value:
         return numbers.power(*(self.number(child, scope) for child in node.children))
