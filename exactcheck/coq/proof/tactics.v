@@ -495,6 +495,15 @@ Ltac assume_first :=
     subst C
   end.
 
+(* A closed bound on a least or a greatest member needs no cases. *)
+Ltac by_lattice :=
+  lazymatch goal with |- ?G => is_closed G;
+    lazymatch G with
+    | _ <= Rmin _ _ => apply Rmin_glb | _ < Rmin _ _ => apply Rmin_glb_lt | Rmin _ _ >= _ => apply Rle_ge
+    | Rmax _ _ <= _ => apply Rmax_lub | Rmax _ _ < _ => apply Rmax_lub_lt | Rmin _ _ > _ => apply Rlt_gt
+    end
+  end.
+
 Ltac settle_with planned :=
   lazymatch goal with
   | |- True => exact I
@@ -523,6 +532,7 @@ Ltac settle_with planned :=
 with atom planned :=
   tryif progress (repeat first [ progress to_reals | plain_step; write_out ]) then settle_with planned else
   tryif lazymatch goal with |- ?G => lazymatch G with context [Rabs] => is_closed G; compared planned end end then idtac else
+  tryif by_lattice then settle_with planned else
   tryif case_step then write_out; settle_with planned else
     lazymatch goal with
     | |- False => first [ lia | nonlinear ]
