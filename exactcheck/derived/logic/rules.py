@@ -44,9 +44,9 @@ def _numbers() -> Iterator[int]:
     return count()
 
 
-def local(sort: Sort = Sort.REAL) -> Term:
+def local(sort: Sort = Sort.REAL, sizes: Sequence[Term] = ()) -> Term:
     """A variable for use inside one proof. No text can name it."""
-    return variable(f"_q{next(_numbers())}", sort)
+    return variable(f"_q{next(_numbers())}", sort, sizes)
 
 
 # Equality

@@ -33,7 +33,6 @@ from ...kernel import (
     to_term,
     transitive,
     unclipped,
-    variable,
 )
 from ..citing import from_lemma
 from ..logic.conversions import alike, equal_by, joined
@@ -87,10 +86,6 @@ def _as_equality(whole: Term, fact: Theorem) -> Theorem:
     return as_equality(whole, fact.term.args[1], fact)
 
 
-def _drawn(law: Term) -> Term:
-    return variable(local().name, *domains.shape(law))
-
-
 def _in_one_draw(term: Term, x: Term, i: Term, t: Term) -> Term | None:
     """The term with t for x[i], if it reads no other entry."""
     result = rewrite(term, lambda part: t if part is at(x, i) else part)
@@ -128,7 +123,7 @@ def _as_product(whole: Term) -> tuple[Theorem, Theorem] | None:
     x, measure, body = whole.args
     if measure.op != "draws":
         return None
-    i, t, indices = local(Sort.INT), _drawn(measure.args[0]), _indices(whole)
+    i, t, indices = local(Sort.INT), local(*domains.shape(measure.args[0])), _indices(whole)
     is_event = body.op == "if" and body.args[1:] == (ONE, ZERO) and body.args[0].op == "all"
     if is_event and body.args[0].args[1] is indices:
         factor, proof = indicator(body_at(body.args[0], i)), lambda product: _all_pass(body.args[0], product)

@@ -18,14 +18,13 @@ from ...kernel import (
     body_at,
     conjoin,
     domains,
-    fresh,
     in_order,
     law,
     measure_law,
     require,
 )
 from ..facts.plain import SideGoal
-from ..logic.rules import absurd, as_formula, by_contradiction, using
+from ..logic.rules import absurd, as_formula, by_contradiction, local, using
 from ..step import Step
 
 _OF_TWO_INTEGRANDS = ("linearity", "equality", "monotonicity", "domination")
@@ -52,7 +51,7 @@ def check(goal: Goal, step: Step) -> list[Goal]:
 
 def _of_integrals(name: str, u: Term, v: Term, a: Term) -> Theorem:
     require(u.op == "integral", "`u` must be an integral, an expectation or a probability")
-    x = fresh(*domains.shape(u.args[1]))
+    x = local(*domains.shape(u.args[1]))
     if name == "bounded":
         dominated = measure_law("domination", x, u.args[1], body_at(u, x), a, ZERO)
         return using(dominated, measure_law("constant", x, u.args[1], ZERO, ZERO, a))
