@@ -20,7 +20,7 @@ OUTLINES = {
     ),
     "lemma": (
         "forall x in reals: exp(x^2) >= 1",
-        "lemma line: forall t in reals: exp(t) >= 1 + t\n  use tangent of exp at x = t, a = 0\nuse line at t = x^2",
+        "lemma young: forall t in reals: exp(t) >= 1 + t\n  use tangent of exp at x = t, a = 0\nuse young at t = x^2",
     ),
     "instance": (
         "forall n in 2..inf, x in [0, 1]^n: x[2]^2 <= 1",

@@ -38,7 +38,7 @@ from ...core.context import Context, Counterexample, GaveUp
 from ...core.evidence import Abbreviations, above, unused_name, written
 from .. import falsify
 from .gaps import Place, close
-from .lines import Line, read_outline
+from .lines import Line, all_lines, read_outline
 
 _TERMS = "number or vector or matrix"
 
@@ -62,7 +62,7 @@ def _of_statement(context: Context, goal: Goal, lines: Sequence[Line], where: st
     place = Place(
         goal, denial[0], {**context.search.claim.scope, **goal.scope}, where, negate(context.target.body.defined)
     )
-    return context.refunded(partial(_proof, inner, place, lines), int(limits.WORK * context.search.effort))
+    return context.refunded(partial(_proof, inner, place, lines), int(limits.WORK * max(context.search.effort, 1)))
 
 
 def _proof(context: Context, place: Place, lines: Sequence[Line]) -> Json:
@@ -72,7 +72,10 @@ def _proof(context: Context, place: Place, lines: Sequence[Line]) -> Json:
             _MOVES[line.word](writer, line)
         except (InputError, Rejected, LimitExceeded) as error:
             raise GaveUp(f"{line}: {error}", final=True) from None
-    proof = close(context, writer.place)
+    try:
+        proof = close(context, writer.place)
+    except LimitExceeded as limit:
+        raise GaveUp(f"{writer.place.where}: {limit}", final=True) from None
     for step, before, after in reversed(writer.steps):
         proof = above(step, [*before, proof, *after])
     return proof
@@ -159,15 +162,15 @@ def _obtain(writer: _Writer, line: Line) -> None:
 
 
 def _use(writer: _Writer, line: Line) -> None:
-    driver, place = writer.context.search.driver, writer.place
+    driver, hints, place = writer.context.search.driver, writer.context.search.hints, writer.place
     values = {name: writer.read(text, _TERMS) for name, text in line.values.items()}
-    known = (name for name in (line.name, citations.citation(line.name)) if name in driver.lemmas)
-    name = next(known, line.name)
-    if name not in driver.lemmas and name not in library.names():
+    known = (name for name in (_own(line.name), citations.citation(line.name)) if name in driver.lemmas)
+    if (name := next(known, line.name)) not in driver.lemmas:
+        labels = {each.name for each in all_lines(read_outline(hints.outline)) if each.word in ("have", "obtain")}
+        if name in place.shown and name in {*labels, "hypothesis"}:
+            return _use_line(writer, line, list(values.values()))
         if variables_of(name):
             return _cite(writer, line, {"rule": "law", "name": name}, values)
-        if name in place.shown:
-            return _use_line(writer, line, list(values.values()))
     if (lemma := driver.citable_lemma(name)) is None:
         raise InputError(
             f"{line.name!r} is no earlier line or lemma, no usable entry of `uses`, and not in the library"
@@ -198,11 +201,16 @@ def _use_line(writer: _Writer, line: Line, values: Sequence[Term]) -> None:
     writer.place = replace(writer.place, hidden=writer.place.hidden | {general[0]})
 
 
+def _own(name: str) -> str:
+    """The name of an outline's lemma in the certificate. It hides none of the library from search."""
+    return f"own {name}" if name in library.names() else name
+
+
 def _lemma(writer: _Writer, line: Line) -> None:
     context, search = writer.context, writer.context.search
     if search.memo.get((_lemma, line.number)):  # for an earlier threshold
         return
-    if line.name in search.driver.lemmas or line.name in library.names():
+    if _own(line.name) in search.driver.lemmas:
         raise InputError(f"the name {line.name!r} is taken")
     if (statement := Statement(line.formula, search.claim.scope)).kind == "eventually":
         raise InputError("put an `eventually` in brackets")
@@ -214,7 +222,7 @@ def _lemma(writer: _Writer, line: Line) -> None:
         raise GaveUp(f"{line} is false" + (at and f" at {at}"), final=True) from None
     except GaveUp as obstacle:
         raise GaveUp(str(obstacle) if line.below else f"{line} is not proved: {obstacle}", final=True) from None
-    context.record_lemma(line.name, statement, evidence)
+    context.record_lemma(_own(line.name), statement, evidence)
     search.memo[_lemma, line.number] = True
 
 

@@ -19,6 +19,7 @@ from ....kernel import (
 from ...core import budget
 from ...core.context import Context, GaveUp
 from ...core.evidence import above, unused_name
+from ..arithmetic import combine
 
 _OUTRIGHT, _FOR_NUMBERS = 200_000, 500_000  # steps
 
@@ -90,13 +91,15 @@ def _defined(context: Context, place: Place, goal: Goal) -> Json:
 
 def _is_about_null_sets(goal: Goal) -> bool:
     """Whether the last facts say that an integrand is undefined somewhere, and then that this set is not negligible."""
-    if len(goal.facts) < 2 or (somewhere := goal.facts[-2]).op != "any":
+    if len(goal.facts) < 2 or (somewhere := goal.facts[-2]).op != "any" or somewhere.args[1].op == "range":
         return False
     return somewhere.args[1].op == "interval" or any(part.op == "integrable" for part in subterms(goal.facts[-1]))
 
 
 def _searched(context: Context, place: Place, goal: Goal) -> Json:
-    """What is to be shown of plain numbers mostly needs no other facts."""
+    """A gap is mostly linear in the earlier lines' terms, and one about plain numbers mostly needs no other facts."""
+    with suppress(GaveUp, LimitExceeded):
+        return _keeping(context, goal, goal.facts, partial(_at_a_glance, context))
     if goal.facts and not goal.facts[-1].height and any(fact.height for fact in goal.facts):
         with suppress(GaveUp), budget.share(_FOR_NUMBERS):
             return _keeping(context, goal, [fact for fact in goal.facts if not fact.height], context.prove_part)
@@ -109,6 +112,10 @@ def _searched(context: Context, place: Place, goal: Goal) -> Json:
     except (GaveUp, LimitExceeded):
         case = context.describe(goal.with_facts(*goal.facts[-1:]))
         raise GaveUp(f"{place.where} is not proved: nothing rules out that {case}", final=True) from None
+
+
+def _at_a_glance(context: Context, goal: Goal) -> Json:
+    return context.using(combine.at_a_glance).prove_part(goal)
 
 
 def _outright(context: Context, goal: Goal) -> Json | None:
