@@ -41,11 +41,14 @@ def test_every_committed_certificate_is_valid():
 def test_the_committed_statements_and_verdicts_are_those_of_the_claim_file(paper):
     tasks = [task for task in read_claim_file(PAPERS / f"{paper}.toml").tasks if task.expect != "unknown"]
     assert {path.name for path in (COMMITTED / paper).glob("*.json")} == {"index.json", *(task.file for task in tasks)}
+    own = {text for task in tasks for text in task.definitions}  # a cited entry brings its own
+    definitions = {text_of(parse(text, "definition")) for text in own}
     for task in tasks:
         claim = Claim(task.statement, task.definitions, task.sweep)
         stored = read_certificate((COMMITTED / paper / task.file).read_text(encoding="utf-8"))
         assert (stored.statement, stored.sweep or {}, stored.note) == (claim.statement, claim.sweep, task.note)
-        assert set(stored.definitions) <= {text_of(parse(text, "definition")) for text in task.definitions}
+        assert set(stored.definitions) <= definitions
+        assert set(claim.definitions) <= set(stored.definitions)
         assert Outcome(task, claim.statement, stored).surprise is None, task.name
 
 

@@ -39,8 +39,10 @@ def test_the_results_reach_every_entry_but_the_cross_checks_and_remarks():
     assert reached == {id for id in PAPER.entries if not id.startswith(("check.", "remark."))}
 
 
-def test_no_result_rests_on_an_open_step():
-    assert all(PAPER.entries[id].expect != "unknown" for result in LEMMAS for id in rests_on(result))
+def test_no_result_rests_on_an_open_statement_but_the_cited_one():
+    assert {id for result in LEMMAS for id in rests_on(result) if PAPER.entries[id].expect == "unknown"} == {
+        "Lemma B.1"
+    }
 
 
 def test_every_refuted_step_has_a_proved_repair():

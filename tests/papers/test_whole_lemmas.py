@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from exactcheck.kernel import read_certificate
+from exactcheck.kernel import Claim, Rejected, read_certificate, verify
 from exactcheck.ledger.assembly import assembled, used_tasks
 from exactcheck.ledger.model import Outcome
 from exactcheck.ledger.options import ALONE
@@ -26,14 +26,30 @@ REFUTED = [  # with a point at which the changed statement fails
     (FIRST, "Lemma A.5", "<= n^3", "<= n^2", ONE_SLICE),
     (FIRST, "Lemma A.6", ">= 4*k", ">= 1*k", ONE_SLICE),
     (SECOND, "Lemma A.1", ">= 1/sqrt", ">= 1.001/sqrt", ["k = 2", "s = 1/sqrt(2)", "t = 0"]),
+    (
+        SECOND,
+        "Section B.1",
+        "<= Q*m^(8*k)",
+        "<= Q*m^(-1*k)",
+        ["m = 2", "k = 1", "d = 2^21", "A = [[1]]", "F = [[1/2]]"],
+    ),
+    (
+        SECOND,
+        "Section B.3",
+        "sqrt(1/gamma)/3",
+        "sqrt(1/gamma)/0.3",
+        ["gamma = 1/20", "d = 10^6000", "m = 500", "k = 27788"],
+    ),
     (SECOND, "Lemma C.1", "<= L^l", "<= 0.9*L^l", ["W = [[[1]]]", "U = [[[0]]]", "h = [[1], [1]]", "g = [[1], [0]]"]),
 ]
-UNPROVED = [  # no point of these can be evaluated, so the outline is followed up to the line that no longer holds
-    (FIRST, "Lemma A.7", ">= 1 - exp", ">= 2 - exp", "the end of the proof"),
-    (FIRST, "Lemma A.10", ">= 1/log(n)", ">= 17/log(n)", "the end of the proof"),
-    (FIRST, "Lemma A.11", ">= 1/(2*log(n))", ">= 34/(2*log(n))", "`conclude from half"),
-    (SECOND, "Lemma 4.2", "j in 0..m,", "j in 0..2*m,", "`use moments.all_m`"),
-    (SECOND, "Lemma 4.4", ">= set_distance", ">= 100*set_distance", "the end of the proof"),
+REJECTED = [  # no point of these can be evaluated, so it is the proof that must fail
+    (FIRST, "Lemma A.7", ">= 1 - exp", ">= 2 - exp"),
+    (FIRST, "Lemma A.10", ">= 1/log(n)", ">= 17/log(n)"),
+    (FIRST, "Lemma A.11", ">= 1/(2*log(n))", ">= 34/(2*log(n))"),
+    (FIRST, "Q1-Q2", ">= 1 - 1/n", ">= 2 - 1/n"),
+    (FIRST, "Lemma C.1", "39/40", "41/40"),
+    (SECOND, "Lemma 4.2", "m^(7*(l + 1))", "m^(0*(l + 1))"),
+    (SECOND, "Lemma 4.4", "m >= 444", "m >= 2"),
 ]
 
 
@@ -59,8 +75,16 @@ def test_a_wrong_constant_is_refuted(name, id, right, wrong, point):
     assert settle(ALONE, (task, [])).heading == "refuted"
 
 
-@pytest.mark.parametrize("name, id, right, wrong, line", UNPROVED, ids=[f"{row[0]} {row[1]}" for row in UNPROVED])
-def test_a_wrong_constant_breaks_the_outline(name, id, right, wrong, line):
-    task = replace(changed(name, id, right, wrong), effort=0.08)
-    outcome = settle(ALONE, (assembled(task, [committed(name, used) for used in used_tasks(paper(name), task)]), []))
-    assert outcome.verdict == "refuted" or (outcome.verdict == "unknown" and line in outcome.reason), outcome.reason
+@pytest.mark.parametrize("name, id, right, wrong", REJECTED, ids=[f"{row[0]} {row[1]}" for row in REJECTED])
+def test_a_wrong_constant_breaks_the_proof(name, id, right, wrong):
+    task = changed(name, id, right, wrong)
+    forged = replace(committed(name, task).certificate, statement=Claim(task.statement, task.definitions).statement)
+    with pytest.raises(Rejected, match="^rule "):
+        verify(forged.text())
+
+
+def test_the_outline_stops_at_what_no_longer_holds():
+    task = replace(changed(SECOND, "Lemma 4.4", ">= set_distance", ">= 100*set_distance"), effort=0.1)
+    used = [committed(SECOND, each) for each in used_tasks(paper(SECOND), task)]
+    outcome = settle(ALONE, (assembled(task, used), []))
+    assert outcome.verdict == "refuted" or "the end of the proof" in outcome.reason
