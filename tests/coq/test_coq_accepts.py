@@ -32,6 +32,10 @@ KINDS = {
     "piecewise": ("forall n in 1..inf, t in reals: 0 <= ramp(t, n) <= 1", [RAMP], "n <= 1", "n < 1"),
     "enumeration": ("forall S in hyperedges(4, 2), x in {0,1}^4: sum(x[S]) <= sum(x)", [], "<=? Zsum x", "<? Zsum x"),
     "Phi": ("forall x in [1, inf): Phi(x) >= 0.84", [], "21 / 25", "17 / 20"),
+    "tail": ("forall t in [0, inf): 1 - Phi(t) <= exp(-t^2/2)/2", [], "/ 2) / 2", "/ 2) / 3"),
+    "harmonic": ("forall n in 1..inf: sum(1/i for i in 1..n) <= 1 + log(n)", [], "<= 1 + ln", "<= 1 / 2 + ln"),
+    "geometric": ("forall n in 0..inf: sum(2^i for i in 0..n) == 2^(n + 1) - 1", [], "(n + 1) - 1", "(n + 1) - 2"),
+    "table": ("abs(node(3, 3) - 1.732050807568877293527446) <= 1e-24", [], "<= 1 / 10 ^ 24", "<= 1 / 10 ^ 25"),
     "sum": ("forall n in 1..inf: sum(1/i^2 for i in 1..n) <= 2 - 1/n", [], "<= 2 - 1 /", "<= 2 - 2 /"),
     "witness": ("exists C in (0, 2]: forall x in [0, 1]: exp(x) <= 1 + C*x", [], "C <= 2", "C <= 1"),
     "rule": ("node(4, 4) > 2.33 and weight(4, 1) < 0.05", [], "weight 4 1", "weight 4 2"),
@@ -79,7 +83,7 @@ def test_each_proof_is_accepted_and_is_rejected_once_its_statement_is_false(tmp_
         (path := tmp_path / f"{kind}.v").write_text(exported(kind).proof + "\n", "utf-8")
         load = f'Load "{path.as_posix()}".'
         exports += [replace(exported(kind), proof=load), Export(falsified(kind), f"Fail {load}")]
-    assert not failures([*exports, exported("rule"), exported("sum")])  # the last two bring their tactics
+    assert not failures([*exports, *map(exported, ["rule", "sum", "tail"])])  # these bring their tactics
 
 
 def at_point(statement, texts):

@@ -61,6 +61,15 @@ def test_what_cannot_be_exported_is_named(statement, named):
         export(Certificate(statement=statement, definitions=[], verdict="proved", evidence={}))
 
 
+@pytest.mark.parametrize(
+    "body",
+    ["max(x, 0)", "min(0, x)", "x^2", "1 if x == 0 else 2", "binomial(3, x)", "[x, 1][1]", "sum(1 for i in {x})"],
+)
+def test_a_definition_that_applies_to_each_entry_is_not_read_as_taking_the_vector(body):
+    with pytest.raises(Declined, match="each entry"):
+        export(certificate("f([1, 2]) == f([1, 2])", [f"f(x) = {body}"]))
+
+
 def test_a_statement_relies_only_on_words_that_no_user_can_take():
     terms = (
         "floor(x) + ceil(x) + abs(x) + relu(x) + min(x, 1) + max(x, 1) + sin(x)*cos(x)*atan(x)*phi(x)*Phi(x) + pi + e"

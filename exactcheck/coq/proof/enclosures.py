@@ -47,8 +47,8 @@ class Arithmetic(NamedTuple):
 def _on_ball(name: str, x: arb | None) -> arb:
     if x is None:
         return arb.pi() if name == "PI" else arb.nan()
-    if name == "Phi":  # Coq encloses an integral, to some 50 bits
-        return (-x / arb(2).sqrt()).erfc() / 2 + arb(0, 2.0**-46)
+    if name == "Phi":  # Coq encloses an integral, to some 50 bits, but not an empty one
+        return arb.nan() if x.is_zero() else (-x / arb(2).sqrt()).erfc() / 2 + arb(0, 2.0**-46)
     return getattr(x, name.replace("ln", "log"))()
 
 

@@ -262,8 +262,10 @@ class Script:
         rules = {part.args[0] for part in parts if part.op in ("node", "weight")}
         if len(parts) * self.points > _MOST_TERMS:
             raise Declined(f"a formula of more than {_MOST_TERMS:,} terms once its sums and cases are written out")
+        planned: list[str] = []
         if self._is_inductive([part for part in parts if part.op in BINDERS]):
             self.lines.append(f"all: by_induction {list(self.codes)[-1]}'")
+            planned.append("subst; right; same")
         else:
             for part in parts:
                 if part.op in _BEYOND and part.free and (self.points == 1 or any(m.free for m in rules)):
@@ -271,7 +273,7 @@ class Script:
         self.lines += [*self._premises(), *dict.fromkeys(self._squares())]
         is_polynomial = {step["rule"] for step in steps_in(self.certificate.evidence)} <= {"cases", "combine"}
         is_polynomial &= not any(x.op == "pow" and x.free and not _is_count(x.args[1]) for x in parts)
-        planned = [
+        planned += [
             x
             for each in formulas * (not is_polynomial)
             for x in tactics(self.planner, each, tuple(self.given), self.ratios)

@@ -1,7 +1,8 @@
 """Lemmas that say 0 <= f on a region, each of which Coq's own tactics get from the lemmas before it.
 
 The kernel's `enclose` knows more than Coq's `interval`. What lies between them is bridged by factoring, by dividing by
-a term, by the mean value theorem, by logarithms and by cuts. The search deepens in rounds, and samples prune it.
+a term, by the mean value theorem, by logarithms, by the normal tail bound and by cuts.
+The search deepens in rounds, and samples prune it.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,7 +16,7 @@ from ...kernel import fmpq, precision
 from ..statement.code import infix, numeral
 from .atoms import Atoms, Rewriting
 from .enclosures import BALLS, BITS
-from .ratios import ONE, ZERO, NoPlan, Ratio, constant, generator, product_code, total
+from .ratios import ONE, TWO, ZERO, NoPlan, Ratio, constant, generator, product_code, total
 from .regions import End, Fact, Region, Values
 
 _MOST_BITS, _MOST_BOXES, _MOST_GOALS, _DEPTH = 7_000, 150, 400, 6
@@ -86,6 +87,7 @@ class Planner:
             yield from (self._monotone, self._by_logarithms, self._by_cut) if depth else ()
         elif depth:
             yield from (self._monotone, self._by_cut)
+        yield from (self._by_tail,) if depth else ()
 
     def _lemma(self, fact: Fact, region: Region, variables: list[int], script: str) -> Lemma:
         name, names = f"_step{next(self._numbers)}", {x: self.atoms.table[x].name for x in variables}
@@ -271,6 +273,24 @@ class Planner:
             if lemma := self._prove(Fact(f.replaced(values), fact.is_strict), wider, depth):
                 bounds = f"destruct (ln_rest_bounds ({self._text(u)})); [ sign | sign | ]"
                 return f"{bounds}.\n  use {lemma.at(terms)} after (unfold ln_rest; align ({self.atoms.codes[i].text}))"
+        return None
+
+    def _by_tail(self, fact: Fact, region: Region, depth: int) -> str | None:
+        """The normal tail beyond u is r*exp(-u^2/2)/2, with r in (0, 1]."""
+        f = fact.slack
+        for i in f.atoms:
+            name, u = self.atoms.table[i].name, self.atoms.table[i].argument
+            if name != "Phi" or not u or not self.atoms.variables(u):
+                continue
+            for s in (s for s in (1, -1) if region.is_plain(Fact(constant(s) * u))):
+                r, rewriting = self.atoms.atom(f"_r{i}"), self._rewriting(region).keep(f)
+                tail = r * rewriting.applied("exp", -u * u / TWO) / TWO
+                bounded = Fact(f.replaced({i: ONE - tail if s > 0 else tail}), fact.is_strict)
+                if lemma := self._prove(bounded, region.given(Fact(r, True), Fact(ONE - r)), depth - 1):
+                    at, size = f"({s}) ({self._text(u)})", self._text(constant(s) * u)
+                    bounds = f"destruct (tail_share_bounds {at}); [ lra | factored ({size}) | ]"
+                    instance = lemma.at({r.atoms[0]: f"tail_share {at}"})
+                    return f"{bounds}.\n  use {instance} after (unfold tail_share; {rewriting.tactic})"
         return None
 
     def _by_cut(self, fact: Fact, region: Region, depth: int) -> str | None:

@@ -63,7 +63,15 @@ def decimal(value: fmpq) -> Number:
 ZERO, ONE = constant(0), constant(1)
 
 
+def require_scalars(*parts: Number) -> None:
+    """A definition that takes only numbers may be given a vector, and then means something else."""
+    if any(part.rank for part in parts):
+        raise Declined("a function applied to each entry of a vector")
+
+
 def alike(*parts: Number) -> list[Number]:
+    if len({part.rank for part in parts}) > 1:
+        require_scalars(*parts)
     return [part.to("Z" if all(each.sort == "Z" for each in parts) else "R") for part in parts]
 
 
@@ -73,6 +81,8 @@ def result(code: Code, sort: Sort, parts: list[Number], *conditions: Formula, ra
 
 def relate(left: Number, relation: str, right: Number) -> Formula:
     left, right = alike(left, right)
+    if relation not in ("=", "<>"):
+        require_scalars(left)
     if left.rank:
         return Formula(infix(left.argument, relation, right.argument), None)
     return compare(left.code, relation, right.code, left.sort)
@@ -103,8 +113,7 @@ def arithmetic(left: Number, sign: str, right: Number) -> Number:
 
 
 def power(base: Number, exponent: Number) -> Number:
-    if base.rank or exponent.rank:
-        raise Declined("a function applied to each entry of a vector")
+    require_scalars(base, exponent)
     if exponent.value is not None and exponent.sort == "Z" and 0 <= exponent.value <= _LARGEST_NAT:
         return result(infix(base.code, "^", exponent.code), base.sort, [base])
     x, y = base.to("R"), exponent.to("R")

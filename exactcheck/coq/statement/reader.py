@@ -88,7 +88,11 @@ class Reader:
         return bound, {**scope, name: bound.variable}
 
     def bind(self, binder: Node, scope: Scope) -> tuple[Bound, Scope]:
-        return self.declare(str(binder.children[0]), domain(binder.children[1], lambda x: self.number(x, scope)), scope)
+        def scalar(node: Node) -> Number:
+            numbers.require_scalars(found := self.number(node, scope))
+            return found
+
+        return self.declare(str(binder.children[0]), domain(binder.children[1], scalar), scope)
 
     # Names and calls
 
@@ -123,13 +127,12 @@ class Reader:
             return self._use(meaning, arguments)
         if meaning:
             return numbers.predicate(self.number(Node("name", [name]), scope), *arguments)
-        if is_reduction:
-            return numbers.reduced(name, arguments[0]) if arguments[0].rank else numbers.extremum(name, *arguments)
+        if is_reduction and len(arguments) == 1:
+            return numbers.reduced(name, *arguments)
         if name == "len":
             return numbers.length(*arguments)
-        if arguments[0].rank:
-            raise Declined("a function applied to each entry of a vector")
-        return FUNCTIONS[name](*arguments)
+        numbers.require_scalars(*arguments)
+        return numbers.extremum(name, *arguments) if is_reduction else FUNCTIONS[name](*arguments)
 
     def _use(self, definition: Definition, arguments: list[Number]) -> Value:
         """A definition is written once for each list of types that it is used with."""
