@@ -84,7 +84,7 @@ def scaling() -> Iterator[Line]:
 
 
 def certificates() -> Iterator[Line]:
-    for m in (10_000,):
+    for m in (10_000, 100_000):
         with TemporaryDirectory() as folder:
             path, rule = Path(folder, "rule.json"), ("hermite", str(m), "--digits", "100")
             alone = least(lambda rule=rule: command(*rule).cpu)

@@ -31,11 +31,15 @@ class Rule:
 
     @cached_property
     def node_texts(self) -> list[str]:
-        return [decimal(ball, self.digits) for ball in self.node_balls]
+        return self._mirrored(self.node_balls, "-")
 
     @cached_property
     def weight_texts(self) -> list[str]:
-        return [decimal(ball, self.digits) for ball in self.weight_balls]
+        return self._mirrored(self.weight_balls, "")
+
+    def _mirrored(self, balls: Sequence[arb], sign: str) -> list[str]:
+        upper = [decimal(ball, self.digits) for ball in balls[self.m // 2 :]]
+        return [sign + text for text in reversed(upper[self.m % 2 :])] + upper
 
     def __repr__(self) -> str:
         return f"gauss_hermite({self.m}, digits={self.digits}, convention={self.convention!r})"
