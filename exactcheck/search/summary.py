@@ -10,19 +10,28 @@ from ..kernel import (
     ONE,
     LimitExceeded,
     Term,
+    at,
     compare,
     correlations,
     define,
     densities,
+    length,
     limits,
     mixtures,
     moments,
+    mul,
     number,
+    over_indices,
     read_term,
+    rebuild,
+    rewrite,
+    vector,
+    written_out,
 )
 
 UNKNOWN, INFINITE = "unknown", "infinite"
 _LONGEST_FORM = 100  # characters
+_MOST_WRITTEN_OUT = 20  # components
 
 
 @dataclass(frozen=True)
@@ -102,9 +111,33 @@ def _chi2(mixture: Term, digits: int) -> tuple[str, str | None]:
             return INFINITE, "it has an atom"
         if (is_finite := decide(correlations.is_finite(mixture, ONE))) is False:
             return INFINITE, "a component has variance 2 or more"
-        if is_finite and (value := certified(correlations.correlation(mixture, ONE), digits)):
+        if is_finite and (value := certified(_over_pairs(mixture), digits)):
             return value.text if value.exact else f"≈ {value.text}", None
     return UNKNOWN, None
+
+
+def _over_pairs(mixture: Term) -> Term:
+    """The chi-squared. For a long mixture it is a loop over one component of a pair, so no pair is written out."""
+    if (listed := _tabulated(mixture)) is mixture:
+        return correlations.correlation(mixture, ONE)
+    return rewrite(correlations.correlation(listed, ONE), lambda x: written_out(x) if x.op == "sum" and x.free else x)
+
+
+def _tabulated(mixture: Term) -> Term:
+    """The same mixture, with a long sum of atoms, or of normals, as a sum over lists."""
+    if mixture.op == "smooth":
+        return rebuild(mixture, [_tabulated(mixture.args[0]), mixture.args[1]])
+    if mixture.op != "add" or len(mixture.args) <= _MOST_WRITTEN_OUT:
+        return mixture
+    products = [part.args if part.op == "mul" else (part,) for part in mixture.args]
+    laws = [product[-1] for product in products]
+    if {law.op for law in laws} not in ({"atom"}, {"normal"}):
+        return mixture
+    weights = vector(*(mul(*product[:-1]) for product in products))
+    columns = [vector(*column) for column in zip(*(law.args for law in laws), strict=True)]
+    return over_indices(
+        "sum", length(weights), lambda i: at(weights, i) * rebuild(laws[0], [at(x, i) for x in columns])
+    )
 
 
 def _figure(term: Term, digits: int) -> str:

@@ -1,5 +1,8 @@
 """A distribution at a glance."""
 
+from fractions import Fraction
+
+import mpmath
 import pytest
 
 from exactcheck import InputError
@@ -52,3 +55,17 @@ def test_a_figure_past_the_limits_leaves_the_others():
 def test_a_number_is_bad_input():
     with pytest.raises(InputError, match="expected a distribution"):
         summarise("1/2")
+
+
+@pytest.mark.parametrize("law", ["atom({})", "normal({}, var=1/2)"])
+def test_the_chi_squared_of_a_long_mixture_is_its_integral(law):
+    centres = [Fraction(i * i % 17 - 8, 5) for i in range(1, 25)]
+    parts = (f"{i}/300*{law.format(centre)}" for i, centre in enumerate(centres, 1))
+    found = summarise(f"smooth({' + '.join(parts)}, 1/3)", digits=12).chi2
+    scale, spread = mpmath.sqrt(2 / 3), mpmath.sqrt(1 / 3 if "atom" in law else 2 / 3)
+
+    def square(t):
+        return sum(i / 300 * mpmath.npdf(t, scale * float(c), spread) for i, c in enumerate(centres, 1)) ** 2
+
+    expected = mpmath.quad(lambda t: square(t) / mpmath.npdf(t), [-12, -4, -2, 0, 2, 4, 12]) - 1
+    assert abs(float(found.removeprefix("≈ ")) - expected) < 1e-10

@@ -73,6 +73,10 @@ class Normaliser(BasicNormaliser):
         return zero(form) if hides else None
 
 
+def looks_rational(bounds: Interval) -> bool:
+    return bool(_guesses(bounds)[1])
+
+
 @limits.remembered
 def rational_value(term: Term) -> fmpq | None:
     """The closed term's value, if it is found to be rational."""
