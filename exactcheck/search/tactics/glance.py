@@ -11,7 +11,8 @@ _STEPS = 40_000
 
 def before_sampling(context: Context, goal: Goal) -> Json | None:
     """For a claim in real numbers alone. It leaves counterexamples to the samples, which are simpler."""
-    is_plain = len(goal.variables) > 1 and all(x.sort == Sort.REAL and not x.rank for x, _ in goal.variables)
+    least = 2 if context.search.hints.given else 1  # in one variable, what may be cited comes first
+    is_plain = len(goal.variables) >= least and all(x.sort == Sort.REAL and not x.rank for x, _ in goal.variables)
     if len(context.path) > 1 or context.search.hints.lemmas or not is_plain or not is_algebraic(goal):
         return None
     with budget.share(_STEPS):

@@ -8,17 +8,18 @@ from ...derived import PLAIN
 from ...kernel import BINDERS, MINUS_ONE, ONE, PI, Goal, Json, Sort, Term, subterms
 from ..core.context import Context
 from ..core.evidence import unused_name
+from .analysis.boxes import enclosed_if_small
 
 _LONGEST = 64
 
 
 def of_polynomials(context: Context, goal: Goal) -> Json | None:
-    """For the remainder of a polynomial that is not linear."""
+    """For the remainder of a polynomial that is not linear. An enclosure closes the side goals, which hold it too."""
     for term in subterms(goal.formula, lambda term: term.op not in BINDERS):
         if term.op == "mod":
             products = (each for each in PLAIN.polynomial(term.args[0]) if sum(k for _, k in each) > 1)
             integers = [base for each in products for base, _ in each if base.op == "var"]
-            if proof := by_period(context, goal, term, integers):
+            if proof := enclosed_if_small(context, goal) or by_period(context, goal, term, integers):
                 return proof
     return None
 
