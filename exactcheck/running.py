@@ -1,20 +1,24 @@
 """Running claim files: settle every task, then write each set with its report."""
 
+import dataclasses
+import json
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
+from hashlib import sha256
 from pathlib import Path
 
-from . import report
+from . import __version__, report
 from .kernel import LOCK, Json
 from .ledger import index
 from .ledger.assembly import assembled, generations, used_tasks
+from .ledger.disk import text_at
 from .ledger.model import ClaimFile, Outcome, Run, Task
 from .ledger.names import plain
 from .ledger.options import NoAnswer, Options, Progress
 from .ledger.ownership import PAPERS
 from .ledger.reader import read_claim_file
 from .ledger.settle import fingerprint, outcome_of, settle
-from .ledger.spread import run_jobs
+from .ledger.spread import in_batches, run_jobs
 from .ledger.store import Store, listing, sealed
 
 DEFAULT_OUT = Path("certificates")
@@ -56,7 +60,7 @@ def _run(
     runs = []
     for file, store in sets:
         run = Run(file, {id: [outcomes[store, task.file] for task in each.tasks] for id, each in file.entries.items()})
-        _write(run, store)
+        _write(run, store, options, fresh)
         runs.append(run)
     return runs
 
@@ -111,9 +115,25 @@ def _remembered(task: Task, record: Json | None) -> Outcome | None:
     return Outcome(task, **found, reused=True)
 
 
-def _write(run: Run, store: Store) -> None:
-    with LOCK:  # the report evaluates terms and draws figures, and neither is safe from two threads at once
-        pages = {name: sealed(page) for name, page in report.pages(run).items()}
+def _write(run: Run, store: Store, options: Options, fresh: bool) -> None:
+    """The pages that are there stay, if they are those that this very run would give."""
     texts = {outcome.task.file: outcome.certificate.text() for outcome in run.all_outcomes if outcome.certificate}
+    old, sources = listing(store.folder), _sources(run, texts)
+    pages = {name: text_at(store.folder / name) or "" for name in old.pages}
+    if fresh or _digest(sources, pages) != old.report:
+        with LOCK:  # the report evaluates terms and draws figures, and neither is safe from two threads at once
+            pages = {name: sealed(page) for name, page in report.pages(run, partial(in_batches, options)).items()}
     unfinished = [outcome.task.file for outcome in run.all_outcomes if outcome.cut_short]
-    store.commit(index.of_run(run, store.origin, pages), texts | pages, unfinished)
+    store.commit(index.of_run(run, store.origin, pages, _digest(sources, pages)), texts | pages, unfinished)
+
+
+def _sources(run: Run, certificates: dict[str, str]) -> str:
+    """A digest of what a report depends on: its own code, the claim file, and what came of each task."""
+    files = sorted(path for path in Path(report.__file__).parent.rglob("*") if path.suffix in (".py", ".css", ".js"))
+    code = [__version__, *(path.read_text("utf-8") for path in files)]
+    outcomes = [(each.statement, each.reason, each.diagnosis, each.task.withheld) for each in run.all_outcomes]
+    return _digest(code, repr(dataclasses.replace(run.file, path=Path())), outcomes, certificates)
+
+
+def _digest(*parts: object) -> str:
+    return sha256(json.dumps(parts).encode()).hexdigest()[:32]

@@ -72,8 +72,9 @@ def replacing(texts: dict[Path, str], scratch: Path) -> Iterator[None]:
         for path, draft in drafts.items():
             with reporting(f"write {path}"), draft.open("xb") as file:
                 file.write(texts[path].encode())
-                file.flush()
-                os.fsync(file.fileno())
+                if os.path.lexists(path):  # a power cut must not lose what is there; a new file is simply made again
+                    file.flush()
+                    os.fsync(file.fileno())
         yield
         for path, draft in drafts.items():
             with reporting(f"write {path}"):

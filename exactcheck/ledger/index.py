@@ -26,9 +26,12 @@ def summary(certificate: Certificate) -> Json:
     return {**shown, "digest": hashlib.sha256(asserted.encode()).hexdigest()[:32]}
 
 
-def of_run(run: Run, origin: str, pages: Iterable[str]) -> str:
+def of_run(run: Run, origin: str, pages: Iterable[str], report: str) -> str:
+    """`report` is a digest of the pages and of all that they were made from."""
     entries = [_entry(run.file.entries[id], outcomes) for id, outcomes in run.outcomes.items()]
-    return _text(name=run.file.name, title=run.file.title, origin=origin, pages=list(pages), entries=entries)
+    return _text(
+        name=run.file.name, title=run.file.title, origin=origin, pages=list(pages), report=report, entries=entries
+    )
 
 
 def of_sets(folders: Iterable[str], pages: Iterable[str]) -> str:
@@ -78,6 +81,7 @@ class Index:
     notes: dict[str, str] = field(default_factory=dict)  # what the claim file put into each certificate's note
     loose: tuple[Loose, ...] = ()
     unknowns: dict[str, Json] = field(default_factory=dict)  # the results of vain searches, by their fingerprints
+    report: str = ""
 
     def agrees_with(self, name: str, certificate: Certificate) -> bool:
         return all(self.certificates[name].get(key) == value for key, value in summary(certificate).items())
@@ -105,8 +109,8 @@ def read_index(folder: Path) -> Index:
         )
         ids = frozenset(entry["id"] for entry in data["entries"])
         unknowns = {result["searched"]: result for _, result in results if _is_vain_search(result)}
-        origin = str(data.get("origin", ""))
-        return Index(data["name"], data["title"], ids, files, pages, (), origin, notes, loose, unknowns)
+        origin, report = str(data.get("origin", "")), str(data.get("report", ""))
+        return Index(data["name"], data["title"], ids, files, pages, (), origin, notes, loose, unknowns, report)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError("not readable as the index of a set") from None
 

@@ -1,7 +1,7 @@
 """Where work runs, and for how long."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -10,6 +10,7 @@ from ..kernel import InputError
 
 MOST_EFFORT = 1000
 Progress = Callable[[int, int], None]  # is told how many are done, of how many
+Mapper = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]  # as the built-in map
 
 
 class NoAnswer(Exception):

@@ -5,7 +5,6 @@ may not have multiprocessing children, and "spawn" would run the user's script a
 """
 
 import atexit
-import gc
 import math
 import os
 import pickle
@@ -23,6 +22,7 @@ from typing import Any
 from ..kernel import ExactcheckError
 from .interrupts import on_ctrl_c
 from .options import NoAnswer
+from .tuning import tuned
 
 _WATCH_SECONDS = 0.02
 
@@ -122,7 +122,6 @@ if hasattr(os, "register_at_fork"):
 def serve() -> None:
     """The other process: answer requests until the caller goes away."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(50_000)  # at the default, a tenth of the time goes on walking terms that are still in use
     pipe, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # On Windows, importing numpy waits for any read of standard input to end: github.com/numpy/numpy/issues/24290
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -140,11 +139,14 @@ def serve() -> None:
         pickle.dump(message, replies)
         replies.flush()
 
+    def work() -> None:
+        while True:
+            function, argument = pickle.loads(requests.get())
+            send("started")
+            send(_answer(function, argument))
+
     threading.Thread(target=listen, daemon=True).start()
-    while True:
-        function, argument = pickle.loads(requests.get())
-        send("started")
-        send(_answer(function, argument))
+    tuned(work)
 
 
 def _answer(function: Any, argument: object) -> bytes:

@@ -12,6 +12,7 @@ from ..kernel import LOCK, ExactcheckError, chunks_on
 from .options import ALONE, NoAnswer, Options, Progress
 
 _START_SECONDS = 0.7
+_BATCHES = 32  # for each process
 
 
 @contextmanager
@@ -61,6 +62,22 @@ def run_jobs(
             if progress:
                 progress(len(results), len(jobs))
     return [results[position] for position in range(len(jobs))]
+
+
+def in_batches(options: Options, function: Callable[[Any], Any], jobs: list) -> list:
+    """A map for many short jobs that have no timeout. A batch that a worker fails on is done here."""
+    count = min(len(jobs), _BATCHES * options.processes)
+    if count < 2 or options.processes == 1:
+        return list(map(function, jobs))
+    batches = [(function, jobs[start::count]) for start in range(count)]
+    results: list = [None] * len(jobs)
+    for start, done in enumerate(run_jobs(_each, batches, Options(jobs=options.jobs))):
+        results[start::count] = _each(options, batches[start]) if isinstance(done, NoAnswer) else done
+    return results
+
+
+def _each(_: Options, batch: tuple[Callable[[Any], Any], list]) -> list:
+    return list(map(*batch))
 
 
 def run_job(function: Callable[[Options, Any], Any], job: object, options: Options) -> Any:

@@ -7,17 +7,18 @@ from collections.abc import Sequence
 
 from ..kernel import Certificate
 from ..ledger.model import Run
+from ..ledger.options import Mapper
 from .latex import typeset
 
 __all__ = ["explain", "overview", "pages", "typeset"]
 
 
-def pages(run: Run) -> dict[str, str]:
+def pages(run: Run, mapper: Mapper = map) -> dict[str, str]:
     """The report on a run, by file name: README.md with its pictures, and a self-contained index.html."""
     from .formats import html, markdown
     from .page import report
 
-    document = report(run)
+    document = report(run, mapper)
     return {
         "README.md": markdown.page(document),
         "index.html": html.page(run.file.title, document),

@@ -4,7 +4,8 @@ import pytest
 from driving import UNDECIDED, claim_file, contents, posix_only
 
 import exactcheck
-from exactcheck import InputError, Rejected
+from exactcheck import InputError, Rejected, report
+from exactcheck.ledger.store import sealed
 
 
 @pytest.fixture
@@ -168,3 +169,30 @@ def test_the_index_lists_entries_without_a_certificate(paper, out):
 def test_an_empty_folder_verifies_nothing(tmp_path):
     with pytest.raises(Rejected, match="no certificate"):
         exactcheck.verify(tmp_path)
+
+
+def test_the_pages_are_built_again_only_if_something_has_changed(paper, out, monkeypatch):
+    built, pages = [], report.pages
+    monkeypatch.setattr(report, "pages", lambda *arguments: built.append(1) or pages(*arguments))
+
+    def rebuilds(**options):
+        built.clear()
+        exactcheck.run(paper, out, **options)
+        return bool(built)
+
+    before = contents(out)
+    assert not rebuilds() and rebuilds(fresh=True)
+    (out / "index.html").unlink()
+    assert rebuilds()
+    (out / "README.md").write_text(sealed("The page of another run"), encoding="utf-8")
+    assert rebuilds() and contents(out) == before
+    edit(paper, 'id = "a"', 'id = "a"\ntitle = "A new title"')
+    assert rebuilds() and "A new title" in (out / "README.md").read_text(encoding="utf-8")
+    assert not rebuilds()
+
+
+def test_the_pages_are_the_same_on_any_number_of_workers(paper, out):
+    before = contents(out)
+    for jobs in (1, 2):
+        exactcheck.run(paper, out, fresh=True, jobs=jobs)
+        assert contents(out) == before

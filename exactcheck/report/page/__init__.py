@@ -1,16 +1,18 @@
 """The report on one run, as a document. First the answers, then the findings, and all else on demand."""
 
 from ...ledger.model import Run
+from ...ledger.options import Mapper
 from ..document import Block, Heading, Link, Navigation
 from . import claims, findings, index, summary
 from .context import Context
 
 
-def report(run: Run) -> list[Block]:
+def report(run: Run, mapper: Mapper = map) -> list[Block]:
     context = Context(run)
+    cards = claims.section(context, mapper)
     sections = [  # each with its anchor, its heading, and its word in the navigation
         ("findings", "Findings", "Findings", findings.section(context)),
-        ("results", "Lemmas and theorems" if context.results else "Statements", "Results", claims.section(context)),
+        ("results", "Lemmas and theorems" if context.results else "Statements", "Results", cards),
         ("graph", "What rests on what", "Graph", _graph(context)),
         ("figures", "Figures", "Figures", _figures(context)),
         ("legend", "How to read this", "Key", [*index.legend(context), *claims.definitions(context)]),

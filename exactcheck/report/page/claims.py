@@ -1,10 +1,11 @@
 """Every entry as a card: its own status and its key figure, then its statement, its argument and its steps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ...derived.citations import citation
 from ...kernel import Certificate
 from ...ledger.model import RESULTS, Entry, Outcome
+from ...ledger.options import Mapper
 from ...ledger.telling import clipped
 from ..argument import facts, steps
 from ..document import (
@@ -40,7 +41,10 @@ _OTHERS = {
 }
 
 
-def section(context: Context) -> list[Block]:
+def section(context: Context, mapper: Mapper = map) -> list[Block]:
+    """Telling the arguments is most of a report's work, so `mapper` may share it out."""
+    jobs = dict(_to_tell(context))
+    context.arguments = dict(zip(jobs, mapper(_told, list(jobs.values())), strict=True))
     if not context.results:
         return [_card(context, entry) for entry in context.entries.values()]
     blocks: list[Block] = [Group("cards", [_card(context, entry) for entry in context.results])]
@@ -72,7 +76,7 @@ def _card(context: Context, entry: Entry) -> Block:
     blocks += _links(context, entry)
     if is_result:
         blocks += foundations.under(context, id)
-    if own := [_card(context, step) for step in context.entries.values() if context.homes.get(step.id) == id]:
+    if own := [_card(context, step) for step in context.housed.get(id, ())]:
         blocks.append(Group("steps", [Heading(4, f"Its {counted(len(own), 'step')}"), *own]))
     title: Inline = context.titled(id, linked=False)
     if not is_result:
@@ -82,12 +86,12 @@ def _card(context: Context, entry: Entry) -> Block:
 
 def _verdict_line(context: Context, entry: Entry) -> Block:
     """How the entry itself stands, before anything about its steps."""
-    id, outcomes, found = entry.id, context.run.outcomes[entry.id], Findings(context)
+    id, outcomes = entry.id, context.run.outcomes[entry.id]
     faults = context.refutations[id] + [id] * (context.is_refuted(id) and entry.finding != "sharpness")
     meta: list[Inline] = [
         context.badge(id),
         context.scope(id),
-        joined(found.link(fault, "see the finding") for fault in faults[:1]),
+        joined(Findings(context).link(fault, "see the finding") for fault in faults[:1]),
         entry.place,
         parts.caveats(entry),
         certificate_link(outcomes[0]) if len(outcomes) == 1 else "",
@@ -166,13 +170,24 @@ def _argument(context: Context, outcomes: list[Outcome]) -> Block:
     if not first.certificate:
         return typed
     blocks: list[Block] = [Paragraph(["At ", facts.point(first.task.sweep), ":"])] if first.task.sweep else []
-    cited: dict[str, Inline] = {
-        citation(id): [context.link(id, citation(id)), context.gist(id) and Span("quiet", f" ({context.gist(id)})")]
-        for id in context.entries[first.task.id].uses
-    }
-    blocks.append(Listing(steps.argument(first.certificate, _MOST_STEPS, entries=cited), numbered=True))
+    blocks.append(Listing(context.arguments[first.task.id], numbered=True))
     blocks += [Paragraph(joined([*facts.citations(certificates), steps.method(certificates)], " "), "evidence"), typed]
     return Fold("The argument", blocks, "argument")
+
+
+def _to_tell(context: Context) -> Iterator[tuple[str, tuple[Certificate, steps.Entries]]]:
+    """For each entry, its first certificate, and how the page calls what that may cite."""
+    for entry in context.entries.values():
+        cited: steps.Entries = {
+            citation(id): [context.link(id, citation(id)), context.gist(id) and Span("quiet", f" ({context.gist(id)})")]
+            for id in entry.uses
+        }
+        if first := next((each.certificate for each in context.run.outcomes[entry.id] if each.certificate), None):
+            yield entry.id, (first, cited)
+
+
+def _told(job: tuple[Certificate, steps.Entries]) -> list[Item]:
+    return steps.argument(job[0], _MOST_STEPS, entries=job[1])
 
 
 def _failure(certificate: Certificate) -> Inline:

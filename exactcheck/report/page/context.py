@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from ...kernel import parse, text_of
-from ...ledger.model import RESULTS, Outcome, Run, label
-from ..document import Badge, Inline, Link, Span, Strong, joined, listed
+from ...ledger.model import RESULTS, Entry, Outcome, Run, label
+from ..document import Badge, Inline, Item, Link, Span, Strong, joined, listed
 from ..scope import scope
 from ..status import Standing, Status
 
@@ -38,6 +38,10 @@ class Context(Standing):
         """`page` is the address of the report, for links from another page."""
         super().__init__(run)
         self.page, self.homes = page, self._homes()
+        self.housed: dict[str, list[Entry]] = {}  # the steps under each result, in the file's order
+        for step in (entry for id, entry in self.entries.items() if id in self.homes):
+            self.housed.setdefault(self.homes[step.id], []).append(step)
+        self.arguments: dict[str, list[Item]] = {}  # see `claims.section`
         self.anchors = {id: f"entry-{slug}" for id, slug in slugs(self.entries).items()}
         trees = [parse(text, "definition") for text in run.file.definitions]
         self.shared = {str(tree.children[0]): text_of(tree) for tree in trees}  # the definitions of the whole file
