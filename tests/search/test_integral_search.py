@@ -27,6 +27,8 @@ LET = ["G = normal(0, var=1)"]
         ("integral(2*t*Pr(abs(z) > t for z ~ G) for t in [0, inf)) @ 1", "==", "<"),
         ("forall n in 0..inf: integral(t^n*exp(-t) for t in [0, inf)) == factorial(@)", "n", "n + 1"),
         ("forall k in 0..inf: E(z^(2*k) for z ~ G) == factorial(2*k)/(@^k*factorial(k))", "2", "4"),
+        ("forall n in 0..inf: integral(t*(1 - t)^n for t in [0, 1]) == 1/((n + 1)*(n + @))", "2", "3"),
+        ("integral(exp(-t)*sin(t) for t in [0, inf)) == 1/@", "2", "3"),
         ("E(tanh(z) for z ~ G) == @", "0", "0.001"),
         ("E(z*tanh(z) for z ~ G) == E(@ - tanh(z)^2 for z ~ G)", "1", "1.001"),
         ("forall D in (0, inf): integral(sqrt(log(3*D/x)) for x in (0, D]) <= @*D", "1.42", "1.4"),

@@ -28,6 +28,7 @@ from ...core.context import Context, GaveUp
 from ...shared.numeric import rational, simplest_near
 from .antiderivatives import slope_of
 from .calculation import closed_form
+from .moments import factors_in
 from .pieces import Piece
 from .relations import coefficients, flattened
 from .setting import ENDLESS, Depends, Setting, Stuck, inner_points
@@ -79,18 +80,14 @@ def _compared(argument: Argument, piece: Piece, integral: Term, bound: Term, sig
 def _candidates(piece: Piece, body: Term, claimed: Term) -> Iterator[Term]:
     yield ZERO
     yield from _slopes_of_claim(piece, body, claimed)
-    factors = [each for each in _factors(body) if piece.x.name in each.free]
-    constant = mul(*(each for each in _factors(body) if each not in factors))
+    factors = [each for each in factors_in(body) if piece.x.name in each.free]
+    constant = mul(*(each for each in factors_in(body) if each not in factors))
     for frozen in [factors, *([each] for each in factors), *([x for x in factors if x is not f] for f in factors)]:
         rest = constant * mul(*(each for each in factors if each not in frozen))
         yield from (extreme * rest for extreme in _extremes(piece, mul(*frozen)))
     for part in subterms(body):
         if part.op in _CURVED and piece.x.name in part.args[0].free and part.args[-1] not in map(number, range(2, 9)):
             yield from (abstracted(body, {part: line}) for line in _tangents(piece, part, factors))
-
-
-def _factors(term: Term) -> list[Term]:
-    return [each for arg in term.args for each in _factors(arg)] if term.op == "mul" else [term]
 
 
 def _slopes_of_claim(piece: Piece, body: Term, claimed: Term) -> Iterator[Term]:

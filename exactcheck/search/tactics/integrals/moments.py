@@ -1,9 +1,10 @@
-"""Gamma integrals and Gaussian moments of a symbolic order, by the library's lemmas."""
+"""Gamma and Beta integrals and Gaussian moments of a symbolic order, by the library's lemmas."""
 
 from ....derived import canonical, normal_integrand
 from ....kernel import (
     INFINITY,
     MINUS_INFINITY,
+    ONE,
     ZERO,
     Goal,
     Json,
@@ -29,13 +30,15 @@ from .substitution import by_substitution
 
 
 def by_moments(argument: Argument, binder: Term, piece: Piece) -> Argument:
-    """A step towards integrals of c·x^n·exp(-a·x) or c·x^n·exp(-a·x²) over (0, inf), or the value of one."""
+    """A step towards integrals of the lemmas' shapes, or the value of one."""
     x, body, ends = piece.x, body_at(binder, piece.x), piece.span.args
     powers = (part.args for part in subterms(body) if part.op == "pow" and x.name in part.args[0].free)
     if not (bases := [base for base, order in powers if order.free and order.sort == Sort.INT]):
         raise Stuck
     if any(part.op == "log" for part in subterms(piece.inside.region.term(bases[0]))):
         return by_substitution(argument, binder, piece)
+    if ends == (ZERO, ONE):
+        return _by_lemma(argument, binder, "beta integral", _as_beta(piece, body), x)
     if ends == (MINUS_INFINITY, INFINITY):
         return taken(argument, "transform", binder, {"at": ZERO})
     if ends == (MINUS_INFINITY, ZERO):
@@ -59,6 +62,25 @@ def by_moments(argument: Argument, binder: Term, piece: Piece) -> Argument:
     parity = "even" if holds(compare("==", call("mod", n, ZERO + 2), 0)) else "odd"
     at = {"c": c, "k": canonical(floor(n / 2)), "a": canonical(-q)}
     return _by_lemma(argument, binder, f"{parity} gaussian integral", at, x)
+
+
+def _as_beta(piece: Piece, body: Term) -> dict[str, Term]:
+    """The c, m and n of c·x^m·(1 - x)^n."""
+    x, orders, constant = piece.x, {"m": ZERO, "n": ZERO}, ONE
+    for factor in factors_in(body):
+        base, order = factor.args if factor.op == "pow" else (factor, ONE)
+        name = {x: "m", canonical(1 - x): "n"}.get(canonical(base))
+        if x.name not in factor.free:
+            constant *= factor
+        elif name and order.sort == Sort.INT and piece.setting.holds(compare(">=", order, 0)):
+            orders[name] += order
+        else:
+            raise Stuck
+    return {"c": constant, **orders}
+
+
+def factors_in(term: Term) -> list[Term]:
+    return [each for arg in term.args for each in factors_in(arg)] if term.op == "mul" else [term]
 
 
 def _by_lemma(argument: Argument, binder: Term, name: str, at: dict[str, Term], x: Term) -> Argument:

@@ -19,7 +19,9 @@ from ....kernel import (
     reals,
     substitute,
 )
+from ...core import budget
 from ...core.argument import Argument
+from ...core.context import GaveUp
 from ...shared.numeric import rational
 from .antiderivatives import slope_of
 from .calculation import smooth_piece
@@ -93,9 +95,11 @@ def _cut(argument: Argument, binder: Term, piece: Piece, place: int, bits: int) 
                 break
             factor = exponent_above(2 * max(sizes), -bits)
             if factor - k * margin.data <= -bits:
-                argument = taken(argument, "transform", binder, {"at": point(k)})
+                split = taken(argument, "transform", binder, {"at": point(k)})
                 tail = bind("integral", x, reals(point(k), end) if place else reals(end, point(k)), body)
-                return taken(argument, "dominate", tail, {"like": like, "times": number(2) ** factor})
+                with budget.share(budget.left() / 4), suppress(GaveUp):
+                    return taken(split, "dominate", tail, {"like": like, "times": number(2) ** factor}).checked(split)
+                break  # with more margin, the bound may be easier to show
     raise Stuck
 
 
