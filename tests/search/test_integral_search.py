@@ -29,6 +29,8 @@ LET = ["G = normal(0, var=1)"]
         ("forall k in 0..inf: E(z^(2*k) for z ~ G) == factorial(2*k)/(@^k*factorial(k))", "2", "4"),
         ("forall n in 0..inf: integral(t*(1 - t)^n for t in [0, 1]) == 1/((n + 1)*(n + @))", "2", "3"),
         ("integral(exp(-t)*sin(t) for t in [0, inf)) == 1/@", "2", "3"),
+        ("forall u in reals, v in (0, 1): E(x^4 for x ~ normal(u, var=v)) == u^4 + 6*u^2*v + @*v^2", "3", "2"),
+        ("forall n in 2..inf: integral(min(1, n*exp(-t^2/2)) for t in [0, inf)) <= sqrt(2*log(n)) + @", "1", "1/2"),
         ("E(tanh(z) for z ~ G) == @", "0", "0.001"),
         ("E(z*tanh(z) for z ~ G) == E(@ - tanh(z)^2 for z ~ G)", "1", "1.001"),
         ("forall D in (0, inf): integral(sqrt(log(3*D/x)) for x in (0, D]) <= @*D", "1.42", "1.4"),
@@ -58,6 +60,10 @@ def test_a_claim_and_its_false_twin(template, true, false):
 def test_an_integral_that_is_undefined_is_named(term, tempting):
     refutation = certificate(f"{term} == {tempting}", LET)
     assert (refutation.verdict, refutation.undefined) == ("refuted", term)
+
+
+def test_a_claim_that_is_undefined_beside_its_integral_is_refuted():
+    assert certificate("forall a in reals: integral(exp(-a*x^2) for x in reals) == sqrt(pi/a)", LET).undefined
 
 
 def test_convergence_at_the_edge_of_a_domain_is_not_assumed():

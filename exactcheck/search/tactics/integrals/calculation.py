@@ -15,9 +15,10 @@ from ....kernel import (
     negate,
     reals,
 )
+from ...core import budget
 from ...core.argument import Argument
-from ...core.context import Context
-from .antiderivatives import antiderivative
+from ...core.context import Context, GaveUp
+from .antiderivatives import antiderivative, slope_of
 from .convergence import is_improper, towards_convergence, turning_points
 from .moments import by_moments
 from .pieces import Break, Piece
@@ -26,6 +27,7 @@ from .steps import beside, held, holding, integrals_in, opened, pending, taken
 from .substitution import by_substitution
 
 _MOST_STEPS = 200  # for one integral
+_FOR_SIGN = 600_000  # steps
 _DEEPEST = 10  # cases within cases
 
 
@@ -98,6 +100,10 @@ def _may_be_a_point(setting: Setting, span: Term) -> bool:
 def _by_antiderivative(argument: Argument, binder: Term, piece: Piece, body: Term, with_sympy: bool) -> Argument:
     if (function := antiderivative(piece, body, with_sympy)) is None:
         return by_moments(argument, binder, piece)
+    if not piece.inside.region.is_zero(slope_of(function, piece.x) - body):  # its slope would be hard to show
+        for method in (by_moments, by_substitution):
+            with suppress(Stuck, Rejected):
+                return method(argument, binder, piece)
     if (
         piece.span.args == ENDLESS
         and not _has_one_sign(piece, body, piece.span)
@@ -116,9 +122,11 @@ def by_function(argument: Argument, binder: Term, piece: Piece, function: Term) 
         fields["perhaps_empty"] = True
     bounds = piece.inside.region.sharp_bounds(body)
     sign = 1 if bounds.nonnegative else -1 if bounds.nonpositive else 0
-    for signed in ({"sign": sign}, {}) if sign else ({},):
-        with suppress(Rejected):
-            return taken(argument, "antiderivative", binder, {"is": function, **signed, **fields})
+    if sign:
+        with suppress(Rejected, GaveUp), budget.share(_FOR_SIGN):  # multiplied out, the slope may hide it
+            return taken(argument, "antiderivative", binder, {"is": function, "sign": sign, **fields}).checked(argument)
+    with suppress(Rejected):
+        return taken(argument, "antiderivative", binder, {"is": function, **fields})
     for formula in turning_points(function, piece):
         piece.setting.holds(formula)
     return by_substitution(argument, binder, piece)

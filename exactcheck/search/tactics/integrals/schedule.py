@@ -3,7 +3,9 @@
 from contextlib import suppress
 from functools import cache, wraps
 
+from ....derived import decide
 from ....kernel import INFINITE, Goal, Json, Rejected, flattened, subterms
+from ...core.argument import Argument
 from ...core.context import Context, GaveUp, Tactic
 from ...core.tacticals import within
 from ..logic import by_alternatives
@@ -12,8 +14,8 @@ from .comparison import by_comparison
 from .enclosures import as_bounds, by_enclosures, by_fine_enclosures
 from .refuting import by_samples
 from .relations import by_linearity, by_parts, by_scaling
-from .setting import Depends, Stuck
-from .steps import is_ours, pending
+from .setting import Depends, Stuck, side
+from .steps import is_ours, only, pending
 
 
 def by_symmetry(context: Context, goal: Goal) -> Json | None:
@@ -55,6 +57,8 @@ _OPEN = (
 def over_integrals(context: Context, goal: Goal) -> Json | None:
     if not goal.formula.height or not pending(goal):
         return None
+    if any(not (fact.free or fact.height) and decide(fact, most_bits=256) is False for fact in goal.facts):
+        return only(Argument(context, goal), [fact for fact in goal.facts if not fact.height]).closed_by(side)
     try:
         if (proof := by_closed_forms(context, goal)) is not None:
             return proof

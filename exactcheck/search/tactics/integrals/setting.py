@@ -57,7 +57,17 @@ def side(context: Context, goal: Goal) -> Json:
     if last.op == "any" and last.args[1].op == "interval" and not quantifiers_in(last.args[2]):
         step = {"rule": "fix", "name": unused_name("t", goal.scope)}
         return above(step, [side(context, each) for each in context.search.driver.apply(goal, step)])
+    if last.op == "!=" and not last.height and (proof := _by_branches(context, goal)):
+        return proof
     return context.whole().testing(None).prove_part(goal)
+
+
+def _by_branches(context: Context, goal: Goal) -> Json | None:
+    """For an equation with one kink. On a smooth piece one branch cannot be taken, which is an inequality to show."""
+    kinks = [part for part in subterms(goal.facts[-1]) if part.op in ("min", "max") and len(part.args) == 2]
+    with budget.share(budget.left() // 2):
+        return context.whole().testing(None).split(goal, compare("<=", *kinks[0].args)) if len(kinks) == 1 else None
+    return None
 
 
 def inner_points(span: Term) -> Iterator[Term]:
