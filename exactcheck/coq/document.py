@@ -24,7 +24,13 @@ Import ListNotations.
 Open Scope lazy_bool_scope.
 Open Scope R_scope."""
 # Each file of tactics, by a word of the proofs that need it.
-_FILES = {"": "tactics.v", "Rule.located": "hermite.v", "by_induction": "sums.v", "tail_share": "gauss.v"}
+_FILES = {
+    "": "tactics.v",
+    "Rule.located": "hermite.v",
+    "by_induction": "sums.v",
+    "tail_share": "gauss.v",
+    "differentiate": "derivatives.v",
+}
 _TOOLS = {word: (Path(__file__).parent / "proof" / name).read_text("utf-8").strip() for word, name in _FILES.items()}
 _RULE = "(* The claim ends here. What follows is checked by Coq, and need not be read. *)"
 

@@ -20,6 +20,7 @@ from exactcheck.kernel import Certificate, Claim, limits
 pytestmark = pytest.mark.skipif(not shutil.which("coqc"), reason="coqc is not on the path")
 
 FERMAT = "forall a in 1..inf, b in 1..inf, c in 1..inf: a^3 + b^3 != c^3"
+CAUCHY = "forall u in reals^2, v in reals^2: (u[1]*v[1] + u[2]*v[2])^2 <= (u[1]^2 + u[2]^2)*(v[1]^2 + v[2]^2)"
 RAMP = "ramp(t, n) = n*(relu(t) - relu(t - 1/n))"
 # For each kind: a claim, its definitions, and a change to the exported statement that makes it false.
 KINDS = {
@@ -36,6 +37,8 @@ KINDS = {
     "harmonic": ("forall n in 1..inf: sum(1/i for i in 1..n) <= 1 + log(n)", [], "<= 1 + ln", "<= 1 / 2 + ln"),
     "geometric": ("forall n in 0..inf: sum(2^i for i in 0..n) == 2^(n + 1) - 1", [], "(n + 1) - 1", "(n + 1) - 2"),
     "table": ("abs(node(3, 3) - 1.732050807568877293527446) <= 1e-24", [], "<= 1 / 10 ^ 24", "<= 1 / 10 ^ 25"),
+    "derivative": ("forall x in reals: diff(sin(x)^2, x, 2) <= 2", [], "x 2 <= 2", "x 2 <= 1"),
+    "polynomial": (CAUCHY, [], "Rat u 1 ^ 2 +", "Rat u 1 ^ 2 -"),
     "sum": ("forall n in 1..inf: sum(1/i^2 for i in 1..n) <= 2 - 1/n", [], "<= 2 - 1 /", "<= 2 - 2 /"),
     "witness": ("exists C in (0, 2]: forall x in [0, 1]: exp(x) <= 1 + C*x", [], "C <= 2", "C <= 1"),
     "rule": ("node(4, 4) > 2.33 and weight(4, 1) < 0.05", [], "weight 4 1", "weight 4 2"),
@@ -53,8 +56,10 @@ SAMPLES = {
     "forall n in 0..3: any(1/(i - 2) < 0 for i in 1..n) or sum(i for i in {n, 0}) > 0": "0; 1; 2",
     "forall P in predicates(2), S in hyperedges(3, 2): P([1, 0, 0][S]) == 0": "[0,0,1,0], [1,3]; [0,0,1,0], [3,1]",
     "forall x in {0, 1/2, 2}: not (x > 0 implies He(2, x) < 0) == (tanh(x) >= 0)": "0; 1/2; 2",
+    "forall a in reals, x in reals: diff(x^3/a, x, 2) < 6": "1, 1; 2, 1; 0, 0",
     "forall x in (-1, 2]: Phi(x) - phi(x) + log2(x + 1) > atan(x) + relu(-x)": "-1; -1/2; 0; 2",
 }
+WITH_TACTICS = ["rule", "sum", "tail", "derivative"]  # a file has these tactics only if some proof in it names them
 PATIENCE = 900  # seconds, so that a busy machine fails no test
 
 
@@ -83,7 +88,7 @@ def test_each_proof_is_accepted_and_is_rejected_once_its_statement_is_false(tmp_
         (path := tmp_path / f"{kind}.v").write_text(exported(kind).proof + "\n", "utf-8")
         load = f'Load "{path.as_posix()}".'
         exports += [replace(exported(kind), proof=load), Export(falsified(kind), f"Fail {load}")]
-    assert not failures([*exports, *map(exported, ["rule", "sum", "tail"])])  # these bring their tactics
+    assert not failures([*exports, *map(exported, WITH_TACTICS)])
 
 
 def at_point(statement, texts):
@@ -109,7 +114,8 @@ def test_exported_statements_agree_with_ours_at_sample_points():
         assert {is_true for is_true, _ in found} == {True, False}, statement
         for is_true, negation in found:
             names = " ".join(re.findall(r"Definition (\S+)", negation))
-            proof = f"Import Claim. Goal {'~ ' * is_true}claim. cbv delta [{names}] beta zeta. settle. Qed."
+            last = "differentiate; settle" if "diff" in statement else "settle"
+            proof = f"Import Claim. Goal {'~ ' * is_true}claim. cbv delta [{names}] beta zeta. {last}. Qed."
             exports.append(Export(negation, proof))
     assert not failures(exports)
 

@@ -45,7 +45,7 @@ def test_the_theorem_reads_like_the_claim(statement, expected):
     "statement, named",
     [
         ("moment(uniform(0, 1), 1) == 1/2", "`moment`"),
-        ("forall x in reals: diff(x^2, x, 1) == 2*x", "`diff`"),
+        ("forall x in [1, 2]: diff(log(x), x, 1) == 1/x", "`diff` of a term that may be undefined"),
         ("Phi_inv(1/2) == 0", "`Phi_inv`"),
         ("sum(1/2^i for i in 1..inf) == 1", "series"),
         ("integral(t for t in [0, 1]) == 1/2", "`integral`"),

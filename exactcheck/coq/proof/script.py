@@ -92,6 +92,9 @@ class Script:
 
     def written(self, proposition: Proposition) -> tuple[list[str], list[str]]:
         """The lemmas, and the sentences of the proof."""
+        self.has_derivative = "diff" in WORD.findall(
+            " ".join([proposition.formula.prop.text, *self.reader.definitions.values()])
+        )
         certificate, is_refuted = self.certificate, self.certificate.verdict == "refuted"
         values = {each.name: each.term for each in Witnesses(certificate).found if each.kind == "value"}
         starts = {each.name: each.term for each in Witnesses(certificate).found if each.kind == "from"}
@@ -118,6 +121,7 @@ class Script:
         self.ratios: dict[str, Ratio] = {}
         self.in_goal: dict[str, str] = {}  # what the planner's real variables are there
         self.points = 1
+        self.vectors: list[str] = []  # those that keep their names, for the squares that have their entries
         node, pending = self.statement.tree, [bound for _, bound in bounds]
         conditions: list[Term] = []
         while node.data in QUANTIFIERS:
@@ -182,6 +186,10 @@ class Script:
             raise Declined(_TOO_MANY)
         if self.is_negated:
             self.lines.append(f"all: {step}; apply all_not_not_ex; intro {local}")
+        elif bound.domain.rank and any(any(base.find_data("index")) for base in self._squared()):
+            self.vectors.append(local)
+            naming = "intros _x _H; generalize (eq_refl _x); generalize _x at 1; revert _x _H"
+            self.lines.append(f"all: {step}; {naming}; spelt_out; intros {local} ?")
         else:
             taken = (
                 "spelt_out"
@@ -236,14 +244,17 @@ class Script:
                     steps = "".join(f"at_value _K ({value}); " for value in values)
                     yield f"all: repeat assume_first; try (pose proof _premise{place} as _K; {steps}revert _K)"
 
-    def _squares(self) -> Iterator[str]:
-        """Those that the evidence multiplies by. Coq's nonlinear arithmetic does not guess them."""
+    def _squared(self) -> Iterator[Node]:
+        """The terms by whose squares the evidence multiplies. Coq's nonlinear arithmetic does not guess them."""
         texts = (text for step in steps_in(self.certificate.evidence) for text in step.get("sum", {}).values())
-        for power in (power for text in texts for power in parse(text, "term").find_data("power")):
-            base, exponent = power.children
-            if base.data == "group" and text_of(exponent) == "2" and not any(base.find_data("index")):
-                with suppress(Declined):
-                    yield f"all: try pose proof (pow2_ge_0 ({self.reader.number(base, self.codes).to('R').code.text}))"
+        powers = (power.children for text in texts for power in parse(text, "term").find_data("power"))
+        return (base for base, exponent in powers if base.data == "group" and text_of(exponent) == "2")
+
+    def _squares(self) -> Iterator[str]:
+        for base in self._squared():
+            with suppress(Declined):
+                keeping = "generalize" if any(base.find_data("index")) else "pose proof"  # entries are yet to be read
+                yield f"all: try {keeping} (pow2_ge_0 ({self.reader.number(base, self.codes).to('R').code.text}))"
 
     def _settle(self, formulas: list[Term]) -> None:
         is_elementary = not any(part.op in ("node", "weight") for each in formulas for part in subterms(each))
@@ -271,6 +282,8 @@ class Script:
                 if part.op in _BEYOND and part.free and (self.points == 1 or any(m.free for m in rules)):
                     raise Declined(_BEYOND[part.op])
         self.lines += [*self._premises(), *dict.fromkeys(self._squares())]
+        self.lines += [f"all: subst {name}" for name in self.vectors]
+        self.lines += ["all: differentiate"] * self.has_derivative
         is_polynomial = {step["rule"] for step in steps_in(self.certificate.evidence)} <= {"cases", "combine"}
         is_polynomial &= not any(x.op == "pow" and x.free and not _is_count(x.args[1]) for x in parts)
         planned += [

@@ -6,12 +6,12 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...kernel import Definition, Node, Term, operands, prelude, read_decimal
+from ...kernel import Definition, Node, Term, operands, prelude, read_decimal, text_of
 from . import numbers
 from .code import Code, Declined, apply, branch, fun, minus
 from .domains import Domain, domain
 from .formulas import TRUE, Formula, conjoin, disjoin, either, equivalent, implies, negate, over_list, quantified
-from .names import Names
+from .names import WORD, Names
 from .numbers import FUNCTIONS, Number
 
 _RELATIONS = {"==": "=", "!=": "<>"}
@@ -116,12 +116,14 @@ class Reader:
             raise Declined(f"`{name}`")
         is_reduction = name in ("sum", "prod", "min", "max", "all", "any")
         meaning = scope.get(name) or prelude().get(name)
-        if not (is_reduction or inside.data == "items" and (meaning or name in (*FUNCTIONS, "len", "defined"))):
+        if not (is_reduction or inside.data == "items" and (meaning or name in (*FUNCTIONS, "len", "defined", "diff"))):
             raise Declined(f"`{name}`")
         if inside.data == "comprehension":
             return self._comprehension(name, inside.children[0], inside.children[1:], scope)
         if name == "defined" and not meaning:
             return Truth(self.value(inside.children[0], scope).defined)
+        if name == "diff" and not meaning:
+            return self._derivative(*inside.children, scope=scope)
         arguments = [self.number(item, scope) for item in inside.children]
         if isinstance(meaning, Definition) and meaning.parameters:
             return self._use(meaning, arguments)
@@ -133,6 +135,15 @@ class Reader:
             return numbers.length(*arguments)
         numbers.require_scalars(*arguments)
         return numbers.extremum(name, *arguments) if is_reduction else FUNCTIONS[name](*arguments)
+
+    def _derivative(self, term: Node, variable: Node, order: Node, scope: Scope) -> Value:
+        """Only of a term that is defined whatever t is. The kernel refuses kinks and jumps, so it is then smooth."""
+        at, n = self.number(variable, scope).to("R"), numbers.count(self.number(order, scope))
+        bound, inner = self.declare(text_of(variable), replace(_INTEGERS, sort="R"), scope)
+        numbers.require_scalars(at, body := self.number(term, inner).to("R"))
+        if bound.name in WORD.findall(body.defined.prop.text):
+            raise Declined("`diff` of a term that may be undefined at some values of its variable")
+        return numbers.result(apply("diff", fun(bound.name, body.code), at.code, n.code), "R", [body, at, n])
 
     def _use(self, definition: Definition, arguments: list[Number]) -> Value:
         """A definition is written once for each list of types that it is used with."""

@@ -11,6 +11,8 @@ Definition phi (x : R) : R := exp (- x ^ 2 / 2) / sqrt (2 * PI).
 
 Definition Phi (x : R) : R := 1 / 2 + RInt phi 0 x.
 
+Definition diff (f : R -> R) (x : R) (order : Z) : R := Derive_n f (Z.to_nat order) x.
+
 (* The integers from a to b. *)
 Definition range (a b : Z) : list Z := map (fun i => a + Z.of_nat i)%Z (seq 0 (Z.to_nat (b - a + 1))).
 
