@@ -1,6 +1,6 @@
 import pytest
 
-from exactcheck import InputError
+from exactcheck import InputError, prove
 from exactcheck.kernel import limits
 from exactcheck.ledger.graph import dependencies
 from exactcheck.ledger.names import FileNames
@@ -210,3 +210,18 @@ def test_the_limit_on_a_file_counts_bytes(tmp_path, monkeypatch):
     (path := tmp_path / "paper.toml").write_text(f"{CLAIM}# {'ε' * 100}", encoding="utf-8")
     with pytest.raises(InputError, match="limit of 200 bytes"):
         read_claim_file(path)
+
+
+def test_a_lemma_with_premises_on_all_entries_serves_a_nonlinear_claim():
+    """A claim of release 0.2.0. Arithmetic alone cannot discharge the premises, and gets lost in their cases."""
+    let = ["d0(n, k) = 1/(28*k*n^5)", "s0(n, k) = d0(n, k)*(2*n^2 + 1)", "l1(v, m) = sum(abs(v[i]) for i in 1..m)"]
+    moved = "abs(sum((w[i] + xi[i])*(a[i] + z[i]) - w[i]*a[i] for i in 1..m) + b)"
+    size, vectors = "sum(abs(a[i] + z[i]) for i in 1..m)", "m in 1..inf, w in reals^m, a in reals^m"
+    noise = "z in [-{1}, {1}]^m, xi in [-{0}, {0}]^m, b in [-{0}, {0}]".format
+    assert prove(
+        f"forall n in 3..inf, k in 1..n, {vectors}, {noise('d0(n, k)', 's0(n, k)')}"
+        f" where l1(w, m) <= 6*k*n^3 and {size} <= 16*n^2 + 8*k*n^2 + 8*k*n: {moved} <= 1/2",
+        let,
+        lemmas=f"forall d >= 0, s >= 0, {vectors}, {noise('d', 's')}: {moved} <= s*l1(w, m) + d*({size} + 1)",
+        witnesses=["d = d0(n, k)", "s = s0(n, k)"],
+    )

@@ -1,13 +1,28 @@
 """A proof through the instances of lemmas, with some of their equations used for rewriting."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from ...derived import PLAIN, atoms, bounds_form, canonical, replacing
-from ...kernel import TRUE, ZERO, Goal, Json, Point, Statement, Term, atom, conjoin, negate, substitute, subterms
+from ...kernel import (
+    TRUE,
+    ZERO,
+    Goal,
+    Json,
+    Point,
+    Statement,
+    Term,
+    atom,
+    conjoin,
+    flattened,
+    negate,
+    substitute,
+    subterms,
+)
 from ..core import budget
-from ..core.context import Context
+from ..core.context import Context, GaveUp
 from ..core.evidence import Abbreviations, above, written
 from ..shared.hints import offered_lemmas, offered_terms
 from ..shared.matching import calls_in, features, instances
@@ -70,8 +85,12 @@ def _conclude(context: Context, goal: Goal, enriched: Goal, uses: list[Use]) -> 
 
     def close(subgoal: Goal, first: Term = TRUE) -> Json:
         """First try with no more knowledge of the lemmas' terms than the lemmas give."""
+
+        def attempt(goal: Goal) -> Json | None:
+            return refutation(context, goal, budget.left() // 2, Advice(opaque, first))
+
         return context.refunded(
-            lambda: refutation(context, subgoal, budget.left() // 2, Advice(opaque, first)) or context.prove(subgoal)
+            lambda: attempt(subgoal) or _past_premises(context, goal, subgoal, attempt) or context.prove(subgoal)
         )
 
     if (rewriting := _best_rewriting(goal, uses)) is None:
@@ -84,6 +103,23 @@ def _conclude(context: Context, goal: Goal, enriched: Goal, uses: list[Use]) -> 
     rewrite = names.introduced_by({"rule": "rewrite", "terms": terms})
     proof = above(rewrite, [close(subgoal) for subgoal in context.search.driver.apply(rest, rewrite)])
     return above(split, [close(exceptions[0], negate(condition)), proof]) if exceptions else proof
+
+
+def _past_premises(context: Context, goal: Goal, enriched: Goal, attempt: Callable[[Goal], Json | None]) -> Json | None:
+    """An instance's premises on all entries are beyond arithmetic. They are proved apart, and it is tried again."""
+    parts = (
+        part for fact in enriched.facts if fact.op == "or" and fact not in goal.facts for part in flattened("or", fact)
+    )
+    if not (failures := list(dict.fromkeys(part for part in parts if part.op == "any"))):
+        return None
+    split = {"rule": "cases", "first": [written(each, enriched) for each in failures]}
+    with suppress(GaveUp), budget.share(budget.left() * 0.75):
+        *cases, rest = context.search.driver.apply(enriched, split)
+        plain = [fact for fact in goal.facts if not fact.height]
+        proofs = [context.prove_from(case, [*plain, case.facts[-1]]) for case in cases]
+        if proof := attempt(rest):
+            return above(split, [*proofs, proof])
+    return None
 
 
 def _atoms(term: Term) -> list[Term]:
