@@ -12,11 +12,17 @@ from .trials import Fault
 MEMORY_BYTES, PROCESSOR_SECONDS = 2 << 30, 30
 
 
-def _certificate(statement: str, proof: object = None, definitions: tuple[str, ...] = (), **evidence: object) -> str:
+def _certificate(
+    statement: str,
+    proof: object = None,
+    definitions: tuple[str, ...] = (),
+    cases: str | None = None,
+    **evidence: object,
+) -> str:
     fields = {"format": "exactcheck/1", "statement": statement, "definitions": definitions, "verdict": "proved"}
     if statement.startswith("forall"):  # a goal is set for the example before any step is read
         fields["example"] = {"n": "1"} if statement.startswith("forall n") else {"x": "[1]"}
-    return json.dumps({**fields, "evidence": {**evidence, "proof": proof or {"rule": "evaluate"}}})
+    return json.dumps({**fields, "cases": cases, "evidence": {**evidence, "proof": proof or {"rule": "evaluate"}}})
 
 
 def _levels(step: str) -> list[str]:
@@ -39,6 +45,12 @@ def _swept(sweep: str, count: int = 1) -> tuple[str, str]:
     return _claims(f'statement = "k > 0"\nsweep = {sweep}', count)
 
 
+def _alternating(count: int, domain: str, body: str) -> list[str]:
+    return ["prove", "".join(f"{'forall' if i % 2 else 'exists'} x{i} in {domain}: " for i in range(count)) + body]
+
+
+_FIBONACCI = "--let=fib(n) = n if n <= 1 else fib(n - 1) + fib(n - 2)"
+_HILBERT = "[[1/(i + j) for j in 1..{0}] for i in 1..{0}]"
 _MANY = ", ".join(['"1..100000"'] * 500)
 
 # The arguments of a command; a command with the text of its file; or the text of a certificate to verify.
@@ -65,6 +77,25 @@ INPUTS: dict[str, list[str] | tuple[str, str] | str] = {
     "one matrix row too many": ["value", "correlation(normal(0, var=1), [[0 for j in 1..9] for i in 1..9])"],
     "one value too many": _swept('{ k = "0..100000" }'),
     "one row too many": ("hermite --check", "0.5 0.5\n" * 200_002),
+    "200 quantifiers": _alternating(200, "reals", "x0 < x1"),
+    "one row too many for a determinant": ["value", f"det({_HILBERT.format(448)})"],
+    "one call too deep": ["value", "fib(100001)", _FIBONACCI],
+    "a few digits too many for an integral": ["value", "integral(t^t for t in [1, 2])", "--digits", "1300"],
+    "one point too many for a certificate": ["hermite", "100001", "--out", "table.json"],
+    "one byte too many in a paper": ("draft", "x" * 2_000_001),
+    "a macro that doubles itself": ("draft", r"\def\a{\a\a}\begin{document}\begin{lemma}$\a < 1$\end{lemma}"),
+    "a formula of 24,000 characters": ["prove", "--latex", "1" + " + 1" * 6000 + " > 0"],
+    "too many cases for Coq": (
+        "export --coq",
+        _certificate("forall n in 1..100001: n*n%4 != 3", {"rule": "enumerate", "over": ["n"]}, cases="100001"),
+    ),
+    "9^40 plays of a game": _alternating(40, "1..9", f"sin({' + '.join(f'x{i}^2' for i in range(40))}) < 1/2"),
+    "a determinant of 30 irrational rows": ["value", "det([[sin(i*j) for j in 1..30] for i in 1..30])"],
+    "the norm of 150 rows of fractions": ["value", f"opnorm({_HILBERT.format(150)})"],
+    "the inverse of 100 rows of fractions": ["value", f"trace(inv({_HILBERT.format(100)}))"],
+    "an integral of 10^8 waves": ["value", "integral(sin(10^9*t^2)*exp(t) for t in [0, 1])"],
+    "2^60 outcomes": ["value", "Pr(sin(sum(i*x[i]*x[61 - i] for i in 1..60)) > 0 for x ~ bernoulli(1/3)^60)"],
+    "10^9 draws": ["value", "Pr(sum(x) >= 10^9/2 for x ~ bernoulli(1/3)^(10^9))"],
     "60 MB in 30 million characters": _claims('statement = "1 < 2"  # ' + "ε" * 30_000_000),
     "a key of 100,000 parts": ("run", "a" + ' . b."c"' * 50_000 + " = 1"),
     "40 MB of definitions": _certificate("0 < 1", None, tuple(f"a{i} = {'1+' * 10_000}1" for i in range(2_000))),
@@ -118,6 +149,9 @@ SLOW = {
     "200 full sweeps",
     "40 MB of definitions",
     "one row too many",
+    "9^40 plays of a game",
+    "the inverse of 100 rows of fractions",
+    "an integral of 10^8 waves",
     "a certificate with 2^200 branches",
     "a certificate with a huge rule",
 }
@@ -142,7 +176,7 @@ def refusal(name: str) -> tuple[float, str]:
     if (
         run.returncode not in (1, 2, 3)
         or "Traceback" in message
-        or not any(word in message for word in ("limit", "JSON"))
+        or not any(word in message for word in ("limit", "JSON", "more than"))
     ):
         raise Fault(f"{name}: exit status {run.returncode}, {message[-300:]}")
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before, message

@@ -34,6 +34,7 @@ LEFT_OVER = Limit(1_000_000, "cases that are evaluated one by one")
 HERMITE_POINTS = Limit(200_000, "points in a Gauss-Hermite rule")
 HERMITE_DEGREE = Limit((1 << 14) - 1, "in the degree of a Hermite polynomial or of a rule's moment")
 DERIVATIVE = Limit(1_000, "in the order of a derivative")
+RECURSION = Limit(100_000, "in the depth of a recursion that is evaluated")
 MATRIX_ROWS = Limit(8, "rows in the matrix of a correlation")
 WORK = 60_000_000  # units for one claim; a unit is about a microsecond
 PROOF_WORK = 3 * WORK  # with the primitive steps that its short steps expand into

@@ -163,6 +163,7 @@ class Evaluator:
             return REALS
         if (known := rebuild(term, args)) is not term:
             return self.of(known)
+        limits.RECURSION.check(depth.data)
         if depth.data > _STRIDE:  # the way down is taken in strides first, so that the stack stays short
             self.of(rebuild(term, [x - _STRIDE if i == function.depth else x for i, x in enumerate(args)]))
         reachable, defined, body = function.unfolded(args)

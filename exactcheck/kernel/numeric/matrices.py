@@ -19,7 +19,7 @@ def operator_norm(rows: Sequence[Sequence[Real]]) -> Real:
     if not all(x.is_finite() and abs(x.mid().man_exp()[1]) < 4 * working_bits() for x in inexact):
         return NONNEGATIVE
     middle = _charged([[x if isinstance(x, fmpq) else _rational(x.mid()) for x in row] for row in balls])
-    limits.spend(middle.ncols() ** 3 * working_bits() // 20)
+    limits.spend(middle.ncols() ** 4 * max(x.bit_length() for x in middle.numer_denom()[0].entries()) // 2000)
     norm = apply("pow", [_largest_root((middle.transpose() * middle).charpoly()), fmpq(1, 2)])
     return interval(norm) + interval(arb(0, sum((x.rad() for x in inexact), arb(0)).upper())) if inexact else norm
 
