@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
@@ -10,18 +10,20 @@ from pathlib import Path
 from . import __version__, report
 from .kernel import LOCK, Json
 from .ledger import index
-from .ledger.assembly import assembled, generations, used_tasks
+from .ledger.assembly import assembled, used_tasks
 from .ledger.disk import text_at
 from .ledger.model import ClaimFile, Outcome, Run, Task
 from .ledger.names import plain
-from .ledger.options import NoAnswer, Options, Progress
+from .ledger.options import Options, Progress
 from .ledger.ownership import PAPERS
 from .ledger.reader import read_claim_file
-from .ledger.settle import fingerprint, outcome_of, settle
-from .ledger.spread import in_batches, run_jobs
+from .ledger.schedule import Schedule
+from .ledger.settle import Job, fingerprint, outcome_of, settle
+from .ledger.spread import as_finished, in_batches
 from .ledger.store import Store, listing, sealed
 
 DEFAULT_OUT = Path("certificates")
+_LINE = 200  # characters of an outline that take about as long as a claim without one
 
 
 def run_file(
@@ -68,43 +70,39 @@ def _run(
 def _settle_in_order(
     sets: Sequence[tuple[ClaimFile, Store]], options: Options, fresh: bool, progress: Progress | None
 ) -> dict[tuple[Store, str], Outcome]:
-    """Each task after those that it uses. An outcome stands under its store and the name of its certificate."""
-    waves: dict[int, list[tuple[Task, ClaimFile, Store]]] = {}
-    for file, store in sets:
-        generation = generations(file)
-        for task in file.tasks:
-            waves.setdefault(generation[task.id], []).append((task, file, store))
-    outcomes: dict[tuple[Store, str], Outcome] = {}
-    total = sum(map(len, waves.values()))
-
-    def report_progress(done: int, _: int) -> None:
-        if progress:
-            progress(len(outcomes) + done, total)
-
-    for _, wave in sorted(waves.items()):
-        work = [
-            (assembled(task, [outcomes[store, used.file] for used in used_tasks(file, task)]), store)
-            for task, file, store in wave
-        ]
-        settled = _settle_all(work, options, fresh, report_progress)
-        outcomes |= {(store, task.file): outcome for (task, store), outcome in zip(work, settled, strict=True)}
-    return outcomes
-
-
-def _settle_all(
-    work: Sequence[tuple[Task, Store]], options: Options, fresh: bool, progress: Progress | None
-) -> list[Outcome]:
-    def keep(position: int, result: Outcome | NoAnswer) -> None:
-        task, store = rest[position]
-        if isinstance(result, Outcome) and result.certificate and not result.reused:
-            store.keep(task.file, result.certificate.text())
-
+    """Each task as soon as those that it uses are settled. An outcome stands under its store and its file's name."""
+    work = {(store, task.file): (task, file) for file, store in sets for task in file.tasks}
+    needs = {key: [(key[0], used.file) for used in used_tasks(file, task)] for key, (task, file) in work.items()}
+    schedule = Schedule(needs, {key: _LINE + len(task.outline) for key, (task, _) in work.items()})
     records = cache(lambda store: {} if fresh or options.trace else listing(store.folder).unknowns)
-    remembered = [_remembered(task, records(store).get(fingerprint(task, options))) for task, store in work]
-    rest = [each for each, outcome in zip(work, remembered, strict=True) if not outcome]
-    jobs = [(task, [] if fresh else store.stored(task.file)) for task, store in rest]
-    results = iter(run_jobs(settle, jobs, options, progress, keep))
-    return [outcome or outcome_of(task, next(results)) for (task, _), outcome in zip(work, remembered, strict=True)]
+    outcomes: dict[tuple[Store, str], Outcome] = {}
+    started: list[tuple[Task, Store]] = []
+
+    def finish(store: Store, outcome: Outcome) -> None:
+        outcomes[store, outcome.task.file] = outcome
+        schedule.done((store, outcome.task.file))
+        if outcome.certificate and not outcome.reused:
+            store.keep(outcome.task.file, outcome.certificate.text())
+        if progress:
+            progress(len(outcomes), len(work))
+
+    def jobs() -> Iterator[Job | None]:
+        for key in schedule:
+            if key is None:
+                yield None
+                continue
+            store, task = key[0], assembled(work[key][0], [outcomes[used] for used in needs[key]])
+            if records(store) and (outcome := _remembered(task, records(store).get(fingerprint(task, options)))):
+                finish(store, outcome)
+            else:
+                started.append((task, store))
+                yield task, [] if fresh else store.stored(task.file)
+
+    with as_finished(settle, jobs(), schedule.width, options) as finished:
+        for position, result in finished:
+            task, store = started[position]
+            finish(store, outcome_of(task, result))
+    return outcomes
 
 
 def _remembered(task: Task, record: Json | None) -> Outcome | None:

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from ..derived import Given, citations
 from ..kernel import Certificate, Definition, budget, define, free_names, needed, parse, text_of
-from .graph import in_order
 from .model import ClaimFile, Outcome, Task
 
 Meaning = dict[str, tuple[str, frozenset[str]]]  # each definition's text, and the names of those that it uses
@@ -16,15 +15,6 @@ def used_tasks(file: ClaimFile, task: Task) -> Iterator[Task]:
     """Of an entry with a sweep, only the value that the task's own sweep agrees with."""
     for id in dict.fromkeys(file.entries[task.id].uses):
         yield from (used for used in file.entries[id].tasks if used.sweep.items() <= task.sweep.items())
-
-
-def generations(file: ClaimFile) -> dict[str, int]:
-    """For each entry with a statement, the longest chain of such entries below it."""
-    found: dict[str, int] = {}
-    for id in in_order(file):
-        if (entry := file.entries[id]).tasks:
-            found[id] = max((found[used] + 1 for used in entry.uses if used in found), default=0)
-    return found
 
 
 def assembled(task: Task, used: Sequence[Outcome]) -> Task:

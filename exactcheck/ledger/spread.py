@@ -36,32 +36,33 @@ def _map(options: Options, function: Callable, jobs: Iterable) -> Iterator:
 
 
 def run_jobs(
-    function: Callable[[Options, Any], Any],
-    jobs: Sequence,
-    options: Options,
-    progress: Progress | None = None,
-    finished: Callable[[int, Any], None] | None = None,
+    function: Callable[[Options, Any], Any], jobs: Sequence, options: Options, progress: Progress | None = None
 ) -> list:
-    """Each job's result or a NoAnswer, in order. The function is given the options for its own chunks."""
-    from .workers import Workers
-
+    """Each job's result or a NoAnswer, in order."""
     results = {}
-    with ExitStack() as stack:
-        workers, share = (
-            stack.enter_context(Workers(options)),
-            replace(ALONE, effort=options.effort, trace=options.trace),
-        )
-        if 0 < len(jobs) < workers.slots:
-            # These few are run from here, so that none waits for its chunks in a slot that they need.
-            share = replace(options, jobs=max(1, options.processes // len(jobs)))
-            workers = stack.enter_context(Workers(Options(jobs=options.processes)))
-        for position, result in workers.each(partial(function, share), jobs, options.timeout):
+    with as_finished(function, jobs, len(jobs), options) as finished:
+        for position, result in finished:
             results[position] = result
-            if finished:
-                finished(position, result)
             if progress:
                 progress(len(results), len(jobs))
     return [results[position] for position in range(len(jobs))]
+
+
+@contextmanager
+def as_finished(
+    function: Callable[[Options, Any], Any], jobs: Iterable, width: int, options: Options
+) -> Iterator[Iterator[tuple[int, Any]]]:
+    """`Workers.each`, for jobs of which `width` can run at once. The function is given the options for its chunks."""
+    from .workers import Workers
+
+    with ExitStack() as stack:
+        workers = stack.enter_context(Workers(options))
+        share = replace(ALONE, effort=options.effort, trace=options.trace)
+        if 0 < width < workers.slots:
+            # These few are run from here, so that none waits for its chunks in a slot that they need.
+            share = replace(options, jobs=max(1, options.processes // width))
+            workers = stack.enter_context(Workers(Options(jobs=options.processes)))
+        yield workers.each(partial(function, share), jobs, options.timeout)
 
 
 def in_batches(options: Options, function: Callable[[Any], Any], jobs: list) -> list:

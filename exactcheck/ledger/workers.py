@@ -6,9 +6,11 @@ Either way each of the executor's threads hands its job to a process of its own,
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from itertools import count
+from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 from ..kernel import InputError
@@ -56,16 +58,29 @@ class Workers:
         return future
 
     def each(
-        self, function: Callable[[Job], Result], jobs: Iterable[Job], timeout: float | None
+        self, function: Callable[[Job], Result], jobs: Iterable[Job | None], timeout: float | None
     ) -> Iterator[tuple[int, Result | NoAnswer]]:
-        """Each job's position and result, as they finish. One job without an answer does not stop the others."""
-        positions = {self._submit(function, job, timeout): position for position, job in enumerate(jobs)}
-        for future in as_completed(positions):
+        """Each job's position and result, as they finish. One job without an answer does not stop the others.
+
+        Jobs are drawn only a little ahead. None in place of one says that none is ready until another has finished.
+        """
+        positions, counter, finished = dict[Future, int](), count(), SimpleQueue[Future]()
+
+        def next_finished() -> tuple[int, Result | NoAnswer]:
+            position = positions.pop(future := finished.get())
             try:
-                result = _result(future)
+                return position, _result(future)
             except NoAnswer as failure:
-                result = failure
-            yield positions[future], result
+                return position, failure
+
+        for job in jobs:
+            if job is not None:
+                positions[future := self._submit(function, job, timeout)] = next(counter)
+                future.add_done_callback(finished.put)
+            if job is None or len(positions) > 2 * self.slots:
+                yield next_finished()
+        while positions:
+            yield next_finished()
 
     def map(self, function: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         """As the built-in map, working a bounded number of jobs ahead. One job without an answer raises."""
