@@ -34,8 +34,10 @@ def _with(task: Task, used: Outcome) -> Task:
     ours = [task.statement, *(text for earlier in task.given for text in _statements(earlier))]
     theirs, taken = _statements(given), _scope(task)
     source = replace(used.task, definitions=tuple(used.certificate.definitions)) if used.certificate else used.task
-    more = tuple(text for name, (text, _) in _meaning(theirs, source).items() if name not in taken)
-    wider = replace(task, definitions=task.definitions + more, given=(*task.given, given))
+    more = {name: text for name, (text, _) in _meaning(theirs, source).items() if name not in taken}
+    if more and (built_in := more.keys() & {name for each in taken.values() for name in free_names(each.tree)}):
+        return without(f"`{min(built_in)}` has another meaning there")
+    wider = replace(task, definitions=(*task.definitions, *more.values()), given=(*task.given, given))
     for texts, home in ((ours, task), (theirs, source)):
         if changed := _meaning(texts, home).items() ^ _meaning(texts, wider).items():
             return without(f"`{min(name for name, _ in changed)}` has another meaning there")

@@ -144,7 +144,7 @@ def test_a_hypothesis_that_search_proves_is_a_lemma():
     "theirs, ours, name",
     [
         ('let = "f(t) = t^2"', 'let = "f(t) = -t^2"', "f"),
-        ('let = ["tanh(t) = t^2", "f(t) = tanh(t)"]', 'let = "f(t) = tanh(t)"', "f"),
+        ('let = ["tanh(t) = t^2", "f(t) = tanh(t)"]', 'let = "f(t) = tanh(t)"', "tanh"),
     ],
 )
 def test_an_entry_whose_names_mean_something_else_is_not_offered(theirs, ours, name):
