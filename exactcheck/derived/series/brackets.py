@@ -1,6 +1,7 @@
 """Telescoping bounds on the steps of a closed sequence: a majorant, and Euler-Maclaurin's and Boole's formulas."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import partial, reduce
 from itertools import pairwise
 from math import factorial, perm
@@ -58,7 +59,7 @@ from .differences import cleared, derive_in, shifted, slope_at, tangent, value_a
 from .elementary import Elementary
 
 _BITS = 128
-_MOST_PIECES, _MOST_MONOMIALS = 64, 150
+_MOST_PIECES = 64
 
 
 class Bracket(NamedTuple):
@@ -68,6 +69,13 @@ class Bracket(NamedTuple):
     radius: Term
     proof: Proof  # of that, for the n of its range
     long_parts: Sequence[Term] = ()  # of the centre, at n and at n + 1
+
+
+class Order(NamedTuple):
+    """Of a summation formula. It ends early at a derivative that has more monomials than these."""
+
+    highest: int
+    monomials: int
 
 
 def claim(step: Term, centre: Term, radius: Term, n: Term) -> Term:
@@ -114,8 +122,11 @@ def _by_majorant(step: Term, n: Term, falling: str, scaled: Elementary, inner: R
     return derive(claim(step, ZERO, most * value_at(falling, n), n), *facts, room)
 
 
-def summation(step: Term, n: Term, start: int, end: int | None, order: int) -> Bracket | None:
-    """For a step g(n + 1) + (-1)^(n + 1)·h(n + 1), with smooth g and h. With no end, g needs a closed integral."""
+def summation(step: Term, n: Term, start: int, end: int | None, order: Order) -> Callable[[int], Bracket | None] | None:
+    """For a step g(n + 1) + (-1)^(n + 1)·h(n + 1), with smooth g and h. With no end, g needs a closed integral.
+
+    It gives the bracket from this start or any later one, all with the same derivatives.
+    """
     z, sign = placeholder(step), MINUS_ONE**n
     whole = normaliser_at(_BITS, _box(n, start + 1, end))
     polynomial = whole.polynomial(earlier := shifted(step, n, -1))
@@ -128,17 +139,25 @@ def summation(step: Term, n: Term, start: int, end: int | None, order: int) -> B
     if not area:
         return None
     try:
-        smooth, alternating = (
+        sums = [
             None if function is ZERO else _Darboux(function, z, n, _box(z, start, end), order, appell)
             for function, appell in ((area, fmpq_poly.bernoulli_poly), (h, fmpq_poly.euler_poly))
-        )
+        ]
     except (NotSmooth, Rejected):
         return None
-    centre = -(smooth.start if smooth else ZERO) - (sign * alternating.start / 2 if alternating else ZERO)
-    parts = [each for each in (smooth, alternating) if each]
-    radius, long_parts = add(*(each.most / n for each in parts)), [x for each in parts for x in each.ends]
 
-    def proof() -> Theorem:
+    def beyond(later: int) -> Bracket | None:
+        try:
+            smooth, alternating = (each and each.on(_box(z, later, end)) for each in sums)
+        except Rejected:
+            return None
+        centre = -(smooth.start if smooth else ZERO) - (sign * alternating.start / 2 if alternating else ZERO)
+        parts = [each for each in (smooth, alternating) if each]
+        radius, long_parts = add(*(each.most / n for each in parts)), [x for each in parts for x in each.ends]
+        wanted = claim(step, centre, radius, n)
+        return Bracket(centre, radius, partial(proof, smooth, alternating, wanted, long_parts), long_parts)
+
+    def proof(smooth: _Darboux | None, alternating: _Darboux | None, formula: Term, long_parts: list[Term]) -> Theorem:
         same = joined(reflexive(step), instantiate(whole.equality(earlier), [n], [n + 1]))
         turned = [plain().equal(shifted(sign, n), -sign)] if alternating else []
         facts = [as_formula(rewritten(same, *turned))]
@@ -149,10 +168,10 @@ def summation(step: Term, n: Term, start: int, end: int | None, order: int) -> B
             bound = alternating.theorem(2 * h, -1)
             signed = schema(_SIGNED, sign, bound.term.args[0].args[0], bound.term.args[1], by=_signed)
             facts += [using(signed, schema("0 <= n implies -1 <= (-1)^n <= 1", n), bound)]
-        wanted = congruence(claim(step, centre, radius, n), [*turned, reflexive(step)])
+        wanted = congruence(formula, [*turned, reflexive(step)])
         return transitive(wanted, derive_in(long_parts, wanted.value, *facts))
 
-    return Bracket(centre, radius, proof, long_parts)
+    return beyond
 
 
 _SIGNED = "-1 <= x <= 1 and abs(y) <= z implies abs(x*y) <= z"
@@ -189,26 +208,36 @@ class _Darboux:
     That is at most most/z^2 in size, so from n to n + 1, G moves by at most most/n - most/(n + 1).
     """
 
+    bounds: tuple[Term, Term]  # on the last polynomial and the last derivative
+    most: Term
+    _shown: Callable[[Term], Theorem]
+
     def __init__(
-        self, f: Term, z: Term, n: Term, box: dict[Term, Interval], order: int, appell: Callable[[int], fmpq_poly]
+        self, f: Term, z: Term, n: Term, box: dict[Term, Interval], order: Order, appell: Callable[[int], fmpq_poly]
     ) -> None:
         self.z, self.n, self.t, self.box, self.normal = z, n, local(), box, normaliser_at(_BITS, box)
         self.derivatives = [f]
-        for _ in range(order + 1):
+        for _ in range(order.highest + 1):
             slope, smooth = differentiate(self.derivatives[-1], z)
             require(self.normal.bounds.truth(smooth), "it is not shown to be smooth")
             self.derivatives.append(self.normal.term(slope))
-            require(len(self.normal.polynomial(slope)) <= _MOST_MONOMIALS, "its derivatives are too long")
-        scaled = [appell(k) * fmpq((-1) ** k, factorial(k)) for k in range(order + 1)]
+            if len(self.normal.polynomial(slope)) > order.monomials:
+                break
+        scaled = [appell(k) * fmpq((-1) ** k, factorial(k)) for k in range(len(self.derivatives) - 1)]
         self.weights = [add(*(c * self.t**j for j, c in enumerate(each.coeffs()))) for each in scaled]
         self.start = substitute(self._combination(ZERO), {z.name: n})
         self.ends = self.start, shifted(self.start, n)
         self.last = self.normal.term(z**2 * self.derivatives[-1])
         self.unit = Enclosures(_BITS, {self.t: Interval(End(fmpq(0)), End(fmpq(1)))})
-        span, self._shown = _sizes(self.last, z, box)
+
+    def on(self, box: dict[Term, Interval]) -> "_Darboux":
+        """With its bounds on a part of the first box."""
+        part = copy(self)
+        part.box, (span, part._shown) = box, _sizes(self.last, self.z, box)
         require(span.bounded, "its derivative is not bounded")
-        self.bounds = _above(self.unit(self.weights[-1])), _above(span)
-        self.most = mul(*self.bounds)
+        part.bounds = _above(self.unit(self.weights[-1])), _above(span)
+        part.most = mul(*part.bounds)
+        return part
 
     def _combination(self, t: Term) -> Term:
         pairs = zip(self.weights, self.derivatives, strict=False)

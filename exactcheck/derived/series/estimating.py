@@ -31,7 +31,7 @@ from ..logic.linear import derive, granted
 from ..logic.rules import Proof, as_formula, reflexive, using, with_args
 from ..normal.canonical import canonical, plain
 from ..normal.sums import is_range_sum, span
-from .brackets import Bracket, majorant, summation
+from .brackets import Bracket, Order, majorant, summation
 from .definedness import throughout
 from .differences import Increment, Sequences, derive_in, descending, increment, shifted
 from .settling import Settled, settled_limit
@@ -40,6 +40,7 @@ from .tails import INFINITIES, converging
 _MOST_TERMS, _MOST_RATIONAL_TERMS = 10_000, 200_000
 _RATIONAL = {"pow", "abs", "min", "max", "floor", "mod", "factorial", "binomial", "He"}
 _FIRST_STARTS, _LONGEST_HEAD = (32, 128, 512), 1 << 14
+_MOST_DOUBLINGS = 4  # of the start, before the order is raised
 _LONGEST_QUICK_HEAD = 1 << 17  # of terms that are negligible after it
 
 
@@ -111,13 +112,15 @@ class _Estimator:
 
         yield from majorants(_FIRST_STARTS)
         order, start = 2 * (self.bits // 20 + 1), max(first, min(8 * self.bits + 32, 1024))
-        for longer, higher in ((1, 0), (2, 2), (8, 6)):
-            if (end is None or start * longer < end) and (start * longer - first) <= _LONGEST_HEAD:
-                if (found := summation(step, n, start * longer, end, order + higher)) is None:
-                    break
-                yield start * longer, found
+        orders = Order(order, 60), Order(order + 6, 150)
+        for each in orders if end is None or start < end else ():
+            if (beyond := summation(step, n, start, end, each)) is None:
+                break
+            for later in (start << k for k in range(_MOST_DOUBLINGS + 1)):
+                if (end is None or later < end) and later - first <= _LONGEST_HEAD and (found := beyond(later)):
+                    yield later, found
         has_waves = any(part.op in ("sin", "cos") and n.name in part.free for part in subterms(step))
-        if end is None and not has_waves and summation(step, n, start, 2 * start, order):
+        if end is None and not has_waves and summation(step, n, start, 2 * start, orders[0]):
             yield from majorants(1 << bits for bits in (*range(24, 256, 16), 512, 1024))
         yield from majorants([2048, _LONGEST_HEAD, _LONGEST_QUICK_HEAD])
 
