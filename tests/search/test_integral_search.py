@@ -31,6 +31,7 @@ LET = ["G = normal(0, var=1)"]
         ("integral(exp(-t)*sin(t) for t in [0, inf)) == 1/@", "2", "3"),
         ("forall u in reals, v in (0, 1): E(x^4 for x ~ normal(u, var=v)) == u^4 + 6*u^2*v + @*v^2", "3", "2"),
         ("forall n in 2..inf: integral(min(1, n*exp(-t^2/2)) for t in [0, inf)) <= sqrt(2*log(n)) + @", "1", "1/2"),
+        ("forall m in [0, inf): integral(abs(phi(x - m) - phi(x)) for x in reals) == 4*Phi(m/@) - 2", "2", "3"),
         ("E(tanh(z) for z ~ G) == @", "0", "0.001"),
         ("E(z*tanh(z) for z ~ G) == E(@ - tanh(z)^2 for z ~ G)", "1", "1.001"),
         ("forall D in (0, inf): integral(sqrt(log(3*D/x)) for x in (0, D]) <= @*D", "1.42", "1.4"),
@@ -64,6 +65,11 @@ def test_an_integral_that_is_undefined_is_named(term, tempting):
 
 def test_a_claim_that_is_undefined_beside_its_integral_is_refuted():
     assert certificate("forall a in reals: integral(exp(-a*x^2) for x in reals) == sqrt(pi/a)", LET).undefined
+
+
+def test_a_case_that_stays_open_does_not_hide_a_counterexample_in_another():
+    refutation = certificate("forall s in [0, inf): integral(t^(s - 1)*exp(-t) for t in (0, inf)) > 0", LET)
+    assert refutation.counterexample == {"s": "0"} and refutation.undefined
 
 
 def test_convergence_at_the_edge_of_a_domain_is_not_assumed():

@@ -35,7 +35,14 @@ def by_closed_forms(context: Context, goal: Goal, with_sympy: bool = False, dept
     def finish(context: Context, rest: Goal) -> Json:
         if formula:
             step = {"rule": "cases", "first": [written(formula, rest)]}
-            return above(step, [in_case(context, case) for case in context.search.driver.apply(rest, step)])
+            first, second = context.search.driver.apply(rest, step)
+            try:
+                proof = in_case(context, first)
+            except GaveUp:
+                if is_root:  # the other case may hold a counterexample
+                    in_case(context, second)
+                raise
+            return above(step, [proof, in_case(context, second)])
         if FALSE in rest.facts:
             return side(context, rest)
         return (restated(context, rest) if is_root else context).whole().prove_part(rest)

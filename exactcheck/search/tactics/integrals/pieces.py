@@ -13,6 +13,8 @@ from ....kernel import (
     TRUE,
     ZERO,
     Term,
+    add,
+    call,
     choose,
     compare,
     floor,
@@ -21,9 +23,10 @@ from ....kernel import (
     rebuild,
     substitute,
     subterms,
+    to_term,
 )
 from ...shared.numeric import rational, truth_at, value_at
-from ...shared.polynomials import factorised
+from ...shared.polynomials import by_powers_of, factorised
 from ..quantifiers.solving import branches, solutions
 from .setting import Setting, Stuck, inner_points
 
@@ -101,9 +104,18 @@ class Piece:
         for factor in factors or [gap]:
             if factor.op in ("sin", "cos"):
                 self._level(factor.args[0] / PI + (number(1) / 2 if factor.op == "cos" else ZERO))
-            for root in solutions(factor, ZERO, self.x) if factor.op != "exp" else ():
+            for root in solutions(*self._in_logs(factor), self.x) if factor.op != "exp" else ():
                 if self.x.name not in root.free and all(map(self.setting.holds, _conditions(root))):
                     yield self.setting.region.term(root)
+
+    def _in_logs(self, gap: Term) -> tuple[Term, Term]:
+        """The equation gap == 0. Where two exponentials cross, as two densities do, it is one of their exponents."""
+        summands = by_powers_of(self.inside.region.polynomial(gap), self.x)
+        if len(summands) != 2 or () in summands or any(base.op != "exp" for each in summands for base, _ in each):
+            return gap, ZERO
+        u, v = (add(*(k * base.args[0] for base, k in each)) for each in summands)
+        a, b = map(to_term, summands.values())
+        return canonical(u - v), call("log", self.setting.region.term(-b / a))
 
     def _level(self, term: Term) -> int:
         """The floor of a term, if it is the same on all of the interval."""

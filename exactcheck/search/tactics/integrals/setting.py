@@ -29,6 +29,7 @@ from ...core.context import Context, GaveUp, committed
 from ...core.evidence import above, unused_name
 from ...shared.numeric import Sample, truth_at
 from ...shared.sampling import plain_point, random_point
+from ..quantifiers.solving import branches
 
 ENDLESS = (MINUS_INFINITY, INFINITY)
 _SAMPLES, _DRAWS = 7, 60
@@ -64,9 +65,9 @@ def side(context: Context, goal: Goal) -> Json:
 
 def _by_branches(context: Context, goal: Goal) -> Json | None:
     """For an equation with one kink. On a smooth piece one branch cannot be taken, which is an inequality to show."""
-    kinks = [part for part in subterms(goal.facts[-1]) if part.op in ("min", "max") and len(part.args) == 2]
+    kinks = [part for part in subterms(goal.facts[-1]) if part.op in ("abs", "min", "max")]
     with budget.share(budget.left() // 2):
-        return context.whole().testing(None).split(goal, compare("<=", *kinks[0].args)) if len(kinks) == 1 else None
+        return context.whole().testing(None).split(goal, branches(kinks[0])[0]) if len(kinks) == 1 else None
     return None
 
 
