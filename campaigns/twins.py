@@ -61,6 +61,7 @@ TWINS = [
     # Series and limits
     _twins("sum(1/i^2 for i in 1..inf) <= @", "1.645", "1.6449"),
     _twins("forall r in (-1, 1@: sum(r^i for i in 0..inf) >= 1/2", ")", "]"),
+    _twins("forall x in (-1, 1): sum(x^(2*k + 1)/(2*k + 1) for k in @..inf) == (log(1 + x) - log(1 - x))/2", "0", "1"),
     _twins("limit(@*log(t) for t in (0, 1] to 0) == 0", "t", "1"),
     _twins("limit(sum(i for i in 1..n)/n^2 for n in 1..inf to inf) == @", "1/2", "1"),
     # Integrals

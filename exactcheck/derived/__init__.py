@@ -46,7 +46,7 @@ from .analysis.shows import pruned, restated
 from .series.tails import Tails, converging, tendency
 from .series.definedness import throughout
 from .series.differences import increment, shifted
-from .series.estimating import Estimate, is_long_sum, known_of
+from .series.estimating import Estimate, is_long_sum, is_rational, known_of
 from .series.occurrences import elementary_part, limits_in, tending
 
 # Measures

@@ -313,6 +313,18 @@ class Steps:
     def limit(self):
         return [], {"of": self.infinite()}
 
+    def maclaurin(self):
+        self.binders = f"x in {self.pick(['[-1, 1)', '(0, 1/2]', '[-1/3, 0]', '[0, 2]'])}"
+        whole, value, coefficient, degree, weight = self.pick(
+            [
+                ("sum(x^i/i for i in 1..inf)", "-log(1 - x)", "-1", "w", "1/(1 - x)"),
+                ("sum((-1)^i*x^(2*i + 1)/(2*i + 1) for i in 0..inf)", "atan(x)", "(-1)^w", "2*w + 2", "1/(1 + x^2)"),
+            ]
+        )
+        self.body = f"{whole} > 0"
+        slope = {"coefficient": coefficient, "degree": degree, "weight": weight, "at most": self.pick(["2", "1 + x^2"])}
+        return [], {"of": whole, "is": value, "in": "x", "name": "w", "from": self.pick("012"), **slope}
+
     def squeeze(self):
         between = self.pick([["-1/w", "x/w"], ["x + 1/w"], ["log(w)"], ["-w"], ["1/w", "1"]])
         whole = self.infinite()

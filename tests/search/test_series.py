@@ -23,6 +23,12 @@ TWINS = [
     ("forall n in 1..inf: sum(1/i^2 for i in @..inf) <= 1/n", "n + 1", "n"),
     ("forall p in @1, inf): sum(1/i^p for i in 1..inf) >= 1", "(", "["),
     ("forall a in (0, inf): sum(exp(-a*i^2) for i in 1..inf) @ sum(exp(-a*i) for i in 1..inf)", "<=", ">="),
+    ("forall x in reals: sum(x^k/factorial(k) for k in @..inf) == exp(x)", "0", "1"),
+    ("forall l in (0, inf): sum(k*exp(-l)*l^k/factorial(k) for k in 0..inf) == @", "l", "l^2"),
+    ("forall x in [0, 3): sum(x^k/factorial(k) for k in 2..inf) <= x^2/(2*(1 - x/@))", "3", "4"),
+    ("forall x in (-1, 1): sum(x^(2*k)/k for k in 1..inf) == -log(1 @ x^2)", "-", "+"),
+    ("sum((-1)^k/(2*k + 1) for k in 0..inf) == @/4", "pi", "3.1416"),
+    ("forall c in (0, inf): sum(exp(-c*t^2) for t in @..inf) <= sqrt(pi/c)/2", "1", "0"),
     ("sum(1/i^2 for i in 1..inf) == pi^2/@", "6", "6.000001"),
     ("sum(1/i^2 for i in 1..10^9) < @", "1.645", "1.644934065"),
 ]
@@ -53,6 +59,12 @@ VALUES = {
     "sum(1/i^3 for i in 1..inf)": lambda: mpmath.zeta(3),
     "sum(1/i^2 for i in 1..10^6)": lambda: mpmath.zeta(2) - mpmath.zeta(2, 10**6 + 1),
     "sum(log(i) for i in 1..10^9)": lambda: mpmath.loggamma(10**9 + 1),
+    "sum(i/(i^3 + i + 1) for i in 1..10^6)": lambda: (
+        sum(  # by partial fractions; its derivatives are long
+            r / (3 * r**2 + 1) * (mpmath.digamma(10**6 + 1 - r) - mpmath.digamma(1 - r))
+            for r in mpmath.polyroots([1, 0, 1, 1])
+        ).real
+    ),
     "sum(1/(i^2 + 1) for i in 1..inf)": lambda: (mpmath.pi * mpmath.coth(mpmath.pi) - 1) / 2,
     "sum((-1)^i/(2*i + 1) for i in 0..inf)": lambda: mpmath.pi / 4,
     "sum((-3)^i/factorial(i) for i in 0..inf)": lambda: mpmath.exp(-3),

@@ -76,7 +76,7 @@ def rises(
     turned = identity_in([derivative, lo, hi], sign * (derivative * (hi - lo)), (hi - lo) * (sign * derivative))
     last = using(last, transitive(with_args(compare(op, 0, turned.term), turned), step))
     apart = by_contradiction(wanted, by_mean_value(function, x, lo, hi, smooth, absurd(last)))
-    if strictly:
+    if strictly or compare("<", lo, hi) is TRUE:
         return apart
     same = at_equal_points(function, x, schema("x <= y <= x implies x == y", lo, hi))
     return by_cases(compare("<", lo, hi), apart, using(schema(f"x == y implies {order}", *ends), as_formula(same)))

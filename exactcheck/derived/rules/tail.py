@@ -5,8 +5,6 @@ u(n + 1) - u(n) <= b(n) - b(n + 1) `from` some N on. The second has the fact tha
 With `exactly`, both are equations, and the first is left out if normal forms show it.
 """
 
-from functools import partial, reduce
-
 from ...kernel import (
     Goal,
     Rejected,
@@ -19,16 +17,13 @@ from ...kernel import (
     instantiate,
     negate,
     read_term,
-    require,
     substitute,
-    subterms,
 )
-from ..analysis.limits import Limit
 from ..logic.linear import derive
 from ..logic.rules import as_formula, by_contradiction, using
 from ..normal.canonical import unroll, unroll_proof
 from ..series.differences import Sequences, increment, shifted
-from ..series.occurrences import before_last, elementary_part, tending
+from ..series.occurrences import before_last, elementary_part, named_limit
 from ..series.powers import identically
 from ..series.tails import INFINITIES
 from ..step import Step
@@ -39,8 +34,7 @@ def check(goal: Goal, step: Step) -> list[Goal]:
     tails = Sequences(plain, goal.formula)
     side, x = step.introduce(Sort.INT, goal=plain)
     n, op = tails.n, "==" if is_exact else "<="
-    named = {pair[1]: tails.assumed(*pair) for fact in goal.facts if (pair := tending(fact, tails.y))}
-    found = _limit_of(tails, step.term("of"), named)
+    found = named_limit(tails, goal, step.term("of"))
     b = substitute(read_term(step.take("by", str), {**step.scope, x.name: x}, "number").term, {x.name: n})
     u, tail = tails.at_index(found.term), tails.of_sequence(b)
     if u is None or (steps := increment(u, n)) is None:
@@ -73,11 +67,3 @@ def check(goal: Goal, step: Step) -> list[Goal]:
 
 def _is_inequality(fact: Term) -> bool:
     return fact.op in ("<", "<=") and not fact.height
-
-
-def _limit_of(tails: Sequences, term: Term, named: dict[Term, Limit]) -> Limit:
-    if term in named or named.keys().isdisjoint(subterms(term)):
-        return named.get(term) or tails.constant(term)
-    require(term.op in ("add", "mul"), "`of` must be made of the limits by sums and products")
-    join = partial(tails.joined, "sum" if term.op == "add" else "product")
-    return reduce(join, (_limit_of(tails, arg, named) for arg in term.args))

@@ -138,7 +138,8 @@ class Elementary:
             positive, fits = (derive(each, *known) for each in (compare(">", scale, 0), compare("<=", size, scale)))
             small = using(schema(_SMALL_POWER, base, scale, k, by=_small_power), positive, fits)
             apart = law("power of a product", [scale, k, base / scale])
-            whole = using(identity(base, scale * (base / scale), [positive.term]), positive)
+            general = identity(read("x"), read("y*(x/y)"), [read("0 < y")])
+            whole = using(instantiate(general, [read("x"), read("y")], [base, scale]), positive)
             same = joined(lifted("x^y", whole, reflexive(k)), granted(apart, positive))
             return same, using(small, self._region.sharply(k, ">="))
 

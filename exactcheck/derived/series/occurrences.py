@@ -1,6 +1,7 @@
 """The limits in a goal, and the goal with something else in place of one."""
 
 from collections.abc import Callable, Mapping
+from functools import partial, reduce
 from itertools import permutations
 
 from ...kernel import (
@@ -20,11 +21,13 @@ from ...kernel import (
     subterms,
     tends,
 )
+from ..analysis.limits import Limit
 from ..logic.conversions import Reasons
 from ..logic.rules import Proof, as_equality, forwards, using
 from ..normal.canonical import canonical
 from ..step import Step
 from .definedness import is_late
+from .tails import Tails
 
 
 def limits_in(formula: Term) -> list[Term]:
@@ -92,3 +95,17 @@ def naming(
     reasons = Reasons(inner.hypotheses)
     step.justify = lambda closed: using(instantiate(reasons.grounded(closed), [letter], [term]), proof())
     return before_last(given_way(inner, reasons, truths, {term: letter}), facts(letter))
+
+
+def named_limit(tails: Tails, goal: Goal, term: Term) -> Limit:
+    """The sequence that tends to a polynomial in the variables that name limits."""
+    named = {pair[1]: tails.assumed(*pair) for fact in goal.facts if (pair := tending(fact, tails.y))}
+    return _limit_of(tails, term, named)
+
+
+def _limit_of(tails: Tails, term: Term, named: dict[Term, Limit]) -> Limit:
+    if term in named or named.keys().isdisjoint(subterms(term)):
+        return named.get(term) or tails.constant(term)
+    require(term.op in ("add", "mul"), "`of` must be made of the limits by sums and products")
+    join = partial(tails.joined, "sum" if term.op == "add" else "product")
+    return reduce(join, (_limit_of(tails, arg, named) for arg in term.args))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ...kernel import Goal, Sort, Term, Theorem, compare, law, subterms
+from ...kernel import TRUE, Goal, Sort, Term, Theorem, compare, law, subterms
 from ..analysis.region import Region, region_of
 from ..logic.conversions import Conversion, Rewrite, joined
 from ..logic.linear import granted, lifted, schema
@@ -15,7 +15,7 @@ _FARTHEST = 16
 def identically(goal: Goal, equation: Term) -> Proof | None:
     """The proof of an equation by normal forms, once b^(k + j) is b^j·b^k for the least such k."""
     if equation.op != "==":
-        return None
+        return partial(reflexive, TRUE) if equation is TRUE else None
     region, gap = region_of(goal), equation.args[0] - equation.args[1]
     form = region.term(gap)
     powers = [

@@ -289,6 +289,12 @@ WORDS = {
     ),
     "converges": Words("convergence test", "By comparison with a known series, {of} converges. Call it {name}."),
     "tail": Words("telescoping bound", _tail, ["That holds for each term"], goes_on=True),
+    "maclaurin": Words(
+        "Maclaurin series",
+        "Maclaurin's remainder in {in} tends to 0, which gives the value of {of}.",
+        ["The other factor of the slope is bounded"],
+        goes_on=True,
+    ),
     "estimate": Words("estimate of a sum", "A bound on its tail encloses {of}, called {name}, to {bits} bits."),
     "instance": Words("instantiation", _instance, routine=True),
     "witness": Words("witness step", _witness, routine=True),

@@ -99,3 +99,30 @@ def test_only_a_closed_convergent_series_is_estimated(whole):
 def test_a_term_that_is_undefined_far_out_is_not_passed_over():
     with pytest.raises(Rejected, match="no such formula"), limits.budget():
         after("sum(1/(i - 1000)^2 for i in 1..inf) > 0", {"rule": "late"})
+
+
+def logarithm(domain, **changes):
+    whole = "sum(x^n/n for n in 1..inf)"
+    slope = {"coefficient": "-1", "degree": "n", "weight": "1/(1 - x)", "at most": "1 + 1/(1 - x)"}
+    step = {"rule": "maclaurin", "of": whole, "is": "-log(1 - x)", "in": "x", "name": "n", "from": "1", **slope}
+    return after(f"forall x in {domain}: {whole} == -log(1 - x)", step | changes)
+
+
+@pytest.mark.parametrize(
+    ("domain", "changes", "cause"),
+    [
+        ("[-2, 1)", {}, "may not tend to 0"),
+        ("[-1, 1]", {}, "may not be smooth"),
+        ("[-1, 1)", {"is": "log(1 + x/2)"}, "do not show that slope"),
+        ("[-1, 1)", {"degree": "n + 1"}, "do not show that slope"),
+    ],
+)
+def test_a_maclaurin_series_needs_its_slope_and_its_radius(domain, changes, cause):
+    with pytest.raises(Rejected, match=cause):
+        logarithm(domain, **changes)
+
+
+def test_a_weight_that_exceeds_its_bound_leaves_a_false_subgoal():
+    side, _ = logarithm("[-1, 1)", **{"at most": "1"})
+    with limits.budget():
+        assert decide(substitute(side.formula, {"x": number(1) / 2, "n": number(1)}))

@@ -27,6 +27,7 @@ from ...core.evidence import above, unused_name, written
 from ..logic import by_alternatives
 from ..quantifiers.playing import afresh
 from .refuting import offer_proved, refute_at_samples, rough_truth
+from .slopes import by_slopes
 from .squeezing import squeezed
 from .steps import is_series, tried, with_facts
 from .summing import solved_for, summed
@@ -128,6 +129,8 @@ def _symbolically(way: _Series, context: Context, goal: Goal) -> Json | None:
         further = _estimated(argument, whole, _FEW_BITS) if way is _Series.ESTIMATED else None
         if not further and not is_series(whole):
             further = tried(argument, "limit", {"of": whole}) or squeezed(argument, whole)
+        if not further and way is _Series.CITED:
+            further = by_slopes(argument, whole)
         if further:
             argument = further
         elif further := tried(argument, "converges", {"of": whole, "name": name}):

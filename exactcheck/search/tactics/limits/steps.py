@@ -6,11 +6,26 @@ from itertools import islice
 from typing import Any
 
 from ....derived import elementary_part, is_range_sum
-from ....kernel import Goal, Json, Point, Rejected, Sort, Term, floor, rewrite, variable
+from ....kernel import (
+    ONE,
+    ZERO,
+    Goal,
+    Json,
+    Point,
+    Rejected,
+    Sort,
+    Term,
+    compare,
+    floor,
+    reals,
+    rewrite,
+    substitute,
+    variable,
+)
 from ...core import budget
-from ...core.argument import Argument
+from ...core.argument import Argument, Prover
 from ...core.context import Context, GaveUp
-from ...core.evidence import unused_name
+from ...core.evidence import above, as_written, unused_name
 from ...shared.numeric import Sample, truth_at
 from ...shared.points import simple_points
 from ...shared.sampling import scattered
@@ -20,10 +35,10 @@ from ..quantifiers.playing import as_statement, proof_of
 _LARGEST = 120
 
 
-def tried(argument: Argument, rule: str, fields: dict[str, Any]) -> Argument | None:
+def tried(argument: Argument, rule: str, fields: dict[str, Any], prover: Prover | None = None) -> Argument | None:
     """The argument with one more step, if the rule accepts it and its side goals are proved."""
     with suppress(Rejected, GaveUp):
-        return argument.then(rule, fields, _side).checked(since=argument)
+        return argument.then(rule, fields, prover or _side).checked(since=argument)
     return None
 
 
@@ -56,6 +71,29 @@ def at_index(term: Term, y: Term, n: Term) -> Term:
 def telescoping(argument: Argument, of: Term, n: Term, start: Term, by: Term, exactly: bool = False) -> Argument | None:
     fields = {"of": of, "name": n.name, "from": start, "by": by}
     return tried(argument, "tail", fields | ({"exactly": True} if exactly else {}))
+
+
+def by_integral_test(argument: Argument, of: Term, n: Term, start: Term, by: Term, step: Term) -> Argument | None:
+    """`telescoping`, for a tail b that falls at least at the rate of the step, all the way from n to n + 1."""
+
+    def between_indices(context: Context, goal: Goal) -> Json:
+        name = unused_name("h", goal.scope)
+        inner = Argument(context.whole().testing(None), goal).then("define", {"name": name, "as": ONE})
+        h = inner.goal.scope[name]
+        partly = compare("<=", h * step, by - substitute(by, {n.name: n + h}))
+        fields = {"shows": partly, "in": name, "slack": "increasing", "on": reals(ZERO, ONE, False, False)}
+        inner = inner.show(partly, lambda context, side: _grown(Argument(context, side), fields))
+        return inner.then("rewrite", {"terms": {h: ONE}}, _side).closed_by(_side)
+
+    with budget.share(budget.left() // 4):
+        return tried(argument, "tail", {"of": of, "name": n.name, "from": start, "by": by}, between_indices)
+    return None
+
+
+def _grown(argument: Argument, fields: dict[str, Any]) -> Json:
+    step = {"rule": "monotone", **{key: as_written(value, argument.goal.scope) for key, value in fields.items()}}
+    context = argument.context
+    return above(step, [_side(context, each) for each in context.search.driver.apply(argument.goal, step)])
 
 
 def samples_of(context: Context, goal: Goal, count: int) -> list[Sample]:

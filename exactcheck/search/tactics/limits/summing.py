@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from ....derived import PLAIN, canonical, elementary_part, library, limits_in, shifted
+from ....derived import PLAIN, canonical, elementary_part, limits_in, shifted
 from ....kernel import (
     INFINITY,
     ONE,
@@ -20,6 +20,7 @@ from ....kernel import (
     placeholder,
     read_term,
     substitute,
+    subterms,
     to_term,
 )
 from ...core.argument import Argument
@@ -34,19 +35,23 @@ _FARTHEST = 4  # by which the index of a known series is shifted
 
 
 class Known(NamedTuple):
-    """A lemma of the library on the sum of `term`, in i and x. Its terms hold x to the power `stride`·i."""
+    """A lemma of the library on the sum of `term`. Far out, its ratio to the one before is rate·x^stride/n^fall."""
 
     lemma: str
     term: str
+    rate: fmpq
     stride: int
+    fall: int
 
 
 _KNOWN = (
-    Known("exponential series", "x^n/factorial(n)", 1),
-    Known("logarithmic series", "x^n/n", 1),
-    Known("sine series", "(-1)^n*x^(2*n + 1)/factorial(2*n + 1)", 2),
-    Known("cosine series", "(-1)^n*x^(2*n)/factorial(2*n)", 2),
-    Known("arctangent series", "(-1)^n*x^(2*n + 1)/(2*n + 1)", 2),
+    Known("exponential series", "x^n/factorial(n)", fmpq(1), 1, 1),
+    Known("logarithmic series", "x^n/n", fmpq(1), 1, 0),
+    Known("sine series", "(-1)^n*x^(2*n + 1)/factorial(2*n + 1)", fmpq(-1, 4), 2, 2),
+    Known("cosine series", "(-1)^n*x^(2*n)/factorial(2*n)", fmpq(-1, 4), 2, 2),
+    Known("hyperbolic sine series", "x^(2*n + 1)/factorial(2*n + 1)", fmpq(1, 4), 2, 2),
+    Known("hyperbolic cosine series", "x^(2*n)/factorial(2*n)", fmpq(1, 4), 2, 2),
+    Known("arctangent series", "(-1)^n*x^(2*n + 1)/(2*n + 1)", fmpq(-1), 2, 0),
 )
 _ZETA = "zeta at even integers"
 
@@ -128,33 +133,48 @@ def _by_known_series(argument: Argument, letter: Term, term: Term, n: Term, firs
 
 def _candidates(goal: Goal, term: Term, n: Term) -> Iterator[tuple[str, dict[str, Term], Term]]:
     """The lemmas whose terms are, at some point, a rational function of n times the given ones."""
-    for lemma, text, stride in (each for each in _KNOWN if each.lemma in library.names()):
+    if (ratio := asked(goal, _leading_ratio, term, n)) is None:
+        return
+    first, second = (substitute(ratio, {n.name: number(k)}) for k in (1, 2))
+    for lemma, text, rate, stride, fall in _KNOWN:
         known = read_term(text, {"n": n, "x": (x := placeholder(term))}, "number").term
-        value = asked(goal, partial(_argument, stride), term, substitute(known, {x.name: ONE}), n)
-        if value is not None and value is not ZERO:
+        if canonical(second * 2**fall - first) is not ZERO or not _are_in_step(term, known, stride):
+            continue
+        if value := asked(goal, partial(_root, stride), first / rate):
             yield lemma, {"x": value}, substitute(known, {x.name: value})
-    for k in (1, 2, 3):
-        if (
-            asked(
-                goal,
-                lambda f, i, k=k: sympy.limit(f * i ** (2 * k), i, sympy.oo) if f.is_rational_function(i) else None,
-                term,
-                n,
-            )
-            is not None
-        ):
-            yield _ZETA, {"k": number(k)}, 1 / n ** (2 * k)
+    if ratio is ONE:
+        for k in (1, 2, 3):
+            if asked(goal, partial(_limit_times_power, 2 * k), term, n) is not None:
+                yield _ZETA, {"k": number(k)}, 1 / n ** (2 * k)
 
 
-def _argument(stride: int, term: Any, known: Any, n: Any) -> Any:
-    """The x whose power is the limit of the quotient of the two ratios of neighbouring terms."""
-    ratios = [sympy.hypersimp(each, n) for each in (term, known)]
-    if None in ratios:
+def _ratio(term: Any, n: Any) -> Any:
+    """Of neighbouring terms. Unlike sympy's `hypersimp`, it sees that exp(t·n) is geometric."""
+    ratio = sympy.powsimp(term.subs(n, n + 1) / term, combine="exp")
+    return sympy.cancel(sympy.combsimp(ratio.replace(sympy.exp, lambda power: sympy.exp(sympy.expand(power)))))
+
+
+def _leading_ratio(term: Any, n: Any) -> Any:
+    """The leading monomial in n of the ratio of neighbouring terms."""
+    if not (ratio := _ratio(term, n)).is_rational_function(n):
         return None
-    above, below = (sympy.Poly(each, n) for each in sympy.cancel(ratios[0] / ratios[1]).as_numer_denom())
-    if above.degree() != below.degree():
-        return None
-    return sympy.powdenest(sympy.factor(above.LC() / below.LC()) ** sympy.Rational(1, stride), force=True)
+    above, below = (sympy.Poly(each, n) for each in ratio.as_numer_denom())
+    return sympy.factor(above.LC() / below.LC()) * n ** (above.degree() - below.degree())
+
+
+def _are_in_step(term: Term, known: Term, stride: int) -> bool:
+    """Whether a shift of the index turns the known term's factorial into one of the other's."""
+    mine, theirs = ([x.args[0] for x in subterms(each) if x.op == "factorial"] for each in (term, known))
+    gaps = (canonical((a - b) / stride) for a in mine for b in theirs)
+    return not theirs or any(gap.is_whole for gap in gaps)
+
+
+def _root(stride: int, power: Any) -> Any:
+    return sympy.powdenest(sympy.factor(power) ** sympy.Rational(1, stride), force=True)
+
+
+def _limit_times_power(k: int, term: Any, n: Any) -> Any:
+    return sympy.limit(term * n**k, n, sympy.oo) if term.is_rational_function(n) else None
 
 
 def _as_multiple(goal: Goal, term: Term, known: Term, n: Term, k: int) -> tuple[Term, Term] | None:
@@ -175,7 +195,7 @@ def _by_ansatz(term: Any, known: Any, n: Any, mark: Any) -> Any:
     )
     if not quotient.is_polynomial(n):
         return None
-    a, b = sympy.cancel(sympy.hypersimp(known, n)).as_numer_denom()
+    a, b = _ratio(known, n).as_numer_denom()
     c, *coefficients = sympy.symbols(f"c:{max(sympy.degree(quotient, n), 0) + 1}")
     q = sympy.Add(*(each * n**j for j, each in enumerate(coefficients)))
     equations = sympy.Poly(quotient - c - b.subs(n, n - 1) * q + a * q.subs(n, n + 1), n).coeffs()

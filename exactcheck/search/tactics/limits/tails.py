@@ -16,6 +16,7 @@ from ....derived import (
     elementary_part,
     increment,
     is_range_sum,
+    is_rational,
     shifted,
     tendency,
     tending,
@@ -29,10 +30,12 @@ from ....kernel import (
     ONE,
     ZERO,
     Goal,
+    NotSmooth,
     Sort,
     Term,
     add,
     call,
+    differentiate,
     disjoin,
     flattened,
     floor,
@@ -54,7 +57,7 @@ from ..quantifiers.prefix import is_testable
 from ..quantifiers.solving import solutions
 from ..sums.closed import asked, simplified
 from ..sums.integrals import antiderivative
-from .steps import at_index, new_index, samples_of, telescoping
+from .steps import at_index, by_integral_test, new_index, samples_of, telescoping
 
 _SAMPLES, _LATER, _PLACES = 16, (0, 1, 2, 4, 10), (0, 1, 2, 5, 20, 100)
 _FAR = fmpq(10) ** 60
@@ -91,7 +94,7 @@ def bounded(argument: Argument, letters: Sequence[Term]) -> Argument:
                 for pair in tail.candidates(failure, value, sign)
                 if tail.holds(*pair) and suffices(tail.total(*pair))
             )
-            proved = (telescoping(argument, sign * of, n, *pair) for pair in islice(fitting, _MOST_TRIES))
+            proved = (tail.proved(argument, sign * of, *pair) for pair in islice(fitting, _MOST_TRIES))
             argument = next(filter(None, proved), argument)
     return argument
 
@@ -137,8 +140,25 @@ class _Tail:
         return substitute(term, {self.n.name: index})
 
     def holds(self, start: Term, tail: Term) -> bool:
-        slack = tail - shifted(tail, self.n) - self.step
-        return not any(sign_at(self.at(slack, start + k), sample) < 0 for k in _PLACES for sample in self.samples)
+        return self._is_never_negative(tail - shifted(tail, self.n) - self.step, start)
+
+    def proved(self, argument: Argument, of: Term, start: Term, tail: Term) -> Argument | None:
+        """The difference of a rational tail is a matter of algebra. That of any other is best bounded by its slope."""
+        is_integral = not is_rational(tail) and self._falls_throughout(start, tail)
+        found = by_integral_test(argument, of, self.n, start, tail, self.step) if is_integral else None
+        return found or telescoping(argument, of, self.n, start, tail)
+
+    def _falls_throughout(self, start: Term, tail: Term) -> bool:
+        n, x = self.n, placeholder(tail)
+        try:
+            slope = differentiate(self.at(tail, x), x)[0]
+        except NotSmooth:
+            return False
+        slacks = (-substitute(slope, {x.name: n + h}) - self.step for h in (ZERO + fmpq(1, 99), ZERO + fmpq(98, 99)))
+        return all(self._is_never_negative(each, start) for each in slacks)
+
+    def _is_never_negative(self, term: Term, start: Term) -> bool:
+        return not any(sign_at(self.at(term, start + k), sample) < 0 for k in _PLACES for sample in self.samples)
 
     def total(self, start: Term, tail: Term) -> Term:
         return self.at(self.u + tail, start)
