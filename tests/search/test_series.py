@@ -29,6 +29,10 @@ TWINS = [
     ("forall x in (-1, 1): sum(x^(2*k)/k for k in 1..inf) == -log(1 @ x^2)", "-", "+"),
     ("sum((-1)^k/(2*k + 1) for k in 0..inf) == @/4", "pi", "3.1416"),
     ("forall c in (0, inf): sum(exp(-c*t^2) for t in @..inf) <= sqrt(pi/c)/2", "1", "0"),
+    ("forall a in (0, inf), L in (0, inf) where a*L @ 2: limit((1 - a*L)^k for k in 0..inf to inf) == 0", "<", "<="),
+    ("forall l in reals, b in (0, inf) where abs(l) @ 1/b: sum((l*b)^k for k in 0..inf) == 1/(1 - l*b)", "<", "<="),
+    ("limit(sum(1/k for k in n + 1..2*n) for n in 1..inf to inf) == @", "log(2)", "0"),
+    ("limit(n*integral(x^n for x in [0, 1]) for n in 1..inf to inf) == @", "1", "0"),
     ("sum(1/i^2 for i in 1..inf) == pi^2/@", "6", "6.000001"),
     ("sum(1/i^2 for i in 1..10^9) < @", "1.645", "1.644934065"),
 ]

@@ -26,6 +26,7 @@ from ...core.context import Context, Counterexample, GaveUp, Tactic, name_of
 from ...core.evidence import above, unused_name, written
 from ..logic import by_alternatives
 from ..quantifiers.playing import afresh
+from .bases import with_named_base
 from .refuting import offer_proved, refute_at_samples, rough_truth
 from .slopes import by_slopes
 from .squeezing import squeezed
@@ -75,6 +76,8 @@ def _routes(goal: Goal, wholes: Sequence[Term]) -> Iterator[Tactic]:
     is_closed, has_series = not goal.variables, any(map(is_series, wholes))
     if is_closed:
         yield partial(_by_digits, (_FEW_BITS,))
+    else:
+        yield with_named_base
     if has_series and len({frozenset(limits_in(each)) for each in comparisons}) > 1:
         yield _by_parts
     if not comparisons or comparisons[-1].op != "!=":

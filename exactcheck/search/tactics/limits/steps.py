@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from ....derived import elementary_part, is_range_sum
+from ....derived import elementary_part, is_range_sum, tending
 from ....kernel import (
     ONE,
     ZERO,
@@ -17,6 +17,7 @@ from ....kernel import (
     Term,
     compare,
     floor,
+    placeholder,
     reals,
     rewrite,
     substitute,
@@ -38,11 +39,11 @@ _LARGEST = 120
 def tried(argument: Argument, rule: str, fields: dict[str, Any], prover: Prover | None = None) -> Argument | None:
     """The argument with one more step, if the rule accepts it and its side goals are proved."""
     with suppress(Rejected, GaveUp):
-        return argument.then(rule, fields, prover or _side).checked(since=argument)
+        return argument.then(rule, fields, prover or side_proof).checked(since=argument)
     return None
 
 
-def _side(context: Context, goal: Goal) -> Json:
+def side_proof(context: Context, goal: Goal) -> Json:
     with budget.share(budget.left() // 2):
         if proof := context.by(goal, {"rule": "combine"}) or proof_of(context, goal):
             return proof
@@ -57,7 +58,11 @@ def with_facts(argument: Argument, facts: Sequence[Term]) -> Argument:
 
 
 def is_series(whole: Term) -> bool:
-    return whole.op == "limit" and is_range_sum(whole.args[2])
+    """Just one end of its sum moves."""
+    if whole.op != "limit" or not is_range_sum(total := whole.args[2]):
+        return False
+    lo, hi, body = (whole.args[0].name in part.free for part in (*total.args[1].args, total.args[2]))
+    return lo != hi and not body
 
 
 def new_index(goal: Goal) -> Term:
@@ -70,7 +75,19 @@ def at_index(term: Term, y: Term, n: Term) -> Term:
 
 def telescoping(argument: Argument, of: Term, n: Term, start: Term, by: Term, exactly: bool = False) -> Argument | None:
     fields = {"of": of, "name": n.name, "from": start, "by": by}
-    return tried(argument, "tail", fields | ({"exactly": True} if exactly else {}))
+    return tried(argument, "tail", fields | ({"exactly": True} if exactly else {}), _termwise(argument, side_proof))
+
+
+def _termwise(argument: Argument, prover: Prover) -> Prover:
+    """For a side goal on the terms of a series. What is said of the sums' names only distracts there."""
+    y = placeholder(argument.goal.formula)
+    letters = {name for fact in argument.goal.facts if (pair := tending(fact, y)) for name in pair[1].free}
+
+    def without_letters(context: Context, goal: Goal) -> Json:
+        facts = [fact for fact in goal.facts if fact.free.isdisjoint(letters) or fact is goal.facts[-1]]
+        return with_facts(Argument(context, goal), facts).closed_by(prover)
+
+    return without_letters
 
 
 def by_integral_test(argument: Argument, of: Term, n: Term, start: Term, by: Term, step: Term) -> Argument | None:
@@ -83,17 +100,19 @@ def by_integral_test(argument: Argument, of: Term, n: Term, start: Term, by: Ter
         partly = compare("<=", h * step, by - substitute(by, {n.name: n + h}))
         fields = {"shows": partly, "in": name, "slack": "increasing", "on": reals(ZERO, ONE, False, False)}
         inner = inner.show(partly, lambda context, side: _grown(Argument(context, side), fields))
-        return inner.then("rewrite", {"terms": {h: ONE}}, _side).closed_by(_side)
+        return inner.then("rewrite", {"terms": {h: ONE}}, side_proof).closed_by(side_proof)
 
     with budget.share(budget.left() // 4):
-        return tried(argument, "tail", {"of": of, "name": n.name, "from": start, "by": by}, between_indices)
+        return tried(
+            argument, "tail", {"of": of, "name": n.name, "from": start, "by": by}, _termwise(argument, between_indices)
+        )
     return None
 
 
 def _grown(argument: Argument, fields: dict[str, Any]) -> Json:
     step = {"rule": "monotone", **{key: as_written(value, argument.goal.scope) for key, value in fields.items()}}
     context = argument.context
-    return above(step, [_side(context, each) for each in context.search.driver.apply(argument.goal, step)])
+    return above(step, [side_proof(context, each) for each in context.search.driver.apply(argument.goal, step)])
 
 
 def samples_of(context: Context, goal: Goal, count: int) -> list[Sample]:
