@@ -56,7 +56,7 @@ def test_twins_get_opposite_verdicts(twins):
 
 
 def test_no_forged_expanded_proof_is_accepted():
-    outcomes = run(expanded.trial, range(60))
+    outcomes = run(expanded.trial, range(90))
     assert outcomes["wrong verdict: rejected at its goals"] > 10 and outcomes["wrong verdict: rejected on the way"] > 10
 
 

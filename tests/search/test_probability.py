@@ -28,6 +28,25 @@ def test_a_course_on_concentration(claim):
         ("Pr(T[1] < T[2] for T ~ uniform(hyperedges(5, 3))) == {}", "1/2", "2/5"),
         ("forall n in 1..inf, t in [0, 1]: Pr(max(x) <= t for x ~ uniform(0, 1)^n) == t^{}", "n", "1"),
         ("forall n in 2..inf, p in (0, 1]: Pr(x[1] == 1 for x ~ bernoulli(p)^n if x[{}] == 1) == p", "2", "1"),
+        ("forall n in 1..inf, p in [0, 1], z > 0: E(z^sum(x) for x ~ bernoulli(p)^n) == (1 - p + p*z)^{}", "n", "1"),
+        # The variance is a sum; the parameter has a pole at p = 0, and is negative below the mean.
+        (
+            "forall d in 1..inf, w in reals^d where norm(w) == 1: Pr(abs(dot(w, x)) <= 1 for x ~ G^d) <= {}",
+            "0.7",
+            "0.6",
+        ),
+        (
+            "forall n in 1..inf, p in [0, 1], k in 1..n: Pr(sum(x) >= k for x ~ bernoulli(p)^n) <= ({}*n*p/k)^k",
+            "e",
+            "0.9",
+        ),
+        ("forall n in 1..inf, X in reals^(n, n): E(norm(s @ X) for s ~ S^n) <= frobenius(X)/{}", "1", "1.1"),
+        (
+            "forall n in 1..inf, t >= 0: Pr(max(W[i, j] for i in 1..n for j in 1..n) >= t for W ~ G^(n, n))"
+            " <= {}*exp(-t^2/2)",
+            "n^2",
+            "1/3",
+        ),
         # Independence belongs to draws, and not to events.
         ("forall p in [0, 1]: Pr(x == 1 and {} == 1 for x ~ bernoulli(p) for y ~ bernoulli(p)) == p^2", "y", "x"),
         ("forall n in 1..inf, i in 1..n, j in 1..n where {}: E(x[i]*x[j] for x ~ G^n) == 0", "i != j", "i <= j"),

@@ -21,6 +21,7 @@ from ...kernel import (
     instance,
     integers,
     integral,
+    law,
     member,
     mul,
     negate,
@@ -94,13 +95,22 @@ def _in_one_draw(term: Term, x: Term, i: Term, t: Term) -> Term | None:
 
 def by_factors(whole: Term) -> Theorem | None:
     x, measure, body = whole.args
+    if measure.op != "draws":
+        return None
     is_union = body.op == "if" and body.args[1:] == (ONE, ZERO) and body.args[0].op == "any"
     if is_union and _as_product(integral(x, measure, indicator(negate(body.args[0])))):
         return _complement(whole)
+    if body.op == "pow" and _is_base(body.args[0], x) and _is_total(body.args[1], whole):
+        return with_args(whole, law("power by exp", body.args))
     if (found := _as_product(whole)) is None:
         return None
     first = with_args(whole, found[0])
     return chain(first, value_in(found[1], first.value))
+
+
+def _is_base(term: Term, x: Term) -> bool:
+    """Whether it is fixed, and may be assumed to be positive."""
+    return term.data > 0 if term.op == "number" else term.op == "var" and term is not x
 
 
 def finite_by_factors(formula: Term) -> Theorem:

@@ -139,9 +139,10 @@ def _as_abs(term: Term) -> Rewrite | None:
 
 def _signs_of_radicands(term: Term) -> Iterator[Theorem]:
     for part in subterms(term, _is_arithmetic):
-        if part.op == "pow" and part.args[1] is HALF and part.args[0].op != "number":
+        if part.op == "pow" and part.args[1] in (HALF, -HALF) and part.args[0].op != "number":
             with suppress(Rejected):
                 yield enclose(compare("<=", ZERO, part.args[0]), (), 64)
+                yield enclose(compare("<=", ZERO, 1 / part.args[0]), (), 64)
 
 
 def monomials(body: Term, x: Term) -> dict[Term, Term]:

@@ -36,9 +36,10 @@ class Estimate(NamedTuple):
 
     value: Term
     steps: Steps = lambda argument: argument
+    signs: tuple[Term, ...] = ()  # parameters that the steps take not to be negative
 
     def then(self, other: "Estimate") -> "Estimate":
-        return Estimate(other.value, lambda argument: other.steps(self.steps(argument)))
+        return Estimate(other.value, lambda argument: other.steps(self.steps(argument)), (*self.signs, *other.signs))
 
     def prove(self, context: Context, goal: Goal) -> Json:
         """For the goal that denies it."""
@@ -46,7 +47,7 @@ class Estimate(NamedTuple):
 
     def stated(self, term: Term, side: int) -> "Estimate":
         """With only the comparison itself left as a fact."""
-        return Estimate(self.value, lambda argument: argument.have(bounded(term, side, self.value), self.prove))
+        return self._replace(steps=lambda argument: argument.have(bounded(term, side, self.value), self.prove))
 
 
 def direction(term: Term, part: Term) -> int:

@@ -45,7 +45,7 @@ def as_union(event: Term, x: Term) -> Term | None:
             return of(args[0]) + of(-args[0])
         if (op, place) in (("max", 1), ("min", 0)):
             return add(*map(of, args))
-        if (op, place) in (("greatest", 1), ("least", 0)) and args[3] is TRUE:
+        if (op, place) in (("greatest", 1), ("least", 0)):
             return bind("sum", *args[:2], of(args[2]))
     return None
 

@@ -1,12 +1,15 @@
 """The way into goals with expectations: their definedness, their exact values, and then bounds."""
 
 from contextlib import suppress
+from functools import partial
 
 from ....derived import abstracted, canonical, has_expectation, is_about_integrability, unroll
 from ....kernel import (
     COMPARISONS,
     HALF,
+    MINUS_ONE,
     ZERO,
+    Evaluator,
     Goal,
     Json,
     Rejected,
@@ -16,9 +19,12 @@ from ....kernel import (
     body_at,
     compare,
     conjoin,
+    in_order,
     negate,
+    precision,
     subterms,
     variable,
+    variables,
 )
 from ...core import budget
 from ...core.argument import Argument
@@ -69,10 +75,10 @@ def _proved(context: Context, goal: Goal, fact: Term) -> Json | None:
     if fact.op not in COMPARISONS or is_about_integrability(negate(fact)):
         return None
     if threshold := _threshold(fact):
-        argument = Argument(context, goal).have(compare("<=", 0, threshold), elementary)
-        argument = argument.then("define", {"name": unused_name("u", goal.scope), "as": threshold, "replacing": True})
-        last = next(each for each in argument.goal.facts[::-1] if has_expectation(each))
-        return argument.closed_by(lambda context, rest: context.prove_from(rest, [*rest.without(last).facts, last]))
+        return _named(Argument(context, goal), threshold)
+    if total := _parameter((normal := by_laws(fact)).value):
+        with suppress(GaveUp, Rejected), budget.share(budget.left() * 0.5):
+            return _named(normal.steps(Argument(context, goal)), total)
     methods = (_exactly, _together, _by_bounds) if _is_easy(fact) else (_by_bounds, _together, _exactly)
     for method in methods:
         with suppress(GaveUp, Rejected), budget.share(budget.left() * 0.7):
@@ -98,12 +104,61 @@ def _is_easy(fact: Term) -> bool:
 
 
 def _concluded(context: Context, goal: Goal, fact: Term, estimate: Estimate) -> Json | None:
-    """The estimate is of the amount by which the fact holds. What is left is likelier to fail, and goes first."""
-    left = negate(compare(fact.op, ZERO, estimate.value))
-    if not is_plausible(context, goal, left):
-        return None
-    argument = Argument(context, goal).show(left, elementary)
-    return estimate.steps(argument).closed_by(arithmetic)
+    """The estimate is of the amount by which the fact holds. What is left is likelier to fail, and goes first.
+
+    Two cases are set aside: where a parameter of the estimate has a pole, and where it is negative.
+    """
+    argument, left = Argument(context, goal), negate(compare(fact.op, ZERO, estimate.value))
+    for x in _poles(goal, estimate):
+        argument = argument.have(compare("<", 0, x), partial(_at_zero, x))
+    for sign in (compare("<=", 0, s) for s in estimate.signs):
+        if not is_plausible(context, argument.goal, sign):
+            crude = next(bounds(context, goal, fact.args[1] - fact.args[0], 1, "range"))
+            is_enough = negate(compare(fact.op, ZERO, crude.value))
+            if not is_plausible(context, argument.goal.given(negate(sign)), is_enough):
+                return None
+            argument = argument.have(sign, partial(_by_estimate, is_enough, crude))
+    return _by_estimate(left, estimate, context, argument) if is_plausible(context, argument.goal, left) else None
+
+
+def _by_estimate(left: Term, estimate: Estimate, context: Context, start: Goal | Argument) -> Json:
+    argument = Argument(context, start) if isinstance(start, Goal) else start
+    return estimate.steps(argument.show(left, elementary)).closed_by(arithmetic)
+
+
+def _poles(goal: Goal, estimate: Estimate) -> list[Term]:
+    """The variables that may be 0, but no less, and by which a parameter divides."""
+    powers = (part for s in estimate.signs for part in subterms(s) if part.op == "pow" and part.args[1] is MINUS_ONE)
+    divisors = in_order({each.args[0] for each in powers})
+    return [x for x in divisors if x.op == "var" and compare("<=", 0, x) in goal.facts]
+
+
+def _at_zero(x: Term, context: Context, goal: Goal) -> Json:
+    argument = Argument(context, goal).then("rewrite", {"terms": {x: ZERO}}, arithmetic)
+    return argument.closed_by(_with_expectation_last)
+
+
+def _with_expectation_last(context: Context, goal: Goal) -> Json:
+    last = [*filter(has_expectation, goal.facts)][-1:]
+    return context.prove_from(goal, [*(each for each in goal.facts if each not in last), *last])
+
+
+def _parameter(fact: Term) -> Term | None:
+    """A sum that a law holds, as the variance of a linear form does."""
+    laws = (part.args[1] for part in outermost(fact) if part.op == "integral")
+    return next((part for law in laws for part in subterms(law) if part.op == "sum" and part.free <= fact.free), None)
+
+
+def _named(argument: Argument, term: Term) -> Json:
+    """With a variable in the term's place, of which its sign is known if that is plain."""
+    with precision(64):
+        is_signed = Evaluator().bounds(term).nonnegative or term.op == "pow"
+    argument = argument.have(compare("<=", 0, term), elementary) if is_signed else argument
+    argument = argument.then("define", {"name": unused_name("u", argument.goal.scope), "as": term, "replacing": True})
+    vectors, (_, *others) = {x.name for x in variables(term) if x.rank}, argument.goal.facts
+    if vectors and all(vectors.isdisjoint(fact.free) for fact in others):
+        argument = argument.then("keep", {"facts": list(range(2, len(others) + 2))})
+    return argument.closed_by(_with_expectation_last)
 
 
 def _exactly(context: Context, goal: Goal, fact: Term) -> Json | None:
@@ -127,12 +182,13 @@ def _by_bounds(context: Context, goal: Goal, fact: Term) -> Json | None:
     known = conjoin(*filter(is_elementary, goal.facts), abstracted(fact, dict.fromkeys(outermost(fact), _SOME)))
     methods = EXPONENTIAL if holds(known, "exp") or holds(known, "log") else POLYNOMIAL
     for method in methods if fact.op in ("<", "<=") else ():
-        for estimate in bounds(context, goal, fact.args[1] - fact.args[0], 1, method):
-            if estimate.value not in tried and not runs_through_outcomes(estimate.value):
-                tried.add(estimate.value)
-                with suppress(GaveUp, Rejected), budget.share(budget.left() * 0.6):
-                    if proof := _concluded(context, goal, fact, estimate):
-                        return proof
+        with suppress(GaveUp, Rejected):
+            for estimate in bounds(context, goal, fact.args[1] - fact.args[0], 1, method):
+                if estimate.value not in tried and not runs_through_outcomes(estimate.value):
+                    tried.add(estimate.value)
+                    with suppress(GaveUp, Rejected), budget.share(budget.left() * 0.6):
+                        if proof := _concluded(context, goal, fact, estimate):
+                            return proof
     return None
 
 

@@ -44,7 +44,7 @@ def by_chernoff(context: Context, goal: Goal, whole: Term, style: str) -> Iterat
     def at(goal: Goal, s: Term) -> Estimate | None:
         above = pointwise(goal, whole, 1, x, E ** (s * excess), by_lemma("chernoff", s=s, y=excess))
         rest = of_exponential(context, goal, above.value, style)
-        return rest and above.then(rest)
+        return rest and above.then(rest)._replace(signs=(s,))
 
     if (general := at(goal.declare(s, domains.reals(ZERO, ONE / 1000)), s)) and general.value.op == "exp":
         yield from filter(None, (at(goal, best) for best in minimisers(goal, general.value.args[0], s)))
