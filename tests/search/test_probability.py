@@ -47,6 +47,12 @@ def test_a_course_on_concentration(claim):
             "n^2",
             "1/3",
         ),
+        ("forall n in 1..inf, t >= 0: Pr(dot(x, y) >= t for x ~ S^n for y ~ S^n) <= exp(-t^2/({}*n))", "2", "1"),
+        (
+            "forall d in 1..inf, w in reals^d, t > 0 where norm(w) <= 1: Pr(w @ x >= t for x ~ G^d) <= exp(-t^2/{})",
+            "2",
+            "1",
+        ),
         # Independence belongs to draws, and not to events.
         ("forall p in [0, 1]: Pr(x == 1 and {} == 1 for x ~ bernoulli(p) for y ~ bernoulli(p)) == p^2", "y", "x"),
         ("forall n in 1..inf, i in 1..n, j in 1..n where {}: E(x[i]*x[j] for x ~ G^n) == 0", "i != j", "i <= j"),

@@ -8,11 +8,11 @@ from ....derived import abstracted, has_expectation
 from ....kernel import Evaluator, Goal, Term, body_at, fmpq, indicator, negate, number, precision, subterms
 from ...core.context import Context
 from .estimates import Estimate, at_member, by_laws, direction, exactly, in_place, outermost, pointwise
-from .events import as_union, event_of
+from .events import event_of
 from .generating import STYLES, of_exponential
 from .jensen import by_jensen
 from .provers import at_a_point
-from .tails import by_chernoff, by_moments
+from .tails import by_chernoff, by_moments, by_union
 
 EXPONENTIAL = (*STYLES[:2], "exact", *STYLES[2:], "moments", "range")  # the methods, where the bound is of that kind
 POLYNOMIAL = ("exact", "moments", *STYLES, "range")
@@ -48,6 +48,14 @@ def _of_part(context: Context, goal: Goal, whole: Term, side: int, method: str) 
 
     if method == "exact" and has_expectation(body) and (exact := exactly(context, goal, whole)):
         yield exact
+    is_tail = side > 0 and whole.op == "integral" and (event or (body.op == "integral" and method in STYLES))
+    if is_tail and (method != "moments" or not _is_two_sided(event)) and method != "range":
+        if union := by_union(goal, whole):
+            yield from (union.then(rest) for rest in bounds(context, goal, union.value, side, method))
+        elif method in STYLES:
+            yield from by_chernoff(context, goal, whole, method)
+        if event and (union or method in STYLES):
+            return
     if has_expectation(body):
         for found in bounds(context, inner, body, side, method) if whole.op != "prod" else ():
             first = pointwise(goal, whole, side, x, found.value, found.prove)
@@ -61,12 +69,8 @@ def _of_part(context: Context, goal: Goal, whole: Term, side: int, method: str) 
         return
     if event and side < 0:
         yield from through(1 - indicator(negate(event)), 0)
-    elif event and (union := as_union(event, x)) and (method != "moments" or not _is_two_sided(event)):
-        yield from through(union)
     elif event and method == "moments":
         yield from by_moments(context, goal, whole)
-    elif event and method in STYLES:
-        yield from by_chernoff(context, goal, whole, method)
     elif not event and (apart := by_laws(whole, "linearity")).value is not whole:
         yield from (apart.then(rest) for rest in bounds(context, goal, apart.value, side, method))
     elif not event and side > 0 and method in STYLES and body.op in ("exp", "mul", "pow") and _is_exponential(body):
@@ -89,8 +93,8 @@ def holds(term: Term, op: str) -> bool:
     return any(part.op == op for part in subterms(term))
 
 
-def _is_two_sided(event: Term) -> bool:
-    return any(side.op == "abs" for side in event.args)
+def _is_two_sided(event: Term | None) -> bool:
+    return event is not None and any(side.op == "abs" for side in event.args)
 
 
 def _is_exponential(term: Term) -> bool:

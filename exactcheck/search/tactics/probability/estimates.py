@@ -7,6 +7,8 @@ from ....derived import METHODS, Expectations, abstracted, has_expectation, mono
 from ....kernel import (
     BINDERS,
     ONE,
+    TRUE,
+    Evaluator,
     Goal,
     Json,
     Sort,
@@ -17,6 +19,7 @@ from ....kernel import (
     domains,
     member,
     new_variable,
+    precision,
     subterms,
     variable,
 )
@@ -82,6 +85,18 @@ def outermost(term: Term) -> list[Term]:
     """The expectations, and the comprehensions that hold some."""
     parts = subterms(term, lambda part: part.op not in BINDERS)
     return [part for part in parts if part.op in ("integral", "sum", "prod") and has_expectation(part)]
+
+
+def parameter_of(term: Term) -> Term | None:
+    """A sum that a law holds, as the variance of a linear form does."""
+    laws = (part.args[1] for part in outermost(term) if part.op == "integral")
+    return next((part for law in laws for part in subterms(law) if part.op == "sum" and part.free <= term.free), None)
+
+
+def plain_sign(term: Term, name: Term) -> Term:
+    """That `name` is not negative, if the term plainly is not."""
+    with precision(64):
+        return compare("<=", 0, name) if Evaluator().bounds(term).nonnegative else TRUE
 
 
 def at_member(goal: Goal, whole: Term) -> tuple[Goal, Term]:

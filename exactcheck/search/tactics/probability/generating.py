@@ -5,8 +5,9 @@ from contextlib import suppress
 from functools import reduce
 from operator import or_
 
-from ....derived import abstracted, canonical, distributed
+from ....derived import abstracted, canonical, distributed, has_expectation
 from ....kernel import (
+    BINDERS,
     INFINITY,
     MINUS_INFINITY,
     ONE,
@@ -180,13 +181,24 @@ def cancelled(term: Term) -> Term:
 
 
 def minimisers(goal: Goal, exponent: Term, s: Term) -> Iterator[Term]:
-    """Values of s at which the exponent is small: Newton's step from 0, and the roots of the slope."""
+    """Values of s at which the exponent is small: Newton's step from 0, and the roots of the slope.
+
+    If it is a parabola, so is that of the claimed bound, which has the same slope at 0 but may be less deep.
+    """
     with suppress(NotSmooth):
         slope, curvature = (differentiate(exponent, s, order)[0] for order in (1, 2))
         first, second = (canonical(substitute(each, {s.name: ZERO})) for each in (slope, curvature))
         yield (newton := cancelled(-first / second))
         if s.name not in canonical(curvature).free:
+            if (claimed := _claimed_exponent(goal)) and (guess := cancelled(2 * claimed / first)) is not newton:
+                yield guess
             return
         if root := Bridge(goal).ask(lambda f, x: sympy.simplify(next(iter(sympy.solve(f, x)), None)), slope, s):
             yield cancelled(root)
         yield newton / 2
+
+
+def _claimed_exponent(goal: Goal) -> Term | None:
+    facts = filter(has_expectation, goal.facts)
+    parts = (part for fact in facts for part in subterms(fact, lambda part: part.op not in BINDERS))
+    return next((part.args[0] for part in parts if part.op == "exp" and part.free), None)

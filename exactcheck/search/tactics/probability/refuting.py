@@ -6,13 +6,30 @@ from copy import copy
 from itertools import chain, islice
 
 from ....derived import METHODS, Expectations, abstracted, decide, has_expectation, is_about_integrability, unroll
-from ....kernel import Goal, Point, Rejected, Statement, Term, Value, conjoin, conjuncts, implies, negate, substitute
+from ....kernel import (
+    Goal,
+    Point,
+    Rejected,
+    Sort,
+    Statement,
+    Term,
+    Value,
+    conjoin,
+    conjuncts,
+    implies,
+    negate,
+    reals,
+    rewrite,
+    substitute,
+    variable,
+)
 from ...core import budget
 from ...core.context import Context, Counterexample, GaveUp
+from ...core.evidence import unused_name
 from ...shared.falsifier import Falsifier
 from ...shared.points import simple_points
 from ...shared.shrinking import shrunk
-from .estimates import exactly, outermost
+from .estimates import by_laws, exactly, outermost, parameter_of, plain_sign
 
 _STEPS, _DRAWS, _MOST_POINTS, _MOST_TRIED = 400_000, 40, 30, 2
 
@@ -53,7 +70,9 @@ def look_for_failure(context: Context, rounds: int) -> None:
     chances = (part for part in conjuncts(target.body.defined) if part.op == "<" and not is_about_integrability(part))
     claim = conjoin(*chances, target.body.term)
     with budget.share(_STEPS * rounds), suppress(Rejected):
-        form = _evaluable(context, target.region().given(target.where.term), claim)
+        form = claim
+        with budget.share(_STEPS * rounds * 0.7):
+            form = _evaluable(context, target.region().given(target.where.term), claim)
         statement = _with_body(target, form)
         for point in islice(_failures(statement, rounds), 1) if not has_expectation(form) else ():
             _confirm(context, target, shrunk(point, lambda at: decide(statement.fails_at(at), most_bits=256)))
@@ -75,5 +94,11 @@ def _confirm(context: Context, target: Statement, point: Point) -> None:
 
 def _evaluable(context: Context, goal: Goal, formula: Term) -> Term:
     """With closed forms where there are some, and else sums over all outcomes."""
+    if total := parameter_of(normal := by_laws(formula).value):
+        u = variable(unused_name("u", goal.scope), Sort.REAL)
+        scalars = Goal(tuple(x for x in goal.variables if not x.term.rank)).declare(u, reals())
+        scalars = scalars.given(*(fact for fact in goal.facts if not fact.height), plain_sign(total, u))
+        general = rewrite(normal, lambda part: u if part is total else part)
+        return substitute(_evaluable(context, scalars, general), {u.name: total})
     values = {part: found.value for part in outermost(formula) if (found := exactly(context, goal, part))}
     return Expectations(METHODS["counting"])(abstracted(formula, values)).value

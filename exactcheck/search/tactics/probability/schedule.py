@@ -9,7 +9,6 @@ from ....kernel import (
     HALF,
     MINUS_ONE,
     ZERO,
-    Evaluator,
     Goal,
     Json,
     Rejected,
@@ -21,7 +20,6 @@ from ....kernel import (
     conjoin,
     in_order,
     negate,
-    precision,
     subterms,
     variable,
     variables,
@@ -32,7 +30,7 @@ from ...core.context import Context, GaveUp
 from ...core.evidence import unused_name, written
 from ..logic import by_alternatives
 from .bounds import EXPONENTIAL, POLYNOMIAL, bounds, holds, runs_through_outcomes
-from .estimates import Estimate, at_member, by_laws, exactly, outermost, pointwise
+from .estimates import Estimate, at_member, by_laws, exactly, outermost, parameter_of, plain_sign, pointwise
 from .provers import arithmetic, at_a_point, elementary, is_elementary
 from .refuting import is_plausible, look_for_failure
 
@@ -76,10 +74,8 @@ def _proved(context: Context, goal: Goal, fact: Term) -> Json | None:
         return None
     if threshold := _threshold(fact):
         return _named(Argument(context, goal), threshold)
-    if total := _parameter((normal := by_laws(fact)).value):
-        with suppress(GaveUp, Rejected), budget.share(budget.left() * 0.5):
-            return _named(normal.steps(Argument(context, goal)), total)
-    methods = (_exactly, _together, _by_bounds) if _is_easy(fact) else (_by_bounds, _together, _exactly)
+    exact = (_by_parameter, _exactly)
+    methods = (*exact, _together, _by_bounds) if _is_easy(fact) else (_by_bounds, _together, *exact)
     for method in methods:
         with suppress(GaveUp, Rejected), budget.share(budget.left() * 0.7):
             if proof := method(context, goal, fact):
@@ -123,7 +119,7 @@ def _concluded(context: Context, goal: Goal, fact: Term, estimate: Estimate) -> 
 
 def _by_estimate(left: Term, estimate: Estimate, context: Context, start: Goal | Argument) -> Json:
     argument = Argument(context, start) if isinstance(start, Goal) else start
-    return estimate.steps(argument.show(left, elementary)).closed_by(arithmetic)
+    return estimate.steps(argument.show(left, at_a_point if left.height else elementary)).closed_by(arithmetic)
 
 
 def _poles(goal: Goal, estimate: Estimate) -> list[Term]:
@@ -143,17 +139,14 @@ def _with_expectation_last(context: Context, goal: Goal) -> Json:
     return context.prove_from(goal, [*(each for each in goal.facts if each not in last), *last])
 
 
-def _parameter(fact: Term) -> Term | None:
-    """A sum that a law holds, as the variance of a linear form does."""
-    laws = (part.args[1] for part in outermost(fact) if part.op == "integral")
-    return next((part for law in laws for part in subterms(law) if part.op == "sum" and part.free <= fact.free), None)
+def _by_parameter(context: Context, goal: Goal, fact: Term) -> Json | None:
+    total = parameter_of((normal := by_laws(fact)).value)
+    return total and _named(normal.steps(Argument(context, goal)), total)
 
 
 def _named(argument: Argument, term: Term) -> Json:
     """With a variable in the term's place, of which its sign is known if that is plain."""
-    with precision(64):
-        is_signed = Evaluator().bounds(term).nonnegative or term.op == "pow"
-    argument = argument.have(compare("<=", 0, term), elementary) if is_signed else argument
+    argument = argument.have(plain_sign(term, term), elementary)
     argument = argument.then("define", {"name": unused_name("u", argument.goal.scope), "as": term, "replacing": True})
     vectors, (_, *others) = {x.name for x in variables(term) if x.rank}, argument.goal.facts
     if vectors and all(vectors.isdisjoint(fact.free) for fact in others):

@@ -3,7 +3,7 @@
 Each puts a function above the event's indicator, and takes its expectation.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ....kernel import (
     HALF,
@@ -14,16 +14,19 @@ from ....kernel import (
     Sort,
     Term,
     bind,
+    body_at,
     call,
     domains,
     variable,
 )
 from ...core.context import Context
 from ...core.evidence import unused_name
-from .estimates import Estimate, at_member, exactly, pointwise
-from .events import event_of
+from .estimates import Estimate, at_member, by_laws, exactly, pointwise
+from .events import as_union, event_of
 from .generating import cancelled, minimisers, of_exponential
 from .provers import at_a_point, by_lemma
+
+Step = Callable[[Goal, Term], Estimate | None]
 
 
 def _excess(event: Term, x: Term) -> Term | None:
@@ -36,16 +39,38 @@ def _excess(event: Term, x: Term) -> Term | None:
     return large - small
 
 
+def from_inside(goal: Goal, whole: Term, first: Step, each: Step) -> Estimate | None:
+    """A bound above draws in turn: `first` for the innermost, and then `each` for it and for every one around it."""
+    inner, x = at_member(goal, whole)
+    if (body := body_at(whole, x)).op != "integral":
+        above = first(goal, whole)
+    else:
+        found = from_inside(inner, body, first, each)
+        above = found and pointwise(goal, whole, 1, x, found.value, found.prove)
+    rest = above and each(goal, above.value)
+    return above and rest and above.then(rest)
+
+
+def by_union(goal: Goal, whole: Term) -> Estimate | None:
+    def union(goal: Goal, whole: Term) -> Estimate | None:
+        x = at_member(goal, whole)[1]
+        parts = (event := event_of(whole, x)) and as_union(event, x)
+        return parts and pointwise(goal, whole, 1, x, parts, at_a_point)
+
+    return from_inside(goal, whole, union, lambda _, term: by_laws(term, "linearity"))
+
+
 def by_chernoff(context: Context, goal: Goal, whole: Term, style: str) -> Iterator[Estimate]:
-    x, s = at_member(goal, whole)[1], variable(unused_name("s", goal.scope), Sort.REAL)
-    if (excess := (event := event_of(whole, x)) and _excess(event, x)) is None:
-        return
-
     def at(goal: Goal, s: Term) -> Estimate | None:
-        above = pointwise(goal, whole, 1, x, E ** (s * excess), by_lemma("chernoff", s=s, y=excess))
-        rest = of_exponential(context, goal, above.value, style)
-        return rest and above.then(rest)._replace(signs=(s,))
+        def exponential(goal: Goal, whole: Term) -> Estimate | None:
+            x = at_member(goal, whole)[1]
+            y = (event := event_of(whole, x)) and _excess(event, x)
+            return y and pointwise(goal, whole, 1, x, E ** (s * y), by_lemma("chernoff", s=s, y=y))
 
+        found = from_inside(goal, whole, exponential, lambda goal, term: of_exponential(context, goal, term, style))
+        return found and found._replace(signs=(s,))
+
+    s = variable(unused_name("s", goal.scope), Sort.REAL)
     if (general := at(goal.declare(s, domains.reals(ZERO, ONE / 1000)), s)) and general.value.op == "exp":
         yield from filter(None, (at(goal, best) for best in minimisers(goal, general.value.args[0], s)))
 
