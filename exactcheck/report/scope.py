@@ -13,6 +13,7 @@ from ..kernel import (
     Evaluator,
     Interval,
     LimitExceeded,
+    Node,
     Sort,
     fmpq,
     free_names,
@@ -26,7 +27,7 @@ from ..ledger.model import Outcome, Sweep, Task
 from ..ledger.telling import shorten
 from .numbers import LONGEST
 
-Reach = Literal["all", "listed", "sizeless"]
+Reach = Literal["all", "large", "listed", "sizeless"]
 _MOST_RUNS = 8
 _FAR = Interval(End(fmpq(2) ** 4096), TOP)
 
@@ -35,14 +36,33 @@ def reach(task: Task) -> Reach:
     """A size is an integer variable other than a bit or a sign, or the length of a vector. Is each unbounded?"""
     if task.sweep:
         return "listed"
-    form = parse(task.statement, "statement").data
-    if form not in ("forall", "forall_where"):
-        return "all" if form == "eventually" else "sizeless"
+    tree = parse(task.statement, "statement")
+    is_late = any(tree.find_data("eventually"))
+    if tree.data not in ("forall", "forall_where"):
+        return "large" if is_late else "sizeless"
     try:
         unbounded = _sizes(Claim(task.statement, task.definitions))
     except LimitExceeded:
         return "listed"
-    return "sizeless" if not unbounded else "all" if all(unbounded) else "listed"
+    if not all(unbounded):
+        return "listed"
+    return "large" if is_late or (unbounded and _thresholds(tree)) else "all" if unbounded else "sizeless"
+
+
+def _thresholds(tree: Node) -> list[Node]:
+    """The parts of a `where` that hold only unbounded integers, and bound one by more than another's name."""
+    if tree.data != "forall_where":
+        return []
+    binders, where = [binder.children for binder in tree.children[0].children], tree.children[1]
+    sizes = {str(name) for name, domain in binders if domain.data == "range" and text_of(domain.children[1]) == "inf"}
+    others = {str(name) for name, _ in binders} - sizes
+    return [
+        part
+        for part in (where.children if where.data == "conjunction" else [where])
+        if part.data == "comparison" and {"==", "!="}.isdisjoint(part.children[1::2])
+        if sizes & (names := free_names(part)) and others.isdisjoint(names)
+        if any(side.data != "name" for side in part.children[::2])
+    ]
 
 
 def _sizes(claim: Claim) -> list[bool]:
@@ -75,7 +95,9 @@ def scope(outcomes: Sequence[Outcome]) -> str:
             if domain.data == "range" and free_names(domain).isdisjoint(domains):
                 low, high = map(text_of, domain.children)
                 parts.append(shorten(f"{name} ≥ {low}" if high == "inf" else f"{name} = {low}..{high}"))
-        if parts and tree.data == "forall_where":
+        if thresholds := [shorten(text_of(part)).replace(">=", "≥").replace("<=", "≤") for part in _thresholds(tree)]:
+            parts += thresholds
+        elif parts and tree.data == "forall_where":
             parts[-1] += ", under a condition"
     return "; ".join([*parts, swept([outcome.task.sweep for outcome in outcomes])] if first.task.sweep else parts)
 

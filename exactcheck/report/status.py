@@ -15,6 +15,7 @@ class Status(Enum):
     SHARP = "∎", "plain", "refuted on purpose", ""
     SHARP_UNDEFINED = "∅", "plain", "undefined on purpose", ""
     ALL = "●", "good", "proved for all sizes", ""
+    LARGE = "◕", "good", "proved for all large sizes", ""
     PROVED = "✓", "good", "proved", ""
     LISTED = "◐", "good", "proved for the listed sizes", "step{} for listed sizes only"
     STEPS = "◇", "plain", "not checked as a whole", "result{} not checked as a whole"
@@ -47,12 +48,12 @@ class Status(Enum):
 
 
 _RANKS = {status: rank for rank, status in enumerate(Status)}
-HOLDING = (Status.ALL, Status.PROVED, Status.LISTED)
+HOLDING = (Status.ALL, Status.LARGE, Status.PROVED, Status.LISTED)
 UNCHECKED = (Status.STEPS, Status.ASSUMED, Status.CITED, Status.PROSE, Status.UNREAD)
 ON_PURPOSE = (Status.SHARP, Status.SHARP_UNDEFINED)
 WITH_REPAIR = (Status.REPAIRED, Status.GUARDED)
 _OF_KIND = {"definition": Status.DEFINITION, "assumed": Status.ASSUMED, "cited": Status.CITED, "prose": Status.PROSE}
-_OF_REACH = {"all": Status.ALL, "listed": Status.LISTED, "sizeless": Status.PROVED}
+_OF_REACH = {"all": Status.ALL, "large": Status.LARGE, "listed": Status.LISTED, "sizeless": Status.PROVED}
 
 
 class Standing:
@@ -79,7 +80,7 @@ class Standing:
         """What a result rests on that falls short of a proof, the weakest first. Its own status says nothing of it."""
         heads = dict.fromkeys(map(self._head, self.rests_on(id)))  # a fault counts once
         under = [step for step in heads if self.entries[step].refutes not in (id, *heads)]
-        least = Status.LISTED if self.own(id) is Status.ALL else Status.STEPS
+        least = Status.LISTED if self.own(id) in (Status.ALL, Status.LARGE) else Status.STEPS
         return {each: ids for each in reversed(Status) if not each < least and (ids := self.having(each, among=under))}
 
     def _head(self, id: str) -> str:

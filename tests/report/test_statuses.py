@@ -105,7 +105,10 @@ def test_a_repair_may_use_what_it_repairs():
 @pytest.mark.parametrize(
     ("statement", "expected"),
     [
-        ("eventually n: n > 5", "all"),
+        ("eventually n: n > 5", "large"),
+        ("forall k in 1..inf: eventually n: n > k", "large"),
+        ("forall s in 1..inf, n in 1..inf where n >= 16*s^2: n > s", "large"),
+        ("forall n in 1..inf, t in reals where t >= 2*n: t > 0", "all"),
         ("forall n in 1..inf, i in 1..n, b in {0, 1}, x in {0, 1}^n: i <= n", "all"),
         ("forall n in 1..inf, k in 2..5: k <= 5*n", "listed"),
         ("forall B in (0, inf), w in [-B, B]^2: w[1] <= B", "listed"),
@@ -127,8 +130,9 @@ def test_the_scope_says_where_a_statement_starts():
     run = claims(
         'id = "a", statement = "eventually n: n > 40"',
         'id = "b", statement = "forall n in 80..inf, i in 1..n: i <= k*n", sweep = { k = "2..5" }',
+        'id = "c", statement = "forall s in 1..inf, n in 1..inf where n >= 4*s: n > s"',
     )
-    assert [scope(outcomes) for outcomes in run.outcomes.values()] == ["n ≥ 41", "n ≥ 80; k = 2..5"]
+    assert [*map(scope, run.outcomes.values())] == ["n ≥ 41", "n ≥ 80; k = 2..5", "s ≥ 1; n ≥ 1; n ≥ 4*s"]
 
 
 def test_a_sweep_is_not_shown_wider_than_it_is():

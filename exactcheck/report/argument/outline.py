@@ -12,6 +12,7 @@ from .rules import Words, case_names, words_for
 
 _ROOM = 16  # lines
 _MOST_CASES, _LONGEST_CHAIN = 6, 60
+_LONGEST_CASE = 80  # characters
 _FEW = 3  # routine steps
 _NOTABLE = 25  # the weight of a step that is not routine
 
@@ -61,8 +62,14 @@ def forked(move: Move) -> tuple[list[Branch], Move | None]:
         conditions = [""] * (len(sides) - len(words.branches))
         openings = [*words.branches, *conditions] if words.leads else [*conditions, *words.branches][-len(sides) :]
         return list(map(Branch, openings, sides)), following
-    cases = zip(case_names(move.fields, len(sides)), sides, strict=True)
-    return [Branch(name, side, is_case=True) for name, side in cases], following
+    names = case_names(move.fields) or (_case(side, place) for place, side in enumerate(sides, 1))
+    return [Branch(name, side, is_case=True) for name, side in zip(names, sides, strict=True)], following
+
+
+def _case(move: Move, place: int) -> Inline:
+    """By what it supposes, if that is short."""
+    text = move.text(conjoin(*move.fresh)) if move.fresh else ""
+    return ["If ", term(text)] if 0 < len(text) <= _LONGEST_CASE else f"Case {place}"
 
 
 def size(lines: Sequence[Line]) -> int:

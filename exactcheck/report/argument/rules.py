@@ -63,8 +63,8 @@ def _cases(step: Json) -> Inline:
     return ["Split on whether ", _field(step.get("on") or step["first"]), "."]
 
 
-def case_names(step: Json, count: int) -> list[Inline]:
-    """How each branch of a split opens."""
+def case_names(step: Json) -> list[Inline]:
+    """How each branch of a split opens, if the step says."""
     if "on" in step or len(step.get("first", ())) == 1:
         return [["If ", _field(step.get("on") or step["first"])], "Otherwise"]
     if "first" in step:
@@ -72,7 +72,7 @@ def case_names(step: Json, count: int) -> list[Inline]:
             ["Failing that, if " if place else "If ", _condition(text)] for place, text in enumerate(step["first"])
         ]
         return [*conditions, "Otherwise"]
-    return [f"Case {place + 1}" for place in range(count)]
+    return []
 
 
 def _condition(text: str) -> Inline:

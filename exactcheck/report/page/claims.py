@@ -155,7 +155,7 @@ def _links(context: Context, entry: Entry) -> list[Block]:
     others = [id for id in entry.uses if id not in checked and context.homes.get(id) != entry.id]
     links = {
         "Its proof cites these, and that is checked:": checked,
-        "By the claim file's word it also uses" if checked else "By the claim file's word it uses": others,
+        f"By this report's own account, which is not checked, it {'also ' * bool(checked)}uses": others,
         "Repairs": entry.repairs,
         "Repaired by": context.repairs[entry.id],
     }

@@ -16,6 +16,7 @@ _LISTS = {
 }
 _MEANINGS = {
     Status.ALL: "Its statement has a certificate, and puts no upper bound on any length or integer in it.",
+    Status.LARGE: "Its statement has a certificate, for every size from a threshold on. Smaller sizes are not covered.",
     Status.PROVED: "Its statement has a certificate. It is about fixed numbers or reals, so sizes do not arise.",
     Status.LISTED: "Its statement has certificates for the sizes or parameter values shown, and for no others.",
     Status.STEPS: "Some steps of its proof are checked. The result itself is not, nor that the steps add up to it.",

@@ -111,6 +111,7 @@ def _wrong(context: Context) -> Row:
     whole = [context.entries[id].refutes or id for id in found.errors]  # a result is repaired only once it is proved
     repaired = len(context.having(*WITH_REPAIR, Status.CORRECTED, among=whole))
     share = f"{repaired:,} " if repaired < len(whole) else "each " if repaired > 1 else ""
+    partly = sum(bool(context.having(Status.LISTED, among=context.repairs[id])) for id in found.errors)
     source = (
         "stated in the claim file" if context.having(Status.REFUTED, among=false) else "printed in the text checked"
     )
@@ -118,10 +119,13 @@ def _wrong(context: Context) -> Row:
         Strong(joined(counts, " and ")),
         f" as {source}",
         f", {share}with a proved repair" * bool(repaired),
+        f" ({partly:,} only at listed values)" * bool(partly),
         ".",
     ]
     if context.results and all(id in context.homes for id in whole):
         lead.append(" Each is a step within a proof." if whole[1:] else " It is a step within a proof.")
+        if proved := context.having(*HOLDING, among=dict.fromkeys(context.homes[id] for id in whole)):
+            lead += [" ", context.links(proved), f" {'are' if proved[1:] else 'is'} proved all the same."]
     lesser = [
         found.link(ids[0], counted(len(ids), *words))
         for ids, *words in (
