@@ -123,7 +123,7 @@ class Reader:
         if name == "defined" and not meaning:
             return Truth(self.value(inside.children[0], scope).defined)
         if name == "diff" and not meaning:
-            return self._derivative(*inside.children, scope=scope)
+            return self._derivative(scope, *inside.children)
         arguments = [self.number(item, scope) for item in inside.children]
         if isinstance(meaning, Definition) and meaning.parameters:
             return self._use(meaning, arguments)
@@ -136,7 +136,7 @@ class Reader:
         numbers.require_scalars(*arguments)
         return numbers.extremum(name, *arguments) if is_reduction else FUNCTIONS[name](*arguments)
 
-    def _derivative(self, term: Node, variable: Node, order: Node, scope: Scope) -> Value:
+    def _derivative(self, scope: Scope, term: Node, variable: Node, order: Node) -> Value:
         """Only of a term that is defined whatever t is. The kernel refuses kinks and jumps, so it is then smooth."""
         at, n = self.number(variable, scope).to("R"), numbers.count(self.number(order, scope))
         bound, inner = self.declare(text_of(variable), replace(_INTEGERS, sort="R"), scope)

@@ -40,9 +40,8 @@ def holds(reader: Reader, node: Node, scope: Scope, may_compute: bool = False) -
     is_computed = may_compute and all(is_universal and bound.domain.members for is_universal, bound in variables)
     is_whole = is_computed and last.data not in QUANTIFIERS and all(x.domain.sort == "Z" for _, x in variables)
     if is_computed:
-        listings = [
-            Truth(Formula(*[bound.domain.members or Code("")] * 2), bound.domain.defined) for _, bound in variables
-        ]
+        lists = ((bound.domain.members or Code(""), bound.domain.defined) for _, bound in variables)
+        listings = [Truth(Formula(members, members), defined) for members, defined in lists]
         is_computed = _is_exact(reader, *conditions, *listings, body := reader.truth(last, scope))
     inner = Proposition(_by_tests(body).holds, []) if is_computed else holds(reader, last, scope, is_whole)
     formula = inner.formula
