@@ -80,7 +80,7 @@ def stationary(
         known = put_in(closed_form(), law("power of a product", [x, k, t]))
         product = put_in(product, schema("abs(-x) == abs(x)", factor)) if sign < 0 else product
         rising = derive(compare("<=", 0, rate), product, as_formula(own), known)
-        theorem = rises(whole, t, ZERO, ONE, *map(region.grounded, (region.bounds.prove(is_smooth), rising)))
+        theorem = rises(whole, t, ZERO, ONE, region.grounded(region.bounds.prove(is_smooth)), region.grounded(rising))
         powers = (region.equality(each) for end in (ZERO, ONE) if (each := end ** (k + 1)).args)
         return region.grounded(put_in(theorem, *powers, identity(x * ONE, x, ())))
 

@@ -46,7 +46,7 @@ def identities(formula: Term) -> Iterator[Instance]:
     """The equations between its values of He."""
     values = arguments("He", formula)
     zeros = [(t.args[0], t) for _, t in values if t.op == "node"]
-    yield from (("nodes are zeros", *t.args) for _, t in zeros)
+    yield from (("nodes are zeros", n, t.args[1]) for n, t in zeros)
     for (n, t), (m, s) in permutations(dict.fromkeys(values + zeros), 2):
         if s is t and (gap := offset(n, m) or 0) <= _LONGEST_RECURRENCE:
             yield from (("hermite recurrence", canonical(n - k), t) for k in range(1, gap))

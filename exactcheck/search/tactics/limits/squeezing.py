@@ -76,5 +76,6 @@ def _of_integrals(argument: Argument, whole: Term) -> Argument | None:
     if y.name in (body := at_index(body_at(whole, y), y, n)).free:
         body = body_at(whole, n := variable(n.name, Sort.REAL))
     inner = goal.declare(n, integers(_FAR, INFINITY) if n.sort == Sort.INT else reals(_FAR, INFINITY, False))
-    value = calculation.closed_form(argument.context, inner, body)
-    return value and tried(argument, "squeeze", {"of": whole, "name": n.name, "from": _FAR, "between": [value]})
+    if (value := calculation.closed_form(argument.context, inner, body)) is None:
+        return None
+    return tried(argument, "squeeze", {"of": whole, "name": n.name, "from": _FAR, "between": [value]})
