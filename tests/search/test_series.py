@@ -27,6 +27,7 @@ TWINS = [
     ("forall l in (0, inf): sum(k*exp(-l)*l^k/factorial(k) for k in 0..inf) == @", "l", "l^2"),
     ("forall x in [0, 3): sum(x^k/factorial(k) for k in 2..inf) <= x^2/(2*(1 - x/@))", "3", "4"),
     ("forall x in (-1, 1): sum(x^(2*k)/k for k in 1..inf) == -log(1 @ x^2)", "-", "+"),
+    ("forall x in (-1, 1): sum(x^k/k for k in 1..inf) == -log(1 @ x)", "-", "+"),
     ("sum((-1)^k/(2*k + 1) for k in 0..inf) == @/4", "pi", "3.1416"),
     ("forall c in (0, inf): sum(exp(-c*t^2) for t in @..inf) <= sqrt(pi/c)/2", "1", "0"),
     ("forall a in (0, inf), L in (0, inf) where a*L @ 2: limit((1 - a*L)^k for k in 0..inf to inf) == 0", "<", "<="),

@@ -16,6 +16,7 @@ from ...kernel import (
     call,
     combine,
     compare,
+    congruence,
     conjoin,
     differentiate,
     identity,
@@ -24,6 +25,7 @@ from ...kernel import (
     law,
     require,
     substitute,
+    transitive,
 )
 from ..analysis.limits import START, Limit
 from ..analysis.region import region_of
@@ -80,13 +82,14 @@ def stationary(
         known = put_in(closed_form(), law("power of a product", [x, k, t]))
         product = put_in(product, schema("abs(-x) == abs(x)", factor)) if sign < 0 else product
         rising = derive(compare("<=", 0, rate), product, as_formula(own), known)
-        theorem = rises(whole, t, ZERO, ONE, region.grounded(region.bounds.prove(is_smooth)), region.grounded(rising))
-        powers = (region.equality(each) for end in (ZERO, ONE) if (each := end ** (k + 1)).args)
-        return region.grounded(put_in(theorem, *powers, identity(x * ONE, x, ())))
+        return rises(whole, t, ZERO, ONE, region.grounded(region.bounds.prove(is_smooth)), region.grounded(rising))
 
     def proof() -> Theorem:
         between = conjoin(compare("<=", value - size, u), compare("<=", u, value + size))
-        order = derive(between, moves(1), moves(-1), at_origin())
+        powers = [region.equality(each) for end in (ZERO, ONE) if (each := end ** (k + 1)).args]
+        facts = (put_in(each, *powers, identity(x * ONE, x, ())) for each in (moves(1), moves(-1), at_origin()))
+        wanted = congruence(between, powers)  # the coefficient may hold those powers too
+        order = region.grounded(transitive(wanted, derive(wanted.value, *facts)))
         order = granted(instantiate(order, [t], [ZERO]), compare("<=", start, n), about=n)
         return tails.squeezed(term, ends, tails.from_index(order), START).proof()
 
