@@ -30,7 +30,7 @@ from .wording.failure import undefined_in
 
 Valuation = Callable[[str, Sequence[str], int], CertifiedValue | None]
 _MOST_ENTRIES = 10_000
-_ROUGH_BITS = 24
+_ROUGH_BITS, _SPARE_BITS, _MAY_BE_LOST = 24, 16, 12
 _KINKS = ("if", "abs", "min", "max", "floor", "mod")
 
 
@@ -68,10 +68,10 @@ def _by_quadrature(term: Term, defined: Term, digits: int) -> CertifiedValue | N
     with precision(_ROUGH_BITS):
         if not Evaluator()(defined):
             return None
-    limits.PRECISION_BITS.check(bits := digits * 10 // 3 + _ROUGH_BITS)
+    limits.PRECISION_BITS.check(bits := digits * 10 // 3 + _SPARE_BITS)
     with precision(bits):
         ball = Evaluator().bounds(term).ball()
-        if ball.rel_accuracy_bits() > bits - _ROUGH_BITS // 2 and (decimal := write_decimal(ball, digits)):
+        if ball.rel_accuracy_bits() > bits - _MAY_BE_LOST and (decimal := write_decimal(ball, digits)):
             return CertifiedValue(decimal, *write_bounds(ball, digits + 2), False)
     return certified(term, digits)
 
