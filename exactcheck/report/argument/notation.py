@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import chain, count
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -24,6 +25,7 @@ from ...kernel import (
     domains,
     extended,
     integers,
+    limits,
     negate,
     precision,
     substitute,
@@ -136,7 +138,13 @@ class Notation:
                 spelt[words + " " * sum(words == each.rstrip() for each in spelt)] = part  # two terms may read alike
             return not words
 
+        @cache
+        def size(part: Term) -> int:
+            return 1 if part in folded else 1 + sum(map(size, part.args))
+
         deque(subterms(term, is_open), 0)
+        folded = set(spelt.values())
+        limits.spend(40 * size(term))  # shared parts are written out, so give up now on what nobody could read
         return " ".join(show(term, spelt).split())
 
     def domain(self, domain: Term, names: Mapping[Term, str]) -> str:
