@@ -165,7 +165,8 @@ class Elaborator:
             fail(node, "the order of a derivative must be a fixed whole number; sweep over it for several")
         limits.DERIVATIVE.check(order.term.data)
         name = str(items[1].children[0])
-        variable = placeholder(*(meaning for meaning in scope.values() if isinstance(meaning, Term)))
+        in_sight = (meaning for meaning in scope.values() if isinstance(meaning, Term))
+        variable = placeholder(*in_sight, *self.domains.values())  # a domain may hold that of an outer diff
         if any(scope[name] in used.scope.values() for used in needed(free_names(items[0]), scope)):
             fail(node, f"a definition in this term uses `{name}` and would count as a constant; make it a parameter")
         term, defined = self.value(items[0], extended(scope, {name: variable}), "number")

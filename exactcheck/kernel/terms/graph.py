@@ -1,7 +1,9 @@
 """The graph of terms, and arithmetic on it."""
 
+from _weakref import _remove_dead_weakref  # type: ignore[attr-defined]
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
+from functools import partial
 from itertools import count
 from operator import attrgetter
 from typing import Any, TypeAlias
@@ -93,8 +95,8 @@ class _Entry(ref[Term]):
     __slots__ = ("identity",)
     identity: tuple[Any, ...]
 
-    def remove(self, pop: Callable[..., Any] = _table.pop) -> None:
-        pop(self.identity, None)
+    def remove(self, drop: Callable[..., Any] = partial(_remove_dead_weakref, _table)) -> None:
+        drop(self.identity)  # in one step, and only if it is dead: another thread may have made the term again
 
 
 def node(op: str, args: tuple[Term, ...], sort: Sort, data: Any = None, rank: int = 0) -> Term:

@@ -232,6 +232,11 @@ def _pointwise(step: Json) -> Inline:
     return _filled(f"Compare at each {{name}}: {{of}} is {relation}.", step)
 
 
+def _maclaurin(step: Json) -> Inline:
+    rest = "From {from} on, the slope of Maclaurin's remainder in {in} holds {weight}, at most {at most} in size."
+    return _filled(f"{rest} So it tends to 0, and {{of}} " + ("is {is}." if "is" in step else "is as at 0."), step)
+
+
 def _tail(step: Json) -> Inline:
     relation = "equals" if step.get("exactly") else "is at most"
     return _filled("For {name} from {from} on, each further term of {of} " + relation + " the drop in {by}.", step)
@@ -291,7 +296,7 @@ WORDS = {
     "tail": Words("telescoping bound", _tail, ["That holds for each term"], goes_on=True),
     "maclaurin": Words(
         "Maclaurin series",
-        "Maclaurin's remainder in {in} tends to 0, which gives the value of {of}.",
+        _maclaurin,
         ["The other factor of the slope is bounded"],
         goes_on=True,
     ),

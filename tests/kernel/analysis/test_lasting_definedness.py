@@ -120,3 +120,9 @@ def test_a_condition_with_a_kink_is_refused_and_not_called_undefined(term):
 )
 def test_a_derivative_along_an_interval_that_starts_or_ends_at_the_point(term, order, t, expected):
     assert certificate(f"diff({term}, t, {order}) == {expected}", [f"t = {t}"]).verdict == "proved"
+
+
+def test_an_inner_derivative_does_not_take_the_variable_of_an_outer_one():
+    """Or the index would seem to be declared in the range of the empty vector that it reads."""
+    let = ["t = 2", "g(x, i, s) = diff([x[j] for j in 1..s][i], s, 0)"]
+    assert certificate("diff(sum(g([7], i, 0) for i in 1..max(floor(t), 0)), t, 0) == 7", let).verdict == "refuted"

@@ -9,6 +9,7 @@ from exactcheck.derived.normal.canonical import canonical
 from exactcheck.derived.wording.printer import show
 from exactcheck.kernel import LimitExceeded, limits
 from exactcheck.kernel.language.elaborate import read_term
+from exactcheck.kernel.terms import graph
 from exactcheck.kernel.terms.binders import at, length, over_indices, substitute, vector
 from exactcheck.kernel.terms.domains import BITS, finite_set, hyperedges, integers, reals, unclipped, vectors
 from exactcheck.kernel.terms.formulas import choose
@@ -150,3 +151,12 @@ def test_a_listing_is_charged_for_the_product_of_its_long_ranges():
     domain = vectors(integers(number(-(2**4000)), number(2**4000)), number(128))
     with pytest.raises(LimitExceeded), limits.budget(10_000):
         Listing().add(domain)
+
+
+def test_the_late_callback_of_a_dead_term_leaves_its_successor():
+    """As when another thread collects the term. Two objects for one number would be taken to differ."""
+    stale = graph._Entry(graph.Term())
+    alive = graph.number(123456789)
+    (stale.identity,) = [identity for identity, entry in graph._table.items() if entry() is alive]
+    stale.remove()
+    assert graph.number(123456789) is alive

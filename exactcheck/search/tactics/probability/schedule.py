@@ -141,7 +141,7 @@ def _with_expectation_last(context: Context, goal: Goal) -> Json:
 
 def _by_parameter(context: Context, goal: Goal, fact: Term) -> Json | None:
     total = parameter_of((normal := by_laws(fact)).value)
-    return total and _named(normal.steps(Argument(context, goal)), total)
+    return _named(normal.steps(Argument(context, goal)), total) if total else None
 
 
 def _named(argument: Argument, term: Term) -> Json:

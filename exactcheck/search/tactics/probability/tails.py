@@ -55,7 +55,7 @@ def by_union(goal: Goal, whole: Term) -> Estimate | None:
     def union(goal: Goal, whole: Term) -> Estimate | None:
         x = at_member(goal, whole)[1]
         parts = (event := event_of(whole, x)) and as_union(event, x)
-        return parts and pointwise(goal, whole, 1, x, parts, at_a_point)
+        return pointwise(goal, whole, 1, x, parts, at_a_point) if parts else None
 
     return from_inside(goal, whole, union, lambda _, term: by_laws(term, "linearity"))
 
@@ -65,7 +65,7 @@ def by_chernoff(context: Context, goal: Goal, whole: Term, style: str) -> Iterat
         def exponential(goal: Goal, whole: Term) -> Estimate | None:
             x = at_member(goal, whole)[1]
             y = (event := event_of(whole, x)) and _excess(event, x)
-            return y and pointwise(goal, whole, 1, x, E ** (s * y), by_lemma("chernoff", s=s, y=y))
+            return pointwise(goal, whole, 1, x, E ** (s * y), by_lemma("chernoff", s=s, y=y)) if y else None
 
         found = from_inside(goal, whole, exponential, lambda goal, term: of_exponential(context, goal, term, style))
         return found and found._replace(signs=(s,))
