@@ -3,7 +3,6 @@
 from _weakref import _remove_dead_weakref  # type: ignore[attr-defined]
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import partial
 from itertools import count
 from operator import attrgetter
 from typing import Any, TypeAlias
@@ -95,8 +94,8 @@ class _Entry(ref[Term]):
     __slots__ = ("identity",)
     identity: tuple[Any, ...]
 
-    def remove(self, drop: Callable[..., Any] = partial(_remove_dead_weakref, _table)) -> None:
-        drop(self.identity)  # in one step, and only if it is dead: another thread may have made the term again
+    def remove(self, drop: Callable[..., Any] = _remove_dead_weakref, table: Any = _table) -> None:
+        drop(table, self.identity)  # in one step, and only if it is dead: another thread may have made the term again
 
 
 def node(op: str, args: tuple[Term, ...], sort: Sort, data: Any = None, rank: int = 0) -> Term:
