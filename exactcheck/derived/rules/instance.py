@@ -4,7 +4,7 @@ With several terms `at`, F is again such a formula. A term put for an integer is
 put for a vector (see `define`), since it must be 0 outside its indices, as the members of D are.
 """
 
-from ...kernel import Goal, Sort, Theorem, assume, body_at, conjoin, floor, instance, member, require
+from ...kernel import TRUE, Goal, Sort, Theorem, assume, body_at, conjoin, floor, instance, member, require
 from ..logic.rules import using
 from ..step import Step
 
@@ -13,6 +13,8 @@ def check(goal: Goal, step: Step) -> list[Goal]:
     formula = step.binder("all")
     conditions, instances = [formula], []
     for text in step.take("at", list):
+        if formula is TRUE:  # the terms so far have made it plain
+            break
         require(formula.op == "all", "`at` has more terms than `of` has variables")
         (bound, domain, _), value = formula.args, step.read(text, "number or vector or matrix")
         require(value.rank == bound.rank, f"`{text}` has the wrong shape")

@@ -100,6 +100,7 @@ def test_no_point_is_lost(step):
     ("step", "fact"),
     [
         (step("instance", "all(x[i] > 0 for i in 1..n)", at=["p"]), "x[p] > 0"),
+        (step("instance", "all(i == p or x[j] > 0 for i in 1..n for j in 1..n)", at=["p", "1"]), "0 == 0"),
         (step("linear", "sum(p*x[i] + 3 for i in 1..n)"), "n < 0 or sum(p*x[i] + 3 for i in 1..n) == p*sum(x) + 3*n"),
         (step("termwise", "all(x[i] <= 3 for i in 1..n)", name="i"), "n < 0 or sum(x) <= 3*n"),
         (step("reindex", "sum(x)", by="1"), "sum(x) == sum(x[i + 1] for i in 0..n - 1)"),
