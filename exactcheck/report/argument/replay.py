@@ -139,6 +139,8 @@ class Move:
         for term, _ in goal.variables[len(self.goal.variables) :]:
             taken, notation = {*names.values()}, self.setting.notation
             domain = binder.args[1] if binder and binder.op in BINDERS and binder.args[0].rank == term.rank else None
+            if binder and domain and binder.op in ("integral", "integrable") and domain.op != "interval":
+                domain = None  # it is a law
             if domain and self.rule != "define":
                 old |= {*conjuncts(member(term, domain))}
             if notation and domain and self.rule != "induction" and not self.is_written:
