@@ -1,6 +1,7 @@
 """Following an outline. Each line becomes steps of the certificate, and each gap goes to the whole table."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -48,11 +49,23 @@ def follow(context: Context, goal: Goal) -> Json | None:
     claim, target = context.search.claim.parsed, context.target
     if not context.search.hints.outline or context.outer or len(context.path) > 1:
         return None
-    if target is None or target.body is not claim.body or goal != target.goal():
+    if target is None or target.body is not claim.body:
         return None
+    if goal != target.goal():
+        return _of_conditions(context, goal) if goal.facts and goal.facts[-1].height else None
     if any(given.hypotheses for given in context.search.hints.given):
         falsify.by_sampling(context, goal)  # from a false hypothesis everything follows
     return _of_statement(context, goal, read_outline(context.search.hints.outline), "the end of the proof")
+
+
+def _of_conditions(context: Context, goal: Goal) -> Json | None:
+    """That the `where` is defined is shown term by term, as it is for the body."""
+    assert context.target
+    if goal in context.target.definedness_goals():
+        inner = Context(context.search, context.search.table, outer=(*context.outer, *context.path))
+        with suppress(GaveUp), budget.share(budget.left() // 2):
+            return close(inner, Place(goal, goal.facts[-1], goal.scope, "the `where`", goal.facts[-1]))
+    return None
 
 
 def _of_statement(context: Context, goal: Goal, lines: Sequence[Line], where: str) -> Json:

@@ -69,7 +69,7 @@ def _refuted(context: Context, place: Place, goal: Goal) -> Json:
     """Each way in which the last fact may hold is refuted apart, with a budget of its own."""
     if proof := _outright(context, goal):
         return proof
-    if goal.facts[-1:] == (place.undefined,):
+    if (undefined := tuple(conjuncts(place.undefined))) and goal.facts[-len(undefined) :] == undefined:
         return _defined(context, place, goal)
     if goal.facts and goal.facts[-1].op == "or":
         return _below(context, goal, {"rule": "branch"}, partial(_refuted, context, place))
