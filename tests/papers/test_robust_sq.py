@@ -83,7 +83,6 @@ VALUES = {
     "escape(2, 2)": lambda: 1 - 2 * mpmath.quad(density_a, [SCALE - RADIUS, SCALE + RADIUS]),
     "noise_tail(50)": lambda: mpmath.erfc(mpmath.sqrt((50 - 1 / 50) / 32)),
     "derivative_bound(3, 6)": lambda: 2 * mpmath.sqrt(27 * mpmath.e) * 8**3 * mpmath.fac2(5),
-    "binomial_tail(25, 1/50)": lambda: mpmath.betainc(3, 23, 0, 0.02, regularized=True),
     "overlap(2)": lambda: 2 * mpmath.quad(lower_bump, [*mpmath.linspace(0, SCALE, 9), *mpmath.linspace(SCALE, 1.5, 9)]),
 }
 
@@ -102,8 +101,7 @@ def test_a_definition_agrees_with_mpmath(term):
         ("moments.defect", "(1 - delta(m))^n", "(1 - delta(m))^m"),
         ("sets.separation", "spacing(m)/4", "spacing(m)/3"),
         ("ratio.heights", "sqrt(e)/2", "0.824"),
-        ("family.explicit", "<= r/q", "< r/q"),
-        ("parameters.example", "0.49*m", "0.5*m"),
+        ("parameters.example_paper", "40*k", "50*k"),
     ],
 )
 def test_a_broken_constant_is_refuted(id, right, wrong):

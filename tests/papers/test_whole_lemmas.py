@@ -28,7 +28,7 @@ REFUTED = [  # with a point at which the changed statement fails
     (SECOND, "Lemma A.1", ">= 1/sqrt", ">= 1.001/sqrt", ["k = 2", "s = 1/sqrt(2)", "t = 0"]),
     (
         SECOND,
-        "Section B.1",
+        "queries.count",
         "<= Q*m^(8*k)",
         "<= Q*m^(-1*k)",
         ["m = 2", "k = 1", "d = 2^21", "A = [[1]]", "F = [[1/2]]"],
@@ -46,9 +46,11 @@ REJECTED = [  # no point of these can be evaluated, so it is the proof that must
     (FIRST, "Lemma A.7", ">= 1 - exp", ">= 2 - exp"),
     (FIRST, "Lemma A.10", ">= 1/log(n)", ">= 17/log(n)"),
     (FIRST, "Lemma A.11", ">= 1/(2*log(n))", ">= 34/(2*log(n))"),
+    (FIRST, "Lemma A.12", ">= 5/6", ">= 7/6"),
     (FIRST, "Q1-Q2", ">= 1 - 1/n", ">= 2 - 1/n"),
     (FIRST, "Lemma C.1", "39/40", "41/40"),
     (SECOND, "Lemma 4.2", "m^(7*(l + 1))", "m^(0*(l + 1))"),
+    (SECOND, "Lemma 4.3", "k <= d^0.005", "k <= d^1"),
     (SECOND, "Lemma 4.4", "m >= 444", "m >= 2"),
 ]
 
