@@ -48,6 +48,10 @@ def test_textbook_claims(claim):
             "forall d in 0..inf: exists v in reals^d: norm(v) == 1",
         ),
         ("exists v in {0,1}^4: sum(v) == 3 and v[1] == 0", "exists v in {0,1}^4: sum(v) == 4 and v[1] == 0"),
+        (
+            "forall k in 1..inf: eventually n: prod(1 - i/n for i in 1..k)*(1 - 1/n)^(n*k) >= 1/log(n)",
+            "forall k in 1..inf: eventually n: (1 - 1/n)^(n*k) >= 1/10",
+        ),
         ("eventually n: forall x in [0, 1]: x/n <= 1/100", "eventually n: forall x > 0: x/n <= 1/100"),
         ("exists C > 0: eventually n: 3*n^2 + 100*n <= C*n^2", "exists C > 0: eventually n: n*log(n) <= C*n"),
         (

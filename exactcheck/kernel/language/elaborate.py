@@ -47,6 +47,7 @@ class Elaborator:
     def __init__(self) -> None:
         self.calls: dict[tuple[Definition, tuple[Term, ...]], Value] = {}
         self.domains: dict[Term, Term] = {}  # of the variables declared so far
+        self.varying: list[Term] = []  # those of the enclosing derivatives, which a domain may hold out of scope
 
     def value(self, node: Node, scope: Scope, kinds: str = _ANY) -> Value:
         limits.spend(12)
@@ -165,11 +166,12 @@ class Elaborator:
             fail(node, "the order of a derivative must be a fixed whole number; sweep over it for several")
         limits.DERIVATIVE.check(order.term.data)
         name = str(items[1].children[0])
-        in_sight = (meaning for meaning in scope.values() if isinstance(meaning, Term))
-        variable = placeholder(*in_sight, *self.domains.values())  # a domain may hold that of an outer diff
+        variable = placeholder(*self.varying, *(meaning for meaning in scope.values() if isinstance(meaning, Term)))
         if any(scope[name] in used.scope.values() for used in needed(free_names(items[0]), scope)):
             fail(node, f"a definition in this term uses `{name}` and would count as a constant; make it a parameter")
+        self.varying.append(variable)
         term, defined = self.value(items[0], extended(scope, {name: variable}), "number")
+        self.varying.pop()
         if any(part.op in INFINITE and variable.name in part.free for part in subterms(bundle(term, defined))):
             fail(node, "diff cannot pass through a series, an integral, a limit, E or Pr that holds its variable")
         try:

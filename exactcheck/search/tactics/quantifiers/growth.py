@@ -48,7 +48,7 @@ from .solving import KINKS, branches
 from .synthesis import by_rank
 
 _MOST_SETTINGS, _MOST_FAMILIES, _MOST_TRIES = 12, 150, 14
-_PER_LIMIT = 60_000  # steps
+_PER_LIMIT, _PER_THRESHOLD = 60_000, 600_000  # steps; there are many families to try, and few thresholds
 _MODERATE, _FAR = fmpq(50), fmpq(10) ** 200
 
 
@@ -77,7 +77,7 @@ def by_limits(context: Context, game: Game) -> Json | None:
         if (tries := tries + 1) > _MOST_TRIES:
             break
         outer = known.declare(last[0].x, last[0].domain) if is_threshold else known
-        argument = _Arguing(outer, t).about(negate(failure))
+        argument = _Arguing(outer, t, _PER_THRESHOLD if is_threshold else _PER_LIMIT).about(negate(failure))
         if argument is None or not argument.inequalities:
             continue
         large = {"rule": "large", "name": t.name, "holds": [*map(show, argument.inequalities)]}
@@ -171,8 +171,8 @@ def _fails_far_out(known: Goal, failure: Term, t: Term, start: Term) -> bool:
 
 
 class _Arguing:
-    def __init__(self, known: Goal, t: Term) -> None:
-        self.known, self.t, self.tail = known, t, Eventually(known)
+    def __init__(self, known: Goal, t: Term, steps: int) -> None:
+        self.known, self.t, self.tail, self.steps = known, t, Eventually(known), steps
         self.sample = {**next(_samples(known)), t: _MODERATE}
 
     def about(self, formula: Term) -> Argument | None:
@@ -210,7 +210,7 @@ class _Arguing:
         return self._by_estimate(formula) or self._by_rate(formula)
 
     def _holds_late(self, inequality: Term) -> bool:
-        with budget.share(_PER_LIMIT):
+        with budget.share(min(self.steps, budget.left() // 2)):
             return self.tail.reason(substitute(inequality, {self.t.name: self.tail.y})) is not None
         return False
 
