@@ -52,6 +52,10 @@ def test_textbook_claims(claim):
             "forall k in 1..inf: eventually n: prod(1 - i/n for i in 1..k)*(1 - 1/n)^(n*k) >= 1/log(n)",
             "forall k in 1..inf: eventually n: (1 - 1/n)^(n*k) >= 1/10",
         ),
+        (
+            "forall eps > 0: exists d > 0: forall x in reals where abs(x) < d: abs(exp(x) - 1) < eps",
+            "forall eps > 0: exists d > 0: forall x in reals where abs(x) < d: abs(exp(x)) < eps",
+        ),
         ("eventually n: forall x in [0, 1]: x/n <= 1/100", "eventually n: forall x > 0: x/n <= 1/100"),
         ("exists C > 0: eventually n: 3*n^2 + 100*n <= C*n^2", "exists C > 0: eventually n: n*log(n) <= C*n"),
         (

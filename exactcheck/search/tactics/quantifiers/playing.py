@@ -79,7 +79,7 @@ def by_way_of(context: Context, goal: Goal, steps: Sequence[Term]) -> Json | Non
     return above(split, [first, rest]) if first and rest else None
 
 
-def _at_least_tolerance(goal: Goal) -> Term | None:
+def _at_least_tolerance(goal: Goal) -> list[Term]:
     """That |x - a| < min(1, eps/5) gives f(x) < eps comes to this: f(x) <= 5*|x - a| where |x - a| < 1."""
     failure = flattened("or", goal.facts[-1])[-1] if goal.facts else FALSE
     if failure.op == "<=" and (eps := failure.args[0]).op == "var" and is_transcendental(failure):
@@ -87,9 +87,12 @@ def _at_least_tolerance(goal: Goal) -> Term | None:
             radii = radius.args if radius.op == "min" else (radius,)
             known = [*goal.facts[:-1], *(compare("<", near, each) for each in radii)]
             caps = conjoin(*(fact for fact in known if eps.name not in fact.free))
-            for tolerance in (value for each in radii if eps.name in each.free for value in solutions(each, near, eps)):
-                return implies(caps, compare("<=", failure.args[1], tolerance))
-    return None
+            for each in (each for each in radii if eps.name in each.free):
+                for tolerance in solutions(each, near, eps):
+                    inverse = implies(compare("<", near, each), compare("<", tolerance, eps))
+                    bound = implies(caps, compare("<=", failure.args[1], tolerance))
+                    return [bound, inverse] if is_transcendental(inverse) else [bound]
+    return []
 
 
 def _at_threshold(context: Context, goal: Goal) -> Json | None:
@@ -184,10 +187,9 @@ def with_terms(context: Context, game: Game, values: Values) -> Json | None:
 
     def finish(context: Context, goal: Goal) -> Json | None:
         if not entries:
-            bound = _at_least_tolerance(goal)
-            if bound is None:
-                return _at_threshold(context, goal) or afresh(context, goal)
-            return by_way_of(context, goal, [bound])
+            if steps := _at_least_tolerance(goal):
+                return by_way_of(context, goal, steps)
+            return _at_threshold(context, goal) or afresh(context, goal)
         step = {"rule": "rewrite", "terms": entries}
         subgoals = context.subgoals(goal, step)
         return subgoals and above(step, [afresh(context, each) for each in subgoals]) or None

@@ -14,7 +14,7 @@ from .prefix import Game, game_of, is_nested, is_testable
 from .roots import by_intermediate_value
 from .synthesis import Synthesis
 
-_DEEPEST, _MOST_GUESSES = 4, 6
+_DEEPEST, _MOST_GUESSES = 4, 10
 _FOR_A_TERM = 1_200_000  # steps, when limits have already shown that there is a witness
 _FOR_A_GUESS = 2_500_000
 
