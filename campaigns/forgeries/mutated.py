@@ -1,6 +1,7 @@
 """Mutants of honest certificates."""
 
 import json
+from contextlib import suppress
 from random import Random
 
 from exactcheck.kernel import Claim, InputError, Json, LimitExceeded
@@ -63,11 +64,12 @@ def _changed_statement(rng: Random, twins: Twins) -> str:
     prefix, colon, body = altered(rng, forgery["statement"]).rpartition(":")
     try:
         claim = Claim(prefix + colon + body, DEFINITIONS)
-        if claim.binders and rng.random() < 0.3:
-            call = f"body({', '.join(name for name, _ in claim.binders)})"
-            claim = Claim(f"{prefix}: {call}", [*DEFINITIONS, f"{call} = {body}"])
     except (InputError, LimitExceeded):
         return "rejected" if not accepted({**forgery, "statement": prefix + colon + body}) else _fault(forgery)
+    if claim.binders and rng.random() < 0.3:
+        with suppress(InputError):  # the last colon may be that of an inner quantifier
+            call = f"body({', '.join(name for name, _ in claim.binders)})"
+            claim = Claim(f"{prefix}: {call}", [*DEFINITIONS, f"{call} = {body}"])
     forgery |= {"statement": claim.statement, "definitions": claim.definitions}
     if rejection(forgery):
         return "rejected"
