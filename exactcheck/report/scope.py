@@ -49,18 +49,24 @@ def reach(task: Task) -> Reach:
     return "large" if is_late or (unbounded and _thresholds(tree)) else "all" if unbounded else "sizeless"
 
 
-def _thresholds(tree: Node) -> list[Node]:
-    """The parts of a `where` that hold only unbounded integers, and bound one by more than another's name."""
-    if tree.data != "forall_where":
-        return []
-    binders, where = [binder.children for binder in tree.children[0].children], tree.children[1]
-    sizes = {str(name) for name, domain in binders if domain.data == "range" and text_of(domain.children[1]) == "inf"}
-    others = {str(name) for name, _ in binders} - sizes
-    return [
-        part
-        for part in (where.children if where.data == "conjunction" else [where])
-        if part.data == "comparison" and {"==", "!="}.isdisjoint(part.children[1::2])
-        if sizes & (names := free_names(part)) and others.isdisjoint(names)
+def _thresholds(tree: Node) -> list[str]:
+    """The lower ends and the parts of a `where` that bound an unbounded integer by a term in such integers alone."""
+    binders = [binder.children for binder in tree.children[0].children]
+    starts = {
+        str(x): span.children[0] for x, span in binders if span.data == "range" and text_of(span.children[1]) == "inf"
+    }
+    others, where = {str(name) for name, _ in binders} - starts.keys(), tree.children[1:-1]
+
+    def is_in_sizes(part: Node) -> bool:
+        return bool(starts.keys() & (names := free_names(part))) and others.isdisjoint(names)
+
+    ends = [
+        f"{name} >= {text_of(start)}" for name, start in starts.items() if start.data != "name" and is_in_sizes(start)
+    ]
+    return ends + [
+        text_of(part)
+        for part in (where[0].children if where and where[0].data == "conjunction" else where)
+        if part.data == "comparison" and {"==", "!="}.isdisjoint(part.children[1::2]) and is_in_sizes(part)
         if any(side.data != "name" for side in part.children[::2])
     ]
 
@@ -95,7 +101,7 @@ def scope(outcomes: Sequence[Outcome]) -> str:
             if domain.data == "range" and free_names(domain).isdisjoint(domains):
                 low, high = map(text_of, domain.children)
                 parts.append(shorten(f"{name} ≥ {low}" if high == "inf" else f"{name} = {low}..{high}"))
-        if thresholds := [shorten(text_of(part)).replace(">=", "≥").replace("<=", "≤") for part in _thresholds(tree)]:
+        if thresholds := [shorten(text).replace(">=", "≥").replace("<=", "≤") for text in _thresholds(tree)]:
             parts += thresholds
         elif parts and tree.data == "forall_where":
             parts[-1] += ", under a condition"

@@ -108,6 +108,7 @@ def test_a_repair_may_use_what_it_repairs():
         ("eventually n: n > 5", "large"),
         ("forall k in 1..inf: eventually n: n > k", "large"),
         ("forall s in 1..inf, n in 1..inf where n >= 16*s^2: n > s", "large"),
+        ("forall s in 1..inf, n in 16*s^2..inf: n > s", "large"),
         ("forall n in 1..inf, t in reals where t >= 2*n: t > 0", "all"),
         ("forall n in 1..inf, i in 1..n, b in {0, 1}, x in {0, 1}^n: i <= n", "all"),
         ("forall n in 1..inf, k in 2..5: k <= 5*n", "listed"),
