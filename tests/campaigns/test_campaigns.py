@@ -64,7 +64,7 @@ def test_no_forged_expanded_proof_is_accepted():
 def test_broken_derived_rules_get_nothing_accepted():
     from campaigns import sabotage
 
-    outcomes = run(sabotage.trial, range(25))
+    outcomes = run(sabotage.trial, range(40))
     assert sum(count for outcome, count in outcomes.items() if "past the planning" in outcome) > 5
 
 

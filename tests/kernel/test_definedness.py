@@ -142,7 +142,7 @@ def test_the_comparisons_shown_are_those_that_fail(statement, comparisons):
     assert [side["comparison"] for side in described(statement)["sides"]] == comparisons
 
 
-BIG = "sum(max(i, i % 2) for i in 1..10^12)"  # it is 5*10^23 + 5*10^11, but is too long and rough to be evaluated
+BIG = "sum(i + (i^3 - i)%3 for i in 1..10^12)"  # 5*10^23 + 5*10^11 by Fermat, but too long and rough to be evaluated
 
 
 @pytest.mark.parametrize(

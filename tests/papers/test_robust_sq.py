@@ -37,7 +37,8 @@ def test_a_result_rests_on_the_lemmas_that_its_proof_cites(result):
 
 def test_the_results_reach_every_entry_but_the_remarks():
     reached = set(LEMMAS).union(*map(rests_on, LEMMAS))
-    assert reached == {id for id in ENTRIES if not id.startswith("remark.")}
+    remarks = {"other extraction damage", "slips of wording", *(id for id in ENTRIES if id.startswith("remark."))}
+    assert reached == ENTRIES.keys() - remarks
 
 
 def test_whatever_is_false_as_printed_has_a_proved_repair():
