@@ -10,6 +10,7 @@ import exactcheck
 from exactcheck.derived import canonical
 from exactcheck.kernel import Claim, extended, limits, read_certificate, read_term, rewrite, unclipped
 from exactcheck.report import explain
+from exactcheck.report.argument import steps
 from exactcheck.report.argument.replay import all_steps, replayed
 
 LAYER = read_certificate(Path(__file__).with_name("layer.json").read_text(encoding="utf-8"))
@@ -90,3 +91,9 @@ def test_a_writers_outline_is_told_line_by_line_with_what_it_cites(tmp_path):
         r"(?s)Recall \[square\]: forall t.*Apply \[square\] at t = x.*We have exp\(x\^2\) <= exp\(x\)", told
     )
     assert "If " not in told
+
+
+def test_an_argument_is_told_alike_whatever_ran_before():
+    path = Path(__file__).parents[2] / "certificates" / "smoothed-networks" / "A10.blocks.json"
+    certificate = read_certificate(path.read_text(encoding="utf-8"))
+    assert len({repr(steps.argument(certificate, 400)) for _ in range(6)}) == 1

@@ -115,7 +115,7 @@ class Notation:
         self._spellings: dict[str, list[Spelling]] = defaultdict(list)
         for spelling in list(listener.spellings.values())[::-1][:_MOST_SPELLINGS]:  # outermost first
             if all(arg.free <= spelling.term.free | variables.keys() for arg in spelling.args):
-                for variant in _variants(spelling):
+                for variant in _variants(_steady(spelling)):
                     self._spellings[variant.term.op].append(variant)
         with precision(128):
             bounds = box(statement.region())
@@ -183,6 +183,15 @@ class Notation:
         )
         clauses = f"for {name} in {self.domain(domain, names)}" + "".join(f" if {each}" for each in conditions)
         return f"[{body_text} {clauses}]" if term.op == "build" else f"{_REDUCTIONS[term.op]}({body_text} {clauses})"
+
+
+def _steady(spelling: Spelling) -> Spelling:
+    """With its indices numbered from 0. A canonical form is ordered by names, and theirs depend on what ran before."""
+    whole = bundle(spelling.term, *spelling.args)
+    indices = [x for x in subterms(whole) if x.op == "var" and x.name.startswith("_v")]
+    for place, index in enumerate(indices):
+        whole = substitute(whole, {index.name: variable(f"_h{place}", index.sort, index.args)})
+    return Spelling(whole.args[0], spelling.template, whole.args[1:])
 
 
 def _variants(spelling: Spelling) -> Iterator[Spelling]:
