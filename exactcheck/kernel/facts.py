@@ -17,6 +17,10 @@ FACTS = {
     "binomial distribution": "forall n in 0..inf, p in [0, 1], v in reals^(n + 1):"
     " E(v[sum(x) + 1] for x ~ bernoulli(p)^n)"
     " == sum(v[k + 1]*binomial(n, k)*p^k*(1 - p)^(n - k) for k in 0..n)",
+    # So has the number of fair coins that show the larger of two faces. v holds a function's values at each total.
+    "fair coins": "forall n in 0..inf, a in -inf..inf, b in -inf..inf, v in reals^(n*abs(b - a) + 1):"
+    " E(v[sum(x) - n*min(a, b) + 1] for x ~ uniform({a, b})^n)"
+    " == sum(v[k*abs(b - a) + 1]*binomial(n, k) for k in 0..n)/2^n",
     # Gauss's rule with n points is exact to degree 2n - 1.
     "gauss quadrature": "forall n in 1..inf, j in 0..2*n - 1:"
     " moment(gauss_hermite(n), j) == moment(normal(0, var=1), j)",

@@ -1,5 +1,7 @@
 """Expectations over a vector of independent draws, in terms of single draws."""
 
+from operator import attrgetter
+
 from ...kernel import (
     BINDERS,
     ONE,
@@ -228,9 +230,11 @@ def _is_total(term: Term, whole: Term) -> bool:
 
 
 def by_law_of_sum(whole: Term) -> Theorem | None:
-    """For a function of one linear statistic: of normal draws it is normal, and a count of successes is binomial."""
+    """For a function of one linear statistic: of normal draws it is normal, and of coins binomial."""
     x, measure, body = whole.args
-    if measure.op != "draws" or measure.args[0].op not in ("normal", "bernoulli") or not (total := _statistic(whole)):
+    if measure.op != "draws" or not (total := _statistic(whole)):
+        return None
+    if not (faces := _faces(measure.args[0])) and measure.args[0].op not in ("normal", "bernoulli"):
         return None
     i, t, indices = local(Sort.INT), local(), _indices(whole)
     if (term := _in_one_draw(body_at(total, i), x, i, t)) is None:
@@ -252,9 +256,18 @@ def by_law_of_sum(whole: Term) -> Theorem | None:
         return chain(
             first, _as_equality(first.value, agreeing(cited("normal sum", x, measure, v=holder, a=coefficients)))
         )
-    values = bind("build", i, integers(ONE, measure.args[1] + 1), substitute(function, {t.name: i - 1}))
-    fact = from_lemma("binomial distribution", measure.args[1], measure.args[0].args[0], values)
+    n, (lo, hi) = measure.args[1], sorted(faces, key=attrgetter("data")) if faces else (ZERO, ONE)
+    values = bind("build", i, integers(ONE, n * (hi - lo) + 1), substitute(function, {t.name: i - 1 + n * lo}))
+    name, parameters = ("fair coins", faces) if faces else ("binomial distribution", measure.args[0].args)
+    fact = from_lemma(name, n, *parameters, values)
     return joined(first, as_equality(fact.term.args[0], fact.term.args[1], fact))
+
+
+def _faces(law: Term) -> tuple[Term, ...]:
+    """The two integers of a fair coin, as they are written."""
+    ends = law.args[0].args if law.op == "uniform_on" else ()
+    is_pair = len(ends) == 2 and all(end.is_whole for end in ends) and domains.finite_set(*ends) is law.args[0]
+    return ends if is_pair else ()
 
 
 def by_counting(whole: Term) -> Theorem | None:

@@ -1,9 +1,9 @@
 """expect: the expectations in the terms `of` give way to their normal forms.
 
 Linearity takes constants, sums and fixed conditions outside. Independence splits a product over the entries, and takes
-single entries out of a vector. A linear statistic of normal draws is normal, and a count of successes is binomial. What
-is left over a few finite draws is a sum over the outcomes. With `by` "linearity", "independence" or "counting",
-only that is used. Linearity then splits integrals over intervals too.
+single entries out of a vector. A linear statistic of normal draws is normal, and a count of successes or of fair
+coins is binomial. What is left over a few finite draws is a sum over the outcomes. With `by` "linearity",
+"independence" or "counting", only that is used. Linearity then splits integrals over intervals too.
 
 The first subgoal, unless it is plain, is that the laws are valid, the indices in range and the parts integrable.
 """

@@ -16,6 +16,10 @@ SAMPLES = {  # with the ends of each range
     "stirling series": [(n,) for n in SIZES],
     "zeta at even integers": [(1,), (2,), (3,)],
     "binomial distribution": [(n, p, (5, -2, 7, 1, 19)[: n + 1]) for n in range(5) for p in (0, "1/3", 1)],
+    "fair coins": [
+        (n, a, b, tuple(k * k % 7 - 2 for k in range(n * abs(b - a) + 1)))
+        for n, a, b in product(range(5), (-1, 0, 2), (-1, 1, 2))
+    ],
     "gauss quadrature": [(n, j) for n in SIZES for j in range(2 * n)],
     "gauss remainder": [(n,) for n in SIZES],
     "hermite orthogonality": list(product(range(5), repeat=2)),
@@ -55,6 +59,9 @@ def _side(term, point):
     if term.op != "integral":
         return value(term, point)
     x, law, body = term.args
+    if "a" in at:
+        tosses = list(product({at["a"], at["b"]}, repeat=int(at["n"])))
+        return sum(value(body, (*point, (x.name, faces))) for faces in tosses) / Fraction(len(tosses))
     if law.op == "draws":
         trials = product((Fraction(0), Fraction(1)), repeat=int(at["n"]))
         chances = {bits: at["p"] ** sum(bits) * (1 - at["p"]) ** bits.count(0) for bits in trials}
