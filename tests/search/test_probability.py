@@ -25,6 +25,13 @@ def test_a_course_on_concentration(claim):
         ("forall d in 1..inf: E(outer(x, x) for x ~ G^d) == {}*eye(d)", "1", "2"),
         ("forall d in 1..inf: E(norm(x)^4 for x ~ G^d) == d*(d + {})", "2", "1"),
         ("Pr(sum(x) >= 60 for x ~ bernoulli(1/2)^100) <= {}", "0.0285", "0.0284"),  # 0.028444
+        ("Pr(sum(s) >= 20 for s ~ uniform({{-1, 1}})^100) <= {}", "0.0285", "0.0284"),  # the same event
+        ("Pr(sum(x) >= 180 for x ~ uniform({{3, 0}})^100) <= {}", "0.0285", "0.0284"),
+        ("forall n in 1..inf, k in 0..n: Pr(sum(x) == k for x ~ uniform({{0, 1}})^n) == binomial(n, k)/2^{}", "n", "k"),
+        # Laurent and Massart's bound, and the concentration of the norm. The twins fail far out, at d = 1.
+        ("forall d in 1..inf, t > 0: Pr(norm(x)^2 - d >= 2*sqrt(d*t) + {}*t for x ~ G^d) <= exp(-t)", "2", "1"),
+        ("forall d in 1..inf, t > 0: Pr(norm(x) >= sqrt(d) + t for x ~ G^d) <= exp(-t^2/{})", "2", "1"),
+        ("forall d > 0, u > 0 where u == d + sqrt(d): integrable(exp((1/2 - {}/u)*x^2) for x ~ G)", "d", "0"),
         ("Pr(T[1] < T[2] for T ~ uniform(hyperedges(5, 3))) == {}", "1/2", "2/5"),
         ("forall n in 1..inf, t in [0, 1]: Pr(max(x) <= t for x ~ uniform(0, 1)^n) == t^{}", "n", "1"),
         ("forall n in 2..inf, p in (0, 1]: Pr(x[1] == 1 for x ~ bernoulli(p)^n if x[{}] == 1) == p", "2", "1"),

@@ -19,6 +19,7 @@ from ....kernel import (
     Sort,
     Term,
     bundle,
+    call,
     compare,
     fmpq,
     negate,
@@ -27,13 +28,14 @@ from ....kernel import (
 from ...core import budget
 from ...core.context import Context, GaveUp, committed
 from ...core.evidence import above, unused_name
-from ...shared.numeric import Sample, truth_at
+from ...shared.numeric import Sample, rational, truth_at, value_at
 from ...shared.sampling import plain_point, random_point
 from ..quantifiers.solving import branches
 
 ENDLESS = (MINUS_INFINITY, INFINITY)
 _SAMPLES, _DRAWS = 7, 60
 _STEPS = 300_000
+_ROUNDING = fmpq(1, 10**20)
 _FRACTIONS = (fmpq(5, 11), fmpq(1, 97), fmpq(3, 13), fmpq(13, 17), fmpq(88, 89))
 
 
@@ -97,11 +99,15 @@ class Setting:
         facts = [fact for fact in self.goal.facts if not fact.height]
         parts = subterms(bundle(self._about, *facts), lambda part: not _is_parameter(part, self.goal))
         unknowns, rng, found = [part for part in parts if _is_parameter(part, self.goal)], Random(0), list[Sample]()
+        defining = {fact: sides for fact in facts if (sides := _solved(fact))}
         for turn in range(_DRAWS if unknowns else 1):
             draw = partial(_end_point, turn) if turn in (1, 2) else random_point if turn % 4 == 3 else plain_point
             drawn = {x: draw(self.region.bounds(x), x.sort == Sort.INT, rng) for x in unknowns}
             sample = {x: at for x, at in drawn.items() if at is not None}
-            if len(sample) == len(drawn) and all(truth_at(fact, sample) is not False for fact in facts):
+            for x, term in defining.values():  # no draw would meet an equation
+                if (value := value_at(term, sample)).bounded:
+                    sample[x] = rational(value.lo.at)
+            if len(sample) == len(drawn) and all(_may_hold(fact, sample, fact in defining) for fact in facts):
                 found.append(sample)
             if len(found) == _SAMPLES:
                 break
@@ -135,6 +141,21 @@ class Setting:
         if left in ENDLESS or right in ENDLESS:
             return left is not right and (left is MINUS_INFINITY or right is INFINITY)
         return self.holds(compare("<", left, right))
+
+
+def _solved(fact: Term) -> tuple[Term, ...] | None:
+    """A real variable, and the term in other variables that this fact gives for it."""
+    for x, term in (fact.args, fact.args[::-1]) if fact.op == "==" else ():
+        if x.op == "var" and x.sort == Sort.REAL and term.free and x.name not in term.free:
+            return x, term
+    return None
+
+
+def _may_hold(fact: Term, sample: Sample, is_solved: bool) -> bool:
+    """A solution may be rounded, and a later one may have moved it."""
+    if is_solved:
+        fact = compare("<=", call("abs", fact.args[0] - fact.args[1]), (1 + call("abs", fact.args[0])) * _ROUNDING)
+    return truth_at(fact, sample) is not False
 
 
 def _end_point(which: int, span: Interval, whole: bool, rng: Random) -> fmpq | None:

@@ -14,6 +14,7 @@ from ....kernel import (
     Statement,
     Term,
     Value,
+    compare,
     conjoin,
     conjuncts,
     implies,
@@ -21,6 +22,7 @@ from ....kernel import (
     reals,
     rewrite,
     substitute,
+    subterms,
     variable,
 )
 from ...core import budget
@@ -63,7 +65,7 @@ def is_plausible(context: Context, goal: Goal, formula: Term) -> bool:
 
 
 def look_for_failure(context: Context, rounds: int) -> None:
-    """Raises Counterexample. Where no form serves at every size, the simplest points are taken one by one."""
+    """Raises Counterexample. Where no form serves at every size, small sizes are taken one by one, and then points."""
     if (target := context.target) is None or (look_for_failure, target, rounds) in context.search.memo:
         return
     context.search.memo[look_for_failure, target, rounds] = True
@@ -73,9 +75,13 @@ def look_for_failure(context: Context, rounds: int) -> None:
         form = claim
         with budget.share(_STEPS * rounds * 0.7):
             form = _evaluable(context, target.region().given(target.where.term), claim)
-        statement = _with_body(target, form)
-        for point in islice(_failures(statement, rounds), 1) if not has_expectation(form) else ():
-            _confirm(context, target, shrunk(point, lambda at: decide(statement.fails_at(at), most_bits=256)))
+        _sample(context, target, form, rounds)
+        for sizes in islice(_small_sizes(target), rounds // 2 + 1) if has_expectation(form) else ():
+            case = conjoin(*(compare("==", x, size) for x, size in sizes.items()))
+            there = unroll(substitute(claim, {x.name: size for x, size in sizes.items()}))
+            with budget.share(_STEPS * rounds // 4), suppress(Rejected):
+                there = _evaluable(context, target.region().given(target.where.term, case), there)
+                _sample(context, target, implies(case, there), rounds)
         admitted = (
             point
             for point in islice(simple_points(target), _MOST_POINTS)
@@ -84,6 +90,22 @@ def look_for_failure(context: Context, rounds: int) -> None:
         for point in islice(admitted, _MOST_TRIED * rounds) if has_expectation(form) and target.binders else ():
             if decide(_evaluable(context, Goal(), unroll(substitute(claim, point))), most_bits=256) is False:
                 _confirm(context, target, point)
+
+
+def _small_sizes(target: Statement) -> Iterator[dict[Term, Term]]:
+    """Values for the variables that say how many draws there are, if there are other variables to sample."""
+    counts = [part.args[1] for part in subterms(target.body.term) if part.op == "draws"]
+    variables = [binder.term for binder in target.binders]
+    if 0 < len(sizes := [x for x in variables if any(x.name in n.free for n in counts)]) < len(variables):
+        points = (point for point in islice(simple_points(target), _MOST_POINTS) if len(point) == len(variables))
+        for values in dict.fromkeys(tuple(point[x.name] for x in sizes) for point in points):
+            yield dict(zip(sizes, values, strict=True))
+
+
+def _sample(context: Context, target: Statement, form: Term, rounds: int) -> None:
+    statement = _with_body(target, form)
+    for point in islice(_failures(statement, rounds), 1) if not has_expectation(form) else ():
+        _confirm(context, target, shrunk(point, lambda at: decide(statement.fails_at(at), most_bits=256)))
 
 
 def _confirm(context: Context, target: Statement, point: Point) -> None:

@@ -19,6 +19,7 @@ from ....kernel import (
     compare,
     conjoin,
     in_order,
+    indicator,
     negate,
     subterms,
     variable,
@@ -31,8 +32,10 @@ from ...core.evidence import unused_name, written
 from ..logic import by_alternatives
 from .bounds import EXPONENTIAL, POLYNOMIAL, bounds, holds, runs_through_outcomes
 from .estimates import Estimate, at_member, by_laws, exactly, outermost, parameter_of, plain_sign, pointwise
+from .events import event_of
 from .provers import arithmetic, at_a_point, elementary, is_elementary
 from .refuting import is_plausible, look_for_failure
+from .tails import as_tail
 
 _ROUNDS_AT_LAST = 8
 _SOME = variable("_some", Sort.REAL)
@@ -75,7 +78,7 @@ def _proved(context: Context, goal: Goal, fact: Term) -> Json | None:
     if threshold := _threshold(fact):
         return _named(Argument(context, goal), threshold)
     exact = (_by_parameter, _exactly)
-    methods = (*exact, _together, _by_bounds) if _is_easy(fact) else (_by_bounds, _together, *exact)
+    methods = (*exact, _together, _by_bounds) if _is_easy(fact) else (_by_level, _by_bounds, _together, *exact)
     for method in methods:
         with suppress(GaveUp, Rejected), budget.share(budget.left() * 0.7):
             if proof := method(context, goal, fact):
@@ -142,6 +145,24 @@ def _with_expectation_last(context: Context, goal: Goal) -> Json:
 def _by_parameter(context: Context, goal: Goal, fact: Term) -> Json | None:
     total = parameter_of((normal := by_laws(fact)).value)
     return _named(normal.steps(Argument(context, goal)), total) if total else None
+
+
+def _by_level(context: Context, goal: Goal, fact: Term) -> Json | None:
+    """An upper tail at a level with roots in it. The best parameter of a bound is a short term in a name for that."""
+    if fact.op not in ("<", "<=") or outermost(fact) != [whole := fact.args[1]] or whole.op != "integral":
+        return None
+    x = at_member(goal, whole)[1]
+    if not (tail := (event := event_of(whole, x)) and as_tail(event, x)):
+        return None
+    (level, statistic), u = tail, variable(unused_name("u", goal.scope), Sort.REAL)
+    has_root = any(part.op == "pow" and part.args[1] is HALF and part.free for part in subterms(level))
+    if level.op != "add" or not has_root or not is_plausible(context, goal, compare("<", 0, level)):
+        return None
+    argument = Argument(context, goal).then("define", {"name": u.name, "as": level})
+    argument = argument.have(compare("<", 0, u), elementary)
+    wider = pointwise(argument.goal, whole, 1, x, indicator(compare("<=", u, statistic)), at_a_point)
+    argument = argument.have(compare(fact.op, fact.args[0], wider.value), wider.prove)
+    return argument.closed_by(lambda context, rest: context.prove_from(rest, rest.without(fact).facts))
 
 
 def _named(argument: Argument, term: Term) -> Json:

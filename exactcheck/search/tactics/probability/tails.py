@@ -5,6 +5,7 @@ Each puts a function above the event's indicator, and takes its expectation.
 
 from collections.abc import Callable, Iterator
 
+from ....derived import canonical, monomials
 from ....kernel import (
     HALF,
     ONE,
@@ -13,6 +14,7 @@ from ....kernel import (
     Goal,
     Sort,
     Term,
+    add,
     bind,
     body_at,
     call,
@@ -37,6 +39,15 @@ def _excess(event: Term, x: Term) -> Term | None:
     if any(side.op == "pow" and side.args[1] is HALF and x.name in side.free for side in event.args):
         small, large = (side.args[0] if side.op == "pow" and side.args[1] is HALF else side**2 for side in event.args)
     return large - small
+
+
+def as_tail(event: Term, x: Term) -> tuple[Term, Term] | None:
+    """A level, and a statistic of x that reaches it on the event."""
+    if (excess := _excess(event, x)) is None:
+        return None
+    parts = monomials(excess, x)
+    level = canonical(-parts.pop(ONE, ZERO))
+    return level, add(*(factor * part for part, factor in parts.items()))
 
 
 def from_inside(goal: Goal, whole: Term, first: Step, each: Step) -> Estimate | None:
