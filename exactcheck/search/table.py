@@ -130,6 +130,7 @@ VECTORS = (
 
 RECURSIONS = (
     within(0.04, direct.directly),
+    within(0.5, induction.on_sums_of_numbers),
     *CLASSICAL,
     within(0.5, strengthening.by_potential),
     within(0.12, induction.on_sizes),

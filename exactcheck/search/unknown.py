@@ -32,12 +32,14 @@ from .shared.rewording import links, reworded
 from .tactics.falsify import sample
 from .tactics.lemmas import as_instance
 from .tactics.logic import by_alternatives
-from .tactics.quantifiers.prefix import is_testable
+from .tactics.probability.provers import is_elementary
+from .tactics.quantifiers.prefix import is_nested, is_testable
 from .tactics.sums.occurrences import size_variables
 
 _FOR_LINKS = 1_200_000  # steps, beyond what the memo gives
 _MOST_LINKS = 50
 _FOR_QUANTIFIERS = 'give a witness with --witness "NAME = TERM", or put one into the claim to see what stays open'
+_FOR_ANALYSIS = "fix the sizes and parameters to check single cases, or write the steps as a chain a <= b <= c"
 _TIGHT = 1e-6  # a slack
 
 
@@ -99,7 +101,7 @@ def diagnosed(context: Context, reason: str) -> Unknown:
     texts = links(statement.body_tree) if statement.kind != "eventually" else [text_of(statement.body_tree)]
     if context.search.hints.outline:
         return Unknown(reason, (), next_step="mend that line of the proof, or put further lines before it")
-    if len(texts) == 1 and not is_testable(statement.body.holds):  # a sample says nothing of it
+    if len(texts) == 1 and is_nested(context) and not is_testable(statement.body.holds):  # no sample speaks of it
         return Unknown(reason, (Part(texts[0], "unknown"),), next_step=_FOR_QUANTIFIERS)
     proved = _checked_lemmas(context) if len(texts) > 1 else set()
     parts = tuple(Part(text, "proved" if f"link {i}" in proved else "unknown") for i, text in enumerate(texts, 1))
@@ -144,7 +146,9 @@ def _next_step(context: Context, parts: Sequence[Part], falsifier: Falsifier) ->
         return "mend or drop the lemma that is not proved"
     if 0 < len(still_open) < len(parts):
         return f"check `{still_open[0]}` alone, with a further step between its sides or with {effort}"
-    if statement.kind == "forall" and not falsifier.tried:
+    if statement.binders and not is_elementary(statement.body.term) and not context.search.is_cut_short:
+        return _FOR_ANALYSIS
+    if statement.kind == "forall" and not falsifier.tried and is_elementary(statement.body.term):
         return 'no sample met the domains and the where: if you suspect a point, give it with --witness "NAME = VALUE"'
     if context.search.is_cut_short:
         return f"the search was cut short by its budget: try {effort}"

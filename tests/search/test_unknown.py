@@ -61,3 +61,15 @@ def test_a_rerun_searches_again_only_if_something_changed(tmp_path):
     assert searches(let="gap(t) = (cos(t) - t)^2") == 1
     with patch.object(settle, "__version__", "99"):
         assert searches(let="gap(t) = (cos(t) - t)^2") == 1
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "forall n in 1..inf: E(max(x) for x ~ uniform(0, 1)^n) == n/(n + 1)",
+        "forall t in reals: E(cos(t*z) for z ~ normal(0, var=1)) == exp(-t^2/2)",
+    ],
+)
+def test_it_asks_for_no_witness_where_the_claim_has_none(claim):
+    result = exactcheck.prove(claim, effort=0.3, jobs=1)
+    assert result.verdict == "unknown" and "witness" not in str(result)

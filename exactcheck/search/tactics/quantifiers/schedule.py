@@ -37,7 +37,8 @@ def prove(context: Context, goal: Goal) -> Json | None:
                 refute(context, goal)
         names = ", ".join(level.x.name for level in games[0].unknowns)
         reason = f"no witness was found for {names}" if names else "the formula within the quantifiers was not proved"
-        raise GaveUp(reason, final=not any(domains.is_finite(domain) for _, domain in goal.variables))
+        is_final = not any(domains.is_finite(domain) for _, domain in goal.variables)
+        raise GaveUp(reason if is_nested(context) else "", is_final)  # else the quantifier is none of the writer's
     return None
 
 
@@ -52,7 +53,8 @@ def _won(context: Context, game: Game) -> Json | None:
     if not game.is_closed:
         with budget.share(budget.left() * 5 // 6):
             by_growth = by_limits(context, game)
-    with budget.share(_FOR_A_TERM if by_growth else budget.left() * 2 // 3):
+    share = 2 / 3 if game.levels[-1].is_unknown else 0.95  # the methods below are for an unknown that comes last
+    with budget.share(_FOR_A_TERM if by_growth else budget.left() * share):
         if proof := _by_synthesis(context, game):
             return proof
     if proof := by_growth or by_intermediate_value(context, game):

@@ -70,6 +70,11 @@ def on_nested_sums(context: Context, goal: Goal) -> Json | None:
     return on_sizes(context, goal) if any(not is_closed(part.args[1]) for part in inner) else None
 
 
+def on_sums_of_numbers(context: Context, goal: Goal) -> Json | None:
+    """`on_sizes`, where the size is the only variable. The step is then an inequality in one number."""
+    return on_sizes(context, goal) if len(goal.formula.free) == 1 and size_variables(goal) else None
+
+
 def _claim(goal: Goal, size: Term) -> Term | None:
     """That the facts about the size are contradictory at each m from its least value on."""
     with precision(128):
