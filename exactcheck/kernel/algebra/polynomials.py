@@ -61,7 +61,9 @@ def _exponent(p: int, q: int) -> Exponent:
 class _Fraction(fmpq):
     """It keeps its hash, which takes FLINT longer than a product of monomials does."""
 
-    hashed = cached_property(fmpq.__hash__)
+    @cached_property
+    def hashed(self) -> int:
+        return fmpq.__hash__(self)
 
     def __hash__(self) -> int:
         return self.hashed
