@@ -81,6 +81,8 @@ def test_the_value_of_a_probability_is_exact():
 def test_a_refutation_shows_the_probability():
     refuted = prove("forall n in 2..inf: Pr(sum(s) == 0 for s ~ S^n) < 1/2", let=LET)
     assert [side["left"] for side in refuted.certificate.sides] == ["1/2"]
+    refuted = prove("Pr(sum(s) == 0 for s ~ S^20) < 1/10", let=LET)
+    assert [side["left"] for side in refuted.certificate.sides] == [str(Fraction(comb(20, 10), 2**20))]
 
 
 def test_a_name_of_ones_own_hides_the_new_ones():

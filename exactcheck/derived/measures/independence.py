@@ -60,6 +60,8 @@ from .evident import cited, is_about_integrability
 from .linearity import linear_steps, monomials, value_in
 from .pointwise import agreeing, pointwise
 
+_FEW_TOSSES = 12
+
 
 def _indices(whole: Term) -> Term:
     return integers(ONE, unclipped(whole.args[1].args[1]))
@@ -234,7 +236,7 @@ def by_law_of_sum(whole: Term) -> Theorem | None:
     x, measure, body = whole.args
     if measure.op != "draws" or not (total := _statistic(whole)):
         return None
-    if not (faces := _faces(measure.args[0])) and measure.args[0].op not in ("normal", "bernoulli"):
+    if not (faces := _faces(*measure.args)) and measure.args[0].op not in ("normal", "bernoulli"):
         return None
     i, t, indices = local(Sort.INT), local(), _indices(whole)
     if (term := _in_one_draw(body_at(total, i), x, i, t)) is None:
@@ -263,9 +265,10 @@ def by_law_of_sum(whole: Term) -> Theorem | None:
     return joined(first, as_equality(fact.term.args[0], fact.term.args[1], fact))
 
 
-def _faces(law: Term) -> tuple[Term, ...]:
-    """The two integers of a fair coin, as they are written."""
-    ends = law.args[0].args if law.op == "uniform_on" else ()
+def _faces(law: Term, tosses: Term) -> tuple[Term, ...]:
+    """The two integers of a fair coin, as they are written. A few tosses are counted, which needs no classical fact."""
+    is_few = tosses.op == "number" and tosses.data <= _FEW_TOSSES
+    ends = law.args[0].args if law.op == "uniform_on" and not is_few else ()
     is_pair = len(ends) == 2 and all(end.is_whole for end in ends) and domains.finite_set(*ends) is law.args[0]
     return ends if is_pair else ()
 

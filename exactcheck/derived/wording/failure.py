@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ...kernel import (
+    INFINITE,
     INFINITY,
     MATRIX_FUNCTIONS,
     MINUS_INFINITY,
@@ -42,6 +43,7 @@ from ...kernel import (
     parse,
     precision,
     substitute,
+    subterms,
     text_of,
 )
 from .. import estimates
@@ -247,7 +249,8 @@ def _values(left: Term, right: Term) -> dict[str, str]:
 
 
 def _value(term: Term, digits: int) -> str:
-    if (known := as_shown(term)) is not term and known.height:  # its ends may have been cut off roughly
+    known = as_shown(term)
+    if known is not term and any(part.op in INFINITE for part in subterms(known)):  # its ends may be cut off roughly
         with precision(128):
             ball = Evaluator().bounds(known).ball()
         texts = (write_decimal(ball, fewer) for fewer in range(min(digits, 30), 1, -1))
