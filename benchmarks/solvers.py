@@ -1,8 +1,8 @@
 """The problems of problems.toml beside z3 and cvc5. `python -m benchmarks.solvers SOLVER 0` times one side."""
 
+import resource
 import signal
 import sys
-import time
 import tomllib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -89,12 +89,17 @@ def _cvc5(statement: str) -> Callable[[], str]:
 _SOLVERS = {"exactcheck": _exactcheck, "z3": _z3, "cvc5": _cvc5}
 
 
+def _cpu() -> float:
+    """While a timer runs, Linux moves `time.process_time` only in ticks of some milliseconds."""
+    return sum(resource.getrusage(resource.RUSAGE_SELF)[:2])
+
+
 def _seconds(solver: str, statement: str, expected: str) -> float:
-    solve, start = _SOLVERS[solver](statement), time.process_time()
+    solve, start = _SOLVERS[solver](statement), _cpu()
     signal.setitimer(signal.ITIMER_PROF, FAILURE)  # it ends the process; the solvers' own limits may be overrun
     if (verdict := solve()) not in (expected, "unknown"):
         raise RuntimeError(f"{solver} finds {statement} {verdict}")
-    return time.process_time() - start if verdict == expected else FAILURE
+    return _cpu() - start if verdict == expected else FAILURE
 
 
 def _all_seconds(solver: str) -> dict[str, float]:
