@@ -28,6 +28,8 @@ def test_a_course_on_concentration(claim):
         ("Pr(sum(s) >= 20 for s ~ uniform({{-1, 1}})^100) <= {}", "0.0285", "0.0284"),  # the same event
         ("Pr(sum(x) >= 180 for x ~ uniform({{3, 0}})^100) <= {}", "0.0285", "0.0284"),
         ("forall n in 1..inf, k in 0..n: Pr(sum(x) == k for x ~ uniform({{0, 1}})^n) == binomial(n, k)/2^{}", "n", "k"),
+        ("forall n in 1..inf: Pr(sum(s) == 0 for s ~ S^(2*n)) <= 1/sqrt({}*n)", "pi", "4.1"),  # by Wallis's product
+        ("forall n in 0..inf: Pr(sum(s) == n for s ~ S^n) == 1/{}^n", "2", "3"),
         # Laurent and Massart's bound, and the concentration of the norm. The twins fail far out, at d = 1.
         ("forall d in 1..inf, t > 0: Pr(norm(x)^2 - d >= 2*sqrt(d*t) + {}*t for x ~ G^d) <= exp(-t)", "2", "1"),
         ("forall d in 1..inf, t > 0: Pr(norm(x) >= sqrt(d) + t for x ~ G^d) <= exp(-t^2/{})", "2", "1"),

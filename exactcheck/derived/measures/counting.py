@@ -66,7 +66,8 @@ def _singled_out(body: Term, i: Term) -> tuple[Term, Term] | None:
     for part in subterms(body, lambda part: i.name in part.free and part.op != "sum"):
         if part.op in ("==", "!=") and i.name in part.free and part.free <= body.free:
             gap = part.args[0] - part.args[1]
-            for index in (to_term(Ring().polynomial(i + sign * gap)) for sign in (1, -1)):
+            if slope := Ring().polynomial(gap).get(((i, 1),)):
+                index = to_term(Ring().polynomial(i - gap / slope))
                 if i.name not in index.free and index.sort == Sort.INT:
                     return compare("==", *part.args), index
     return None
