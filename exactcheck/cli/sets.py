@@ -106,6 +106,7 @@ def _conclusion(run: Run, folder: Path) -> Iterator[str]:
 
 
 def _fields(run: Run, folder: Path) -> dict[str, Any]:
+    checked = {id: run.checked_uses(id) for id in run.outcomes}
     claims = [
         {"id": outcome.task.id}
         | verdict_fields(outcome.statement, outcome.certificate, outcome.reason, outcome.diagnosis)
@@ -115,7 +116,7 @@ def _fields(run: Run, folder: Path) -> dict[str, Any]:
             drafted=outcome.task.drafted or None,
             expect=outcome.task.expect,
             as_expected=not outcome.surprise,
-            checked_uses=run.checked_uses(outcome.task.id) or None,
+            checked_uses=checked[outcome.task.id] or None,
             reused=outcome.reused,
             file=outcome.task.file if outcome.certificate else None,
         )

@@ -12,6 +12,7 @@ from ..scope import scope
 from ..status import Standing, Status
 
 _MOST_BURDENS = 3
+_JOINT = re.compile(r": | (?=\()|$")  # between a name and the rest of a title
 
 
 def slugs(names: Iterable[str]) -> dict[str, str]:
@@ -71,7 +72,9 @@ class Context(Standing):
 
     def gist(self, id: str) -> str:
         """The title, without a name at its start."""
-        return re.sub(rf"^{re.escape(self._opening(id))}(: | (?=\()|$)", "", self.entries[id].title)
+        title = self.entries[id].title
+        rest = title.removeprefix(self._opening(id))
+        return rest[joint.end() :] if title.startswith(self._opening(id)) and (joint := _JOINT.match(rest)) else title
 
     def titled(self, id: str, linked: bool = True) -> Inline:
         name = self.link(id) if linked else Strong(self.name(id))

@@ -108,8 +108,10 @@ def _svg(context: Context, graph: networkx.DiGraph, nodes: dict[str, Node]) -> s
     x = _LANE * max(lanes.values(), default=0) + 36
     width, height = x + _TEXT_WIDTH, max(node.bottom for node in nodes.values())
     rails = {True: "", False: ""}
-    for user, used in ((user, used) for user in nodes.values() for used in nodes.values() if used.id in graph[user.id]):
-        rails["checked" in graph[user.id][used.id]] += _rail(x, x - 30 - _LANE * lanes[user.id], user.y, used.y)
+    places = {id: place for place, id in enumerate(nodes)}
+    for user in nodes.values():
+        for id in sorted(graph[user.id], key=places.__getitem__):
+            rails["checked" in graph[user.id][id]] += _rail(x, x - 30 - _LANE * lanes[user.id], user.y, nodes[id].y)
     heads = "".join(f"M{x - 10} {node.y}l-6 -3v6z" for node in nodes.values() if graph.in_degree(node.id))
     return "\n".join(
         [
