@@ -8,8 +8,10 @@ import sympy
 from support import verdict
 from total_values import function, mp, rounded, value
 
-from exactcheck.kernel import Statement
-from exactcheck.kernel.facts import FACTS
+from exactcheck.derived import decide
+from exactcheck.derived.citing import from_lemma
+from exactcheck.kernel import Statement, limits, read_term
+from exactcheck.kernel.facts import FACTS, fact_formula
 
 SIZES = (1, 2, 3, 4, 7, 12)
 SAMPLES = {  # with the ends of each range
@@ -83,3 +85,19 @@ def test_a_classical_fact_holds_at_samples(name):
             assert mp.almosteq(left, right, 1e-60, 1e-60), numbers
         else:
             assert value(claim, point), numbers
+
+
+@pytest.mark.parametrize(
+    ("values", "applies"),
+    [
+        ("2; -1; 1; [1, 2, 3, 4, 5]", True),
+        ("2; -1; 1; [1, 2, 3, 4]", False),  # a total would read past the end
+        ("2; -1/2; 1/2; [1, 2, 3]", False),
+        ("1/2; -1; 1; [1, 2]", False),
+        ("-1; 0; 0; [1]", False),
+    ],
+)
+def test_fair_coins_takes_only_whole_faces_and_tosses_and_a_value_for_each_total(values, applies):
+    with limits.budget():
+        theorem = from_lemma("fair coins", *(read_term(text, {}).term for text in values.split("; ")))
+        assert all(map(decide, theorem.hypotheses - {fact_formula("fair coins")})) == applies
