@@ -72,9 +72,9 @@ class Context(Standing):
 
     def gist(self, id: str) -> str:
         """The title, without a name at its start."""
-        title = self.entries[id].title
-        rest = title.removeprefix(self._opening(id))
-        return rest[joint.end() :] if title.startswith(self._opening(id)) and (joint := _JOINT.match(rest)) else title
+        title, opening = self.entries[id].title, self._opening(id)
+        joint = title.startswith(opening) and _JOINT.match(title, len(opening))
+        return title[joint.end() :] if joint else title
 
     def titled(self, id: str, linked: bool = True) -> Inline:
         name = self.link(id) if linked else Strong(self.name(id))
