@@ -55,7 +55,7 @@ from .measures.linearity import monomials
 from .measures.expectations import METHODS, Expectations, has_expectation, outcomes
 
 # Integrals
-from .integrals.integrand import Integrand, background
+from .integrals.integrand import Integrand, background, is_elementary
 from .integrals.shown import normal_integrand
 
 # Words and figures

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from ..derived import Driver, show
+from ..derived import Driver, is_elementary, show
 from ..kernel import (
     FALSE,
     INFINITY,
@@ -32,7 +32,6 @@ from .shared.rewording import links, reworded
 from .tactics.falsify import sample
 from .tactics.lemmas import as_instance
 from .tactics.logic import by_alternatives
-from .tactics.probability.provers import is_elementary
 from .tactics.quantifiers.prefix import is_nested, is_testable
 from .tactics.sums.occurrences import size_variables
 

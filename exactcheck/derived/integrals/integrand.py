@@ -119,9 +119,14 @@ def consequence(law: Theorem, premise: Term, conclusion: Term) -> Theorem:
 
 
 @limits.remembered
+def is_elementary(term: Term) -> bool:
+    """Whether it holds no integral and no limit."""
+    return not any(part.op in INFINITE for part in subterms(term, lambda part: part.height > 0))
+
+
 def background(goal: Goal) -> Goal:
     """The goal with only the facts that speak of no integral and no limit."""
-    return goal.with_facts(*(fact for fact in goal.facts if not any(x.op in INFINITE for x in subterms(fact))))
+    return goal.with_facts(*filter(is_elementary, goal.facts))
 
 
 class Site:

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ...kernel import (
-    INFINITE,
     INFINITY,
     MATRIX_FUNCTIONS,
     MINUS_INFINITY,
@@ -43,10 +42,10 @@ from ...kernel import (
     parse,
     precision,
     substitute,
-    subterms,
     text_of,
 )
 from .. import estimates
+from ..integrals.integrand import is_elementary
 from ..integrals.shown import as_shown
 from ..normal.canonical import canonical
 from ..series.occurrences import limits_in
@@ -249,8 +248,7 @@ def _values(left: Term, right: Term) -> dict[str, str]:
 
 
 def _value(term: Term, digits: int) -> str:
-    known = as_shown(term)
-    if known is not term and any(part.op in INFINITE for part in subterms(known)):  # its ends may be cut off roughly
+    if (known := as_shown(term)) is not term and not is_elementary(known):  # its ends may be cut off roughly
         with precision(128):
             ball = Evaluator().bounds(known).ball()
         texts = (write_decimal(ball, fewer) for fewer in range(min(digits, 30), 1, -1))

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from ....derived import canonical, has_expectation
-from ....kernel import BINDERS, INFINITE, Goal, Json, Sort, Term, compare, flattened, in_order, subterms
+from ....derived import canonical, has_expectation, is_elementary
+from ....kernel import BINDERS, Goal, Json, Sort, Term, compare, flattened, in_order, subterms
 from ...core import budget
 from ...core.argument import Argument, Prover
 from ...core.context import Context, GaveUp
@@ -12,10 +12,6 @@ from ..arithmetic.combine import refutation
 from ..logic import by_alternatives
 
 _ARITHMETIC_STEPS = 400_000
-
-
-def is_elementary(term: Term) -> bool:
-    return not any(part.op in INFINITE for part in subterms(term, lambda part: part.height > 0))
 
 
 def elementary(context: Context, goal: Goal) -> Json:

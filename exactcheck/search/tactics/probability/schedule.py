@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from ....derived import abstracted, canonical, has_expectation, is_about_integrability, unroll
+from ....derived import abstracted, canonical, has_expectation, is_about_integrability, is_elementary, unroll
 from ....kernel import (
     COMPARISONS,
     HALF,
@@ -33,7 +33,7 @@ from ..logic import by_alternatives
 from .bounds import EXPONENTIAL, POLYNOMIAL, bounds, holds, runs_through_outcomes
 from .estimates import Estimate, at_member, by_laws, exactly, outermost, parameter_of, plain_sign, pointwise
 from .events import event_of
-from .provers import arithmetic, at_a_point, elementary, is_elementary
+from .provers import arithmetic, at_a_point, elementary
 from .refuting import is_plausible, look_for_failure
 from .tails import as_tail
 
