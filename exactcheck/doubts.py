@@ -9,7 +9,8 @@ from itertools import islice
 from textwrap import shorten
 from typing import NoReturn
 
-from .kernel import InputError, free_names, limits, parse, text_of
+from .derived import text_of
+from .kernel import InputError, free_names, limits, parse
 
 Doubt = tuple[str, str]  # the passage, and how to write either meaning
 

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from exactcheck import InputError, moments, prove, value
+from exactcheck.derived.wording.spelling import text_of
 from exactcheck.doubts import refuse_doubtful
-from exactcheck.kernel.language.syntax import parse, text_of
+from exactcheck.kernel.language.syntax import parse
 from exactcheck.ledger.reader import parse_claim_file
 
 CLAIM = '[[claim]]\nid = "a"\nstatement = "k < 0"\n'

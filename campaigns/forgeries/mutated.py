@@ -66,9 +66,9 @@ def _changed_statement(rng: Random, twins: Twins) -> str:
         claim = Claim(prefix + colon + body, DEFINITIONS)
     except (InputError, LimitExceeded):
         return "rejected" if not accepted({**forgery, "statement": prefix + colon + body}) else _fault(forgery)
-    if claim.binders and rng.random() < 0.3:
+    if claim.parsed.names and rng.random() < 0.3:
         with suppress(InputError):  # the last colon may be that of an inner quantifier
-            call = f"body({', '.join(name for name, _ in claim.binders)})"
+            call = f"body({', '.join(claim.parsed.names)})"
             claim = Claim(f"{prefix}: {call}", [*DEFINITIONS, f"{call} = {body}"])
     forgery |= {"statement": claim.statement, "definitions": claim.definitions}
     if rejection(forgery):

@@ -88,7 +88,7 @@ class Forger(Terms):
         return (term := self.rng.choice([self.powers, self.number])()), *self.multiplied_out(term)
 
     def for_rearrange(self) -> tuple:
-        op, a, b, factor = self.rng.choice(kernel.COMPARISONS), self.powers(), self.number(1), self.constant()
+        op, a, b, factor = self.rng.choice([*kernel.COMPARISONS]), self.powers(), self.number(1), self.constant()
         difference, signs = self.multiplied_out((b - a) / factor)
         return compare(op, a, b), compare(op, ZERO, difference), factor, signs
 

@@ -65,4 +65,5 @@ from .wording.digits import CertifiedValue, certified
 from .wording.failure import describe_failure, undefined_in
 from .wording.nested import undefined_within
 from .wording.printer import show
+from .wording.spelling import text_of
 from .wording.witnesses import QUANTIFIERS, Witnesses

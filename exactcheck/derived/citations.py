@@ -2,8 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from ..kernel import Certificate, Json, parse, text_of
+from ..kernel import Certificate, Json, parse
 from .library import cited_in
+from .wording.spelling import text_of
 
 
 class Given(NamedTuple):

@@ -10,6 +10,7 @@ from ..kernel import (
     Certificate,
     Claim,
     Expansion,
+    OwnHints,
     Statement,
     Term,
     Theorem,
@@ -48,7 +49,8 @@ def expanded(certificate: Certificate) -> str:
             certificate = certify(claim, certificate)
         with limits.budget():
             evidence = _Writer().evidence(recorder.expansion)
-        certificate = certify(claim, replace(certificate, format=EXPANDED_FORMAT, evidence=evidence))
+        with hints.taken_from(OwnHints(evidence)):
+            certificate = certify(claim, replace(certificate, format=EXPANDED_FORMAT, evidence=evidence))
     fields = {name: value for name, value in vars(certificate).items() if value is not None and name != "evidence"}
     tables = (f" {_line(name)}: {_rows(rows)}" for name, rows in certificate.evidence.items())
     text = (

@@ -5,8 +5,9 @@ from typing import Any
 from .guesses import positive_roots as roots
 from .wording.advice import on_name, on_syntax
 from .wording.printer import show
+from .wording.spelling import on_node, spelled
 
-__all__ = ["expand", "on_name", "on_syntax", "roots", "show"]
+__all__ = ["expand", "on_name", "on_node", "on_syntax", "roots", "show", "spelled"]
 
 
 def expand(*args: Any) -> Any:

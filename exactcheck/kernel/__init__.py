@@ -12,6 +12,7 @@ from .language.statement import Binder, Claim, Point, Statement
 from .language.goal import Goal, Variable
 from .certificate import EXPANDED_FORMAT, Certificate, Json, read_certificate
 from .verdict import INDEX, Expansion, certify, obligations, verify
+from .expanded import OwnHints
 from .errors import ExactcheckError, InputError, LimitExceeded, OutOfWork, Rejected, are_texts, require
 from . import hints, limits
 from .limits import LOCK, Limit, budget
@@ -49,7 +50,7 @@ from .terms.measures import is_jointly_integrable
 from .language import comprehensions
 from .language.elaborate import Elaborator, read_term
 from .language.names import Definition, Scope, define, extended, needed, new_name, prelude
-from .language.syntax import Node, count_words, free_names, operands, parse, text_of
+from .language.syntax import Node, count_words, free_names, operands, parse
 from .language.matrices import MATRIX_FUNCTIONS
 from .language.values import Value, kind_of
 from .distributions import correlations, densities, laws, mixtures, moments
@@ -62,7 +63,7 @@ from .algebra.calculus import NotSmooth, continuous, differentiate
 from .evaluation.evaluator import FIRST_BITS, MOST_BITS, Evaluator, Truth, decide, precisions, written_out
 from .evaluation.bounded import Bounded, allowed_by
 from .evaluation.liouville import RULE_ENTRIES, is_algebraic
-from .evaluation.arrays.jobs import chunks_on
+from .evaluation.arrays import MAPPER
 from .rules.arithmetic import OpenCase, listing
 from .numeric import hermite
 from .numeric.decimals import read_decimal

@@ -1,9 +1,10 @@
 """Reading an expanded proof: a table of terms and a list of primitive steps, each of which refers to earlier ones."""
 
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 from typing import Any, get_args, get_origin, get_type_hints
 
-from . import hints, limits
+from . import limits
 from .certificate import Json
 from .errors import Rejected, require
 from .language.elaborate import Elaborator
@@ -25,26 +26,44 @@ def replay(evidence: Json, definitions: Scope) -> tuple[list[Theorem], list[Stat
     """The theorems that the evidence offers for the goals, and the statements of its lemmas."""
     require(evidence.keys() == {"roots", "lemmas", "terms", "steps", "goals"}, "the evidence has the wrong fields")
     try:
-        reader = _Reader(evidence["roots"], definitions)
-        with hints.taken_from(reader):
-            for text, is_own in evidence["lemmas"]:
-                reader.tables[Statement].append(Statement(reader.read(str, text), definitions if is_own else {}))
-            for row in evidence["terms"]:
-                reader.tables[Term].append(reader.term(*row))
-            for name, *args in evidence["steps"]:
-                *types, _ = get_type_hints(RULES[name]).values()
-                reader.tables[Theorem].append(
-                    RULES[name](*(reader.read(*pair) for pair in zip(types, args, strict=True)))
-                )
+        reader = _Reader(definitions)
+        for text, is_own in evidence["lemmas"]:
+            reader.tables[Statement].append(Statement(reader.read(str, text), definitions if is_own else {}))
+        for row in evidence["terms"]:
+            reader.tables[Term].append(reader.term(*row))
+        for name, *args in evidence["steps"]:
+            *types, _ = get_type_hints(RULES[name]).values()
+            reader.tables[Theorem].append(RULES[name](*starmap(reader.read, zip(types, args, strict=True))))
         return reader.read(Sequence[Theorem], evidence["goals"]), reader.tables[Statement]
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise Rejected(f"the expanded proof is malformed: {error!r}") from None
 
 
+class OwnHints:
+    """What an expanded proof needs from outside: the roots that it holds, and plain words."""
+
+    def __init__(self, evidence: Json) -> None:
+        self._evidence = evidence
+
+    def roots(self, m: int) -> list[float]:
+        return [float(text) for text in self._evidence["roots"][str(m)]]
+
+    def spelled(self, text: str, _: object) -> str:
+        return " ".join(text.split())
+
+    def on_syntax(self, part: Any, *_: object) -> str:
+        return f"cannot read `{str(part)[:80]}`"
+
+    on_name = on_node = on_syntax
+
+    def show(self, term: Term) -> str:
+        return f"{term.op}(...)"
+
+
 class _Reader:
-    def __init__(self, roots: Json, definitions: Scope) -> None:
+    def __init__(self, definitions: Scope) -> None:
         self.tables: dict[type, list[Any]] = {Term: [], Theorem: [], Statement: []}
-        self._roots, self._definitions = roots, definitions
+        self._definitions = definitions
 
     def read(self, kind: Any, value: Any) -> Any:
         """An argument of this type. A term, a theorem or a statement is given by its place in its table."""
@@ -80,14 +99,3 @@ class _Reader:
         if term not in (INFINITY, MINUS_INFINITY):
             variables(term)
         return term
-
-    def roots(self, m: int) -> list[float]:
-        return [float(text) for text in self.read(Sequence[str], self._roots[str(m)])]
-
-    def on_syntax(self, text: str, *_: Any) -> str:
-        return f"cannot read `{text[:80]}`"
-
-    on_name = on_syntax
-
-    def show(self, term: Term) -> str:
-        return f"{term.op}(...)"

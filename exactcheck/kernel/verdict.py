@@ -8,7 +8,7 @@ from typing import Any
 from . import hints, limits
 from .certificate import EXPANDED_FORMAT, Certificate, Json, read_certificate
 from .errors import InputError, Rejected, are_texts, require
-from .expanded import replay
+from .expanded import OwnHints, replay
 from .facts import FACTS, fact_formula
 from .language.elaborate import read_term
 from .language.goal import Goal
@@ -36,7 +36,8 @@ def verify(text: str) -> Certificate:
     """Replay a certificate file. Return it only if its evidence shows its verdict and the rest is right."""
     draft = read_certificate(text)
     try:
-        checked = certify(Claim(draft.statement, draft.definitions, draft.sweep), draft)
+        with hints.taken_from(OwnHints(draft.evidence) if draft.format == EXPANDED_FORMAT else hints.source()):
+            checked = certify(Claim(draft.statement, draft.definitions, draft.sweep), draft)
     except InputError as error:
         raise Rejected(str(error)) from None
     for name in (each.name for each in fields(Certificate)):

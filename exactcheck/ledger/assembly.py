@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ..derived import Given, citations
-from ..kernel import Certificate, Definition, budget, define, free_names, needed, parse, text_of
+from ..derived import Given, citations, text_of
+from ..kernel import Certificate, Definition, budget, define, free_names, needed, parse
 from .model import ClaimFile, Outcome, Task
 
 Meaning = dict[str, tuple[str, frozenset[str]]]  # each definition's text, and the names of those that it uses

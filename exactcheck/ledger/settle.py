@@ -9,6 +9,7 @@ from functools import partial
 from hashlib import sha256
 
 from .. import __version__
+from ..derived import text_of
 from ..doubts import refuse_doubtful
 from ..kernel import (
     EXPANDED_FORMAT,
@@ -20,7 +21,6 @@ from ..kernel import (
     budget,
     parse,
     read_certificate,
-    text_of,
     verify,
 )
 from ..search import Hints, Unknown, all_lines, decide, read_outline

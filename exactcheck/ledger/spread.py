@@ -8,11 +8,21 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from ..kernel import LOCK, ExactcheckError, chunks_on
+from ..kernel import LOCK, MAPPER, ExactcheckError
 from .options import ALONE, NoAnswer, Options, Progress
 
 _START_SECONDS = 0.7
 _BATCHES = 32  # for each process
+
+
+@contextmanager
+def chunks_on(mapper: Callable[..., Iterable[Any]]) -> Iterator[None]:
+    """Let an order-keeping `map` run the jobs of each large enumeration."""
+    token = MAPPER.set(mapper)
+    try:
+        yield
+    finally:
+        MAPPER.reset(token)
 
 
 @contextmanager

@@ -9,7 +9,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Literal
 
-from ..kernel import Node, limits, operands, parse, text_of
+from ..derived import text_of
+from ..kernel import Node, limits, operands, parse
 from .numbers import LONGEST
 
 Kind = Literal["statement", "definition"]  # a term is read as a statement

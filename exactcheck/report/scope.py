@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
-from ..derived import box
+from ..derived import box, text_of
 from ..kernel import (
     REALS,
     TOP,
@@ -21,7 +21,6 @@ from ..kernel import (
     parse,
     precision,
     shape,
-    text_of,
 )
 from ..ledger.model import Outcome, Sweep, Task
 from ..ledger.telling import shorten

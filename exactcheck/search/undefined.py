@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from ..derived import decide, show
-from ..kernel import InputError, LimitExceeded, Point, Statement, limits, text_of
+from ..derived import decide, show, text_of
+from ..kernel import InputError, LimitExceeded, Point, Statement, limits
 from .core import budget
 from .core.context import Context, Counterexample, GaveUp
 from .shared.counterexamples import is_defined_at

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from ..derived import Driver, is_elementary, show
+from ..derived import Driver, is_elementary, show, text_of
 from ..kernel import (
     FALSE,
     INFINITY,
@@ -21,7 +21,6 @@ from ..kernel import (
     arb,
     limits,
     negate,
-    text_of,
 )
 from .core import budget
 from .core.context import Context, Counterexample, GaveUp

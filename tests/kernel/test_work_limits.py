@@ -42,7 +42,7 @@ def test_a_text_is_refused_for_its_deepest_or_widest_part(monkeypatch, limit, te
 def test_definitions_that_share_their_parts_are_traced_once():
     scope = {}
     for _ in range(60):
-        scope = dict.fromkeys("ab", Definition(None, (), scope))
+        scope = dict.fromkeys("ab", Definition("", None, (), scope))
     assert len(needed("a", scope)) == 60
 
 

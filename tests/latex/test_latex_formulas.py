@@ -3,7 +3,8 @@
 import pytest
 
 from exactcheck import ExactcheckError, InputError
-from exactcheck.kernel import parse, text_of
+from exactcheck.derived.wording.spelling import text_of
+from exactcheck.kernel import parse
 from exactcheck.latex import Conventions, read_declarations, read_formula
 
 SHARED = read_declarations(

@@ -10,7 +10,8 @@ import pytest
 
 from exactcheck import ExactcheckError, InputError
 from exactcheck.derived import value
-from exactcheck.kernel import Claim, parse, text_of
+from exactcheck.derived.wording.spelling import text_of
+from exactcheck.kernel import Claim, parse
 from exactcheck.latex import read_declarations, read_formula
 from exactcheck.report import typeset
 

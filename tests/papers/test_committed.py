@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from exactcheck.derived.wording.spelling import text_of
 from exactcheck.kernel import Claim
 from exactcheck.kernel.certificate import read_certificate
-from exactcheck.kernel.language.syntax import parse, text_of
+from exactcheck.kernel.language.syntax import parse
 from exactcheck.ledger.model import Outcome
 from exactcheck.ledger.ownership import PAPERS
 from exactcheck.ledger.reader import read_claim_file

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import perm, prod
 
-from ...derived import QUANTIFIERS, Witnesses, canonical, unroll
+from ...derived import QUANTIFIERS, Witnesses, canonical, text_of, unroll
 from ...kernel import (
     BINDERS,
     INFINITY,
@@ -25,7 +25,6 @@ from ...kernel import (
     parse,
     read_term,
     subterms,
-    text_of,
     variable,
 )
 from ..statement.code import Declined

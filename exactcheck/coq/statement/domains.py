@@ -43,7 +43,7 @@ def domain(node: Node, read: Callable[[Node], Number]) -> Domain:
             members = apply(str(node.children[0]), *(size.code for size in sizes))
             return Domain("Z", 1, _defined(sizes), lambda x: Formula(apply("In", x.code, members), None), members)
         case kind if kind in _SIGNS:
-            return _between(kind, *(None if comprehensions.is_infinite(end) else read(end) for end in parts))
+            return _between(kind, *(None if comprehensions.infinity(end) else read(end) for end in parts))
     raise Declined(f"a domain of the kind `{node.data}`")
 
 

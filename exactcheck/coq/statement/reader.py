@@ -6,7 +6,8 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...kernel import Definition, Node, Term, operands, prelude, read_decimal, text_of
+from ...derived import text_of
+from ...kernel import Definition, Node, Term, operands, prelude, read_decimal
 from . import numbers
 from .code import Code, Declined, apply, branch, fun, minus
 from .domains import Domain, domain

@@ -42,7 +42,6 @@ from ...kernel import (
     parse,
     precision,
     substitute,
-    text_of,
 )
 from .. import estimates
 from ..integrals.integrand import is_elementary
@@ -53,6 +52,7 @@ from .arrays import misfit
 from .decimals import write_decimal
 from .digits import certified
 from .printer import show
+from .spelling import text_of
 
 _MOST_SIDES, _MOST_MEMBERS, _LONGEST_EXACT = 6, 5000, 4096
 _FIRST_MEMBERS = 50
@@ -186,7 +186,7 @@ class Place:
             yield self.to(node.children[0])
             return
         trees = (each.children[1] if each.data == "keyword" else each for each in operands(node))
-        parts = [self.to(tree) for tree in trees if not comprehensions.is_infinite(tree)]
+        parts = [self.to(tree) for tree in trees if not comprehensions.infinity(tree)]
         match node.data:
             case "conditional":
                 yield parts[1]

@@ -5,8 +5,10 @@ from typing import Any
 
 from ..errors import require
 from ..numeric.intervals import BOTTOM, REALS, TOP, ZERO, End, Interval, interval
-from ..terms.domains import integers, unclipped
-from ..terms.graph import ONE, Sort, Term
+from ..terms.binders import at, length, over_indices
+from ..terms.formulas import compare
+from ..terms.graph import COMPARISONS, Sort, Term, subterms
+from ..terms.wellformed import variables
 from .evaluator import Evaluator
 
 
@@ -28,15 +30,13 @@ def spans_from(comparisons: Iterable[Term]) -> dict[Term, Interval]:
     """Bounds that hold wherever the comparisons do. Each in turn bounds its two sides by each other."""
     spans: dict[Term, Interval] = {}
     for comparison in comparisons:
-        entry, array = None, None
-        if comparison.op == "all":
-            comparison, entry, array = _entrywise(comparison)
-        require(comparison.op in ("<", "<=", "=="), "a bound is a comparison by <, <= or ==")
-        for place, (side, other) in enumerate((comparison.args, comparison.args[::-1])):
-            if side.op != "number" and entry in (None, side):
-                span = allowed_by(comparison.op, Bounded(spans).bounds(other), is_upper=place == 0)
-                span = span | interval(ZERO) if array else span  # a variable is 0 outside its indices
-                spans[array or side] = spans.get(array or side, REALS) & span
+        op, sides = _entrywise(comparison) if comparison.op == "all" else (comparison.op, comparison.args)
+        require(op in ("<", "<=", "=="), "a bound is a comparison by <, <= or ==")
+        for place, (side, other) in enumerate((sides, sides[::-1])):
+            if side.op != "number" and not other.rank:
+                span = allowed_by(op, Bounded(spans).bounds(other), is_upper=place == 0)
+                span = span | interval(ZERO) if side.rank else span  # a variable is 0 outside its indices
+                spans[side] = spans.get(side, REALS) & span
     return spans
 
 
@@ -49,20 +49,16 @@ def allowed_by(op: str, limit: Interval, is_upper: bool) -> Interval:
     return Interval(End(limit.lo.at, limit.lo.open or op == "<"), TOP)
 
 
-def _entrywise(formula: Term) -> tuple[Term, Term, Term]:
-    """For all(x[i, j] <= c for i in 1..m for j in 1..n) and the like: the comparison, the entry and the variable."""
-    levels = []
-    while formula.op == "all":
-        levels.append(formula.args[:2])
-        formula = formula.args[2]
-    entries = [side for side in formula.args if side.free]
-    require(len(entries) == 1 and not entries[0].rank, "a bound on every entry compares it with a closed term")
-    require(len({bound.name for bound, _ in levels}) == len(levels), "each index has a variable of its own")
-    array = entries[0]
-    for bound, _ in reversed(levels):
-        require(array.op == "at" and array.args[1] is bound, "a bound on every entry runs through the indices in turn")
-        array = array.args[0]
-    ranges = [integers(ONE, unclipped(size)) for size in array.args] if array.op == "var" else None
-    is_closed = array.free.isdisjoint(bound.name for bound, _ in levels)
-    require(is_closed and ranges == [domain for _, domain in levels], "a bound on every entry runs through them all")
-    return formula, entries[0], array
+def _entrywise(formula: Term) -> tuple[str, tuple[Term, ...]]:
+    """For all(x[i, j] <= c for i in 1..m for j in 1..n) and the like, with c closed: the relation, and x and c."""
+    comparison = next(part for part in subterms(formula) if part.sort == Sort.BOOL and part.op != "all")
+
+    def throughout(part: Term) -> Term:
+        if part.rank:
+            return over_indices("all", length(part), lambda i: throughout(at(part, i)))
+        return compare(comparison.op, *(part if side.free else side for side in comparison.args))
+
+    array = max(variables(formula), key=lambda variable: variable.depth, default=formula)  # the others are in its sizes
+    is_whole = array.rank and comparison.op in COMPARISONS and throughout(array) is formula
+    require(is_whole, "a bound on every entry runs through them all, with the indices in turn, and with a closed term")
+    return comparison.op, tuple(array if side.free else side for side in comparison.args)

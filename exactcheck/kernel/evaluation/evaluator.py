@@ -1,7 +1,7 @@
 """The evaluator: exact where it can be, and by enclosures elsewhere. A formula is true, false or None (undecided)."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import reduce
 from typing import Any
@@ -12,7 +12,7 @@ from ..errors import LimitExceeded, OutOfWork
 from ..numeric.intervals import NONNEGATIVE, ONE, REALS, ZERO, Interval, exact_bits, interval, truth_of_sign
 from ..numeric.matrices import determinant, operator_norm
 from ..numeric.numbers import SHORT_BITS, arb, fmpq, precision, size, spend_on, working_bits
-from ..numeric.primitives import Real, apply
+from ..numeric.primitives import PRIMITIVES, Real, apply
 from ..terms.binders import at, dimensions, expanded_determinant, rebuild, substitute
 from ..terms.graph import BINDERS, COMPARISONS, INFINITE, Sort, Term, number
 from ..terms.members import Listing, NotListable, expand
@@ -24,16 +24,11 @@ FIRST_BITS, MOST_BITS = 64, 1 << 17
 _SHORT_LOOP, _MOST_WRITTEN_OUT = 5000, 128  # members of a range, and of another domain; more go to the arrays
 _LONGEST_LOOP = 10_000_000
 _STRIDE = 256
-_RELATIONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne}
 
 
-def precisions(most: int = MOST_BITS) -> Iterator[int]:
-    """The precisions to try, in turn."""
-    bits = FIRST_BITS
-    while bits < most:
-        yield bits
-        bits *= 4
-    yield most
+def precisions(most: int = MOST_BITS) -> list[int]:
+    """The precisions to try, in turn: the powers of 4 from the first on, and last the most."""
+    return [*(FIRST_BITS << k for k in range(0, ((most - 1) // FIRST_BITS).bit_length(), 2)), most]
 
 
 def decide(
@@ -51,26 +46,32 @@ class Evaluator:
     """Values at the working precision. `values` bounds variables or any other terms; the rest may be any real.
 
     With `ties`, a closed term that an enclosure cannot tell from an integer is that integer if `ties` says so.
+    Inside a binder, it leaves to the `outer` evaluator all that does not hold the bound variable, its only value.
     """
 
-    def __init__(self, values: Mapping[Term, Real] | None = None, ties: Ties | None = None) -> None:
-        self.given = values or {}
+    def __init__(
+        self, values: Mapping[Term, Real] | None = None, ties: Ties | None = None, outer: "Evaluator | None" = None
+    ) -> None:
+        self.given, self.ties, self.outer = values or {}, ties, outer
         self.known: dict[Term, Any] = dict(self.given)
-        self.ties = ties
-        self.cost = 2 + (working_bits() >> 9) + (working_bits() >> 12) ** 2
-
-    def __call__(self, term: Term) -> Any:
-        return self.of(term)
+        self.bound = next(iter(self.given)).name if outer else None
+        self.cost: int = outer.cost if outer else 2 + (working_bits() >> 9) + (working_bits() >> 12) ** 2
 
     def of(self, term: Term) -> Any:
-        """The same as a call. Python enters a method faster, and this one is entered most."""
         if term.op == "number":
             return term.data
+        if self.outer and self.bound not in term.free:
+            return self.outer.of(term)
         if term not in self.known:
             self.known[term] = value = self._value(term)
             kind = type(value)
             limits.spend(2 + (size(value) >> 7) if kind is fmpq else self.cost * (8 if kind is Interval else 1))
         return self.known[term]
+
+    __call__ = of
+
+    def inside(self, bound: Term, value: Real) -> "Evaluator":
+        return Evaluator({bound: value}, self.ties, self)
 
     def bounds(self, term: Term) -> Interval:
         return interval(self.of(term))
@@ -81,8 +82,10 @@ class Evaluator:
             return _accumulate(op, [self.of(arg) for arg in args])
         if op in COMPARISONS:
             return self._compare(op, *args)
+        if op in PRIMITIVES:
+            return self._primitive(op, args)
         if op in BINDERS:
-            return self._binder(term)
+            return self._infinite(term) if op in INFINITE else self._binder(term)
         match op:
             case "true" | "false":
                 return op == "true"
@@ -96,56 +99,55 @@ class Evaluator:
                 return self._of_matrix(op, args[0])
             case "call" | "ends":
                 return self._call(term)
-            case "var" | "inf" | "-inf":
-                return REALS
-        value = apply(op, [self.of(arg) for arg in args])
-        if isinstance(value, Interval):
+        return REALS  # a variable, or an infinite end
+
+    def _primitive(self, op: str, args: tuple[Term, ...]) -> Real:
+        if isinstance(value := apply(op, [self.of(arg) for arg in args]), Interval):
             limits.spend(25 * self.cost)
-            value = apply(op, [self._sharp(arg) for arg in args]) if self.ties else value
-        return _collapse(value)
+            return _collapse(apply(op, [self._sharp(arg) for arg in args]) if self.ties else value)
+        return value
 
     def _compare(self, op: str, left: Term, right: Term) -> Truth:
         a, b = self.of(left), self.of(right)
         if isinstance(a, fmpq) and isinstance(b, fmpq):
-            return _RELATIONS[op](a, b)
+            return COMPARISONS[op](a, b)
         truth = truth_of_sign(op, interval(_accumulate("add", [a, -b])))
         if truth is None and self._vanishes(left - right):
             return op in ("<=", "==")
         return truth
 
     def _choose(self, condition: Term, then: Term, otherwise: Term) -> Any:
-        if (truth := self(condition)) is not None:
-            return self(then if truth else otherwise)
+        if (truth := self.of(condition)) is not None:
+            return self.of(then if truth else otherwise)
         if then.sort == Sort.BOOL:
-            return self(then) if self(then) == self(otherwise) else None
+            return self.of(then) if self.of(then) == self.of(otherwise) else None
         return self.bounds(then) | self.bounds(otherwise)
 
     def _entry(self, term: Term) -> Real:
         if (placed := self._placed(term)) is not term:
-            return self(placed)
+            return self.of(placed)
         array = term.args[0]
         if array.op == "list":
             index = self.bounds(term.args[1])
             hull = reduce(operator.or_, map(self.bounds, array.args)) if array.args else interval(ZERO)
             return hull if index.lo.at >= 1 and index.hi.at <= len(array.args) else hull | interval(ZERO)
-        return self(array)  # what is given for a vector bounds every entry, the zeros outside it too
+        return self.of(array)  # what is given for a vector bounds every entry, the zeros outside it too
 
     def _placed(self, term: Term) -> Term:
         """An entry with each index that is known exactly written as a number."""
         if term.op != "at":
             return term
-        index = self(term.args[1])
-        return at(self._placed(term.args[0]), number(index) if isinstance(index, fmpq) else term.args[1])
+        return at(self._placed(term.args[0]), self._settled(term.args[1]))
 
     def _of_matrix(self, op: str, table: Term) -> Real:
-        sizes = [self.of(size) for size in dimensions(table)[: 1 if op == "det" else 2]]
-        if not all(isinstance(size, fmpq) for size in sizes):
+        sizes = [self._settled(size) for size in dimensions(table)[: 1 if op == "det" else 2]]
+        if not all(size.is_whole for size in sizes):
             return REALS if op == "det" else NONNEGATIVE
-        if min(sizes) < 1:
+        height, width = int(sizes[0].data.p), int(sizes[-1].data.p)
+        if min(height, width) < 1:
             return ONE if op == "det" else ZERO
-        limits.ENTRIES.check(sizes[0] * sizes[-1])
-        down, across = ([number(i + 1) for i in range(int(size.p))] for size in (sizes[0], sizes[-1]))
-        rows = [[self.of(at(at(table, i), j)) for j in across] for i in down]
+        limits.ENTRIES.check(height * width)
+        rows = [[self.of(at(at(table, number(i + 1)), number(j + 1))) for j in range(width)] for i in range(height)]
         if op == "opnorm":
             return operator_norm(rows)
         is_exact = all(isinstance(x, fmpq) for row in rows for x in row)
@@ -153,12 +155,7 @@ class Evaluator:
 
     def _call(self, term: Term) -> Any:
         """A call at a known depth is unfolded, with its exact arguments as numbers, so that equal calls are one."""
-        values = [None if arg.rank else self.of(arg) for arg in term.args]
-        args = [
-            number(x) if isinstance(x, fmpq) and size(x) <= SHORT_BITS else arg
-            for arg, x in zip(term.args, values, strict=True)
-        ]
-        function = term.data
+        function, args = term.data, [arg if arg.rank else self._settled(arg, SHORT_BITS) for arg in term.args]
         if (depth := args[function.depth]).op != "number":
             return REALS
         if (known := rebuild(term, args)) is not term:
@@ -175,14 +172,15 @@ class Evaluator:
 
     def point(self) -> dict[str, Term]:
         """The variables that have exact values."""
-        return {term.name: number(at) for term, at in self.given.items() if term.op == "var" and isinstance(at, fmpq)}
+        outer = {name: at for name, at in self.outer.point().items() if name != self.bound} if self.outer else {}
+        return outer | {x.name: number(at) for x, at in self.given.items() if x.op == "var" and isinstance(at, fmpq)}
 
     def _vanishes(self, term: Term) -> bool:
         return bool(self.ties and term.free <= (point := self.point()).keys() and self.ties(substitute(term, point)))
 
     def _sharp(self, term: Term) -> Real:
         """The value, as an exact integer if it is one."""
-        value = self(term)
+        value = self.of(term)
         nearest = None if isinstance(value, fmpq) else _collapse(interval(value).integers())
         return nearest if isinstance(nearest, fmpq) and self._vanishes(term - nearest) else value
 
@@ -193,16 +191,12 @@ class Evaluator:
         x, measure, body = term.args
         if measure.op == "interval" and term.op != "limit" and term.free <= self.point().keys():
             lo, hi = (self.bounds(end).ball() for end in measure.args)
-            if (
-                lo < hi
-                and (total := quadrature(body, x, lo, hi, lambda part, at: _Inner(self, x, at).of(part))).is_finite()
-            ):
+            total = quadrature(body, x, lo, hi, lambda part, at: self.inside(x, at).of(part))
+            if total.is_finite():
                 return total if term.op == "integral" else ONE
         return REALS if term.op != "integrable" else interval(ZERO) | interval(ONE)
 
     def _binder(self, term: Term) -> Any:
-        if term.op in INFINITE:
-            return self._infinite(term)
         domain = self._settled(term.args[1])
         listing = Listing()
         try:
@@ -216,32 +210,28 @@ class Evaluator:
             from .arrays.enumeration import tallied
 
             if (total := tallied(term, domain, self.point(), written_out)) is not None:
-                return self(total)
+                return self.of(total)
         if count > _LONGEST_LOOP:
             return self._without_listing(term)
-        return self._loop(term, *listing.counters.values()) if is_range else self(expand(term, domain))
+        return self._loop(term, *listing.counters.values()) if is_range else self.of(expand(term, domain))
 
-    def _settled(self, domain: Term) -> Term:
-        """The domain with each end and size that is known exactly written as a number."""
-        if domain.sort == Sort.DOMAIN:
-            return rebuild(domain, [self._settled(arg) for arg in domain.args])
-        return number(value) if isinstance(value := self(domain), fmpq) else domain
+    def _settled(self, term: Term, longest: int = limits.NUMBER_BITS.most) -> Term:
+        """A number as a rational, if it is known exactly and is not too long; a domain with its ends and sizes so."""
+        if term.sort == Sort.DOMAIN:
+            return rebuild(term, [self._settled(arg) for arg in term.args])
+        return number(value) if isinstance(value := self.of(term), fmpq) and size(value) <= longest else term
 
     def _loop(self, term: Term, indices: range) -> Any:
         bound, _, body, *condition = term.args
         limits.spend(2 * len(indices))
-        members = (_Inner(self, bound, fmpq(index)) for index in limits.paced(indices, len(indices)))
+        members = (self.inside(bound, fmpq(index)) for index in limits.paced(indices, len(indices)))
         if term.op in ("all", "any"):
             return _connect(term.op == "any", (inner.of(body) for inner in members))
         if term.op in ("sum", "prod"):
             return _accumulate("add" if term.op == "sum" else "mul", (inner.of(body) for inner in members))
-        best, pick = None, "min" if term.op == "least" else "max"
-        for inner in members:
-            if (counts := inner(condition[0])) is None:
-                return REALS
-            if counts:
-                best = inner(body) if best is None else apply(pick, [best, inner(body)])
-        return ZERO if best is None else best
+        counted = ((inner, inner.of(*condition)) for inner in members)  # one that may not count stands for any value
+        values = (inner.of(body) if counts else REALS for inner, counts in counted if counts is not False)
+        return reduce(lambda *pair: apply("min" if term.op == "least" else "max", pair), values, next(values, ZERO))
 
     def _without_listing(self, term: Term) -> Any:
         """What follows from the body's bounds over the whole domain, which may be empty."""
@@ -249,7 +239,7 @@ class Evaluator:
         span = REALS
         if domain.op in ("range", "interval"):
             span = Interval(self.bounds(domain.args[0]).lo, self.bounds(domain.args[1]).hi)
-        value = _Inner(self, bound, REALS if span.empty else span)(body)
+        value = self.inside(bound, REALS if span.empty else span).of(body)
         match term.op:
             case "all" | "any":
                 return value if value == (term.op == "all") else None
@@ -281,20 +271,6 @@ def _known_domain(domain: Term) -> Term:
     with precision(2 * FIRST_BITS):
         value = None if domain.free else Evaluator().of(domain)
     return number(value) if isinstance(value, fmpq) else multiplied_out(domain)
-
-
-class _Inner(Evaluator):
-    """The evaluator inside a binder. It leaves to the outer one all that does not hold the bound variable."""
-
-    def __init__(self, outer: Evaluator, bound: Term, value: Real) -> None:
-        self.outer, self.name, self.ties, self.cost = outer, bound.name, outer.ties, outer.cost
-        self.given, self.known = {bound: value}, {bound: value}
-
-    def of(self, term: Term) -> Any:
-        return Evaluator.of(self, term) if self.name in term.free else self.outer.of(term)
-
-    def point(self) -> dict[str, Term]:
-        return {name: at for name, at in self.outer.point().items() if name != self.name} | super().point()
 
 
 def _connect(decisive: bool, truths: Iterable[Truth]) -> Truth:

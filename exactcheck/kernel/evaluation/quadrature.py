@@ -6,7 +6,8 @@ jump, branch cut and pole. On a short piece that has none, the evaluator's bound
 """
 
 from collections.abc import Callable
-from functools import reduce
+from contextlib import suppress
+from functools import cache, reduce
 from operator import add, mul
 from typing import Any
 
@@ -15,7 +16,6 @@ from ..numeric.intervals import NAN, REALS, Interval, interval
 from ..numeric.numbers import acb, arb, working_bits
 from ..terms.graph import COMPARISONS, INFINITE, Sort, Term, subterms
 
-Piece = Callable[[acb], Any]  # gives a complex ball, or for a formula its truth
 _MOST_BITS, _MOST_POINTS_PER_BIT, _MOST_HALVINGS = 4096, 400, 200
 _MOST_ROUGH_BITS = 1000  # where a piece has no continuation, each further bit costs one more halving
 
@@ -25,24 +25,26 @@ class _NoContinuation(Exception):
 
 
 def quadrature(body: Term, x: Term, lo: arb, hi: arb, value: Callable[[Term, Interval], Any]) -> arb:
-    """For lo < hi. `value` evaluates a term with x in an interval. The result is finite only if the body is bounded."""
-    if (bits := working_bits()) > _MOST_BITS or any(p.op in INFINITE and x.name in p.free for p in subterms(body)):
+    """`value` evaluates a term with x in an interval. The result is finite only if lo < hi and the body is bounded."""
+    parts, bits = [part for part in subterms(body) if x.name in part.free], working_bits()
+    if not lo < hi or bits > _MOST_BITS or any(part.op in INFINITE for part in parts):
         return NAN
-    continuation = _compiled(body, x, lambda term: value(term, REALS))
-    cost, short, errors = _size(body) * (1 + (bits >> 7)), (hi - lo) / 64, list[BaseException]()
+    cost, errors = sum(1 + len(part.args) for part in parts) * (1 + (bits >> 7)), list[BaseException]()
+
+    @cache
+    def constant(term: Term) -> Any:
+        fixed = value(term, REALS)
+        return _decided(fixed) if term.sort == Sort.BOOL else acb(interval(fixed).ball())
 
     def enclosure(z: acb, must_be_holomorphic: bool) -> acb:
         """Unless it must be holomorphic, FLINT asks only about the real path. After NaN it halves the piece."""
         limits.spend(cost)
-        try:
-            result = continuation(z)
-        except _NoContinuation:
-            result = acb(NAN)
-        if must_be_holomorphic or result.is_finite() or z.rad() > short:
+        result = acb(NAN)
+        with suppress(_NoContinuation):
+            result = _continued(body, {x: z}, x.name, constant)
+        if must_be_holomorphic or result.is_finite() or z.rad() > (hi - lo) / 64:
             return result
-        if bits > _MOST_ROUGH_BITS:
-            raise _NoContinuation
-        return acb(on_reals(interval(z.real)))
+        return acb(on_reals(interval(z.real))) if bits <= _MOST_ROUGH_BITS else _decided(None)
 
     def on_reals(span: Interval) -> arb:
         return interval(value(body, span)).ball()
@@ -70,35 +72,26 @@ def quadrature(body: Term, x: Term, lo: arb, hi: arb, value: Callable[[Term, Int
     return NAN if errors else total.real
 
 
-def _compiled(term: Term, x: Term, constant: Callable[[Term], Any]) -> Piece:
-    limits.spend(10)  # a shared part is compiled once for each use
-    if term is x:
-        return lambda z: z
-    if x.name not in term.free and not term.rank and term.sort in (Sort.INT, Sort.REAL, Sort.BOOL):
-        fixed = constant(term) if term.sort == Sort.BOOL else acb(interval(constant(term)).ball())
-        return lambda z: _decided(None) if fixed is None else fixed
-    op = term.op
-    if op not in _FUNCTIONS and op not in ("if", "and", "or", *COMPARISONS):
-        return lambda z: _decided(None)
-    first, *others = parts = [_compiled(arg, x, constant) for arg in term.args]
-    if op == "pow" and term.args[1].is_whole:
-        k = term.args[1].data.p
-        return lambda z: (first(z) if k > 0 else _nonzero(first(z))) ** k
+def _continued(term: Term, known: dict[Term, Any], name: str, constant: Callable[[Term], Any]) -> Any:
+    """A complex ball, or for a formula its truth, where the variable of this name has its `known` value."""
+    if name not in term.free:
+        return constant(term)
+    if term in known:
+        return known[term]
+    op, args = term.op, term.args
+    values = (_continued(arg, known, name, constant) for arg in args)
     if op == "if":
-        return lambda z: others[not first(z)](z)
-    if op in ("and", "or"):
-        return lambda z: (all if op == "and" else any)(part(z) for part in parts)
-    if op in COMPARISONS:
-        return lambda z: _holds(op, others[0](z) - first(z))
-    function = _FUNCTIONS[op]
-    if len(parts) <= 2:
-        return (lambda z: function(first(z), others[0](z))) if others else (lambda z: function(first(z)))
-    return lambda z: reduce(function, [part(z) for part in parts])
-
-
-@limits.remembered
-def _size(term: Term) -> int:
-    return 1 + sum(map(_size, term.args))
+        value = _continued(args[1 if next(values) else 2], known, name, constant)
+    elif op in ("and", "or"):
+        value = (all if op == "and" else any)(values)
+    elif op in COMPARISONS:  # the sides differ on the whole ball
+        value = COMPARISONS[op](1 if _is_positive(next(values) - next(values)) else -1, 0)
+    elif op == "pow" and args[1].is_whole:
+        value = _decided(z if abs(z := next(values)) > 0 or args[1].data > 0 else None) ** args[1].data.p
+    else:
+        function = _decided(_FUNCTIONS.get(op))
+        value = reduce(function, values) if len(args) > 1 else function(*values)
+    return known.setdefault(term, value)
 
 
 def _decided(value: Any) -> Any:
@@ -112,26 +105,16 @@ def _is_positive(z: acb) -> bool:
     return bool(_decided(True if z.real > 0 else False if z.real < 0 else None))
 
 
-def _holds(op: str, gap: acb) -> bool:
-    is_positive = _is_positive(gap)
-    return is_positive if op in ("<", "<=") else op == "!="
-
-
 def _right_half(z: acb) -> acb:
-    return _decided(z if _is_positive(z) else None)
-
-
-def _nonzero(z: acb) -> acb:
-    return _decided(z if abs(z) > 0 else None)
+    return _decided(z if z.real > 0 else None)
 
 
 def _floor(z: acb) -> acb:
-    whole = acb(z.real.mid().floor())
-    _right_half(z - whole), _right_half(whole + 1 - z)
-    return _decided(whole if whole.is_exact() else None)
+    whole = z.real.mid().floor()
+    return _decided(acb(whole) if whole.is_exact() and z.real > whole and z.real - whole < 1 else None)
 
 
-_FUNCTIONS: dict[str, Callable[..., acb]] = {
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "add": add,
     "mul": mul,
     "exp": acb.exp,

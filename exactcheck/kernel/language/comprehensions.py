@@ -11,7 +11,7 @@ from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, add, call, fresh, variabl
 from ..terms.members import fold
 from ..terms.tails import converges, limit
 from .names import Scope, extended, new_name
-from .syntax import Node, fail, operands, text_of
+from .syntax import Node, fail, operands
 from .values import Value, conjunction, kind_of, strict
 
 _OPEN_ENDS = {"list": (False, False), "open": (True, True), "left_open": (True, False), "right_open": (False, True)}
@@ -62,16 +62,15 @@ def _unbracketed(node: Node) -> Node:
 
 def end(reader: Reader, node: Node, scope: Scope, which: str) -> Value:
     """The "lower end" or the "upper end" of an interval, which may be infinite."""
-    if not is_infinite(node):
-        return reader.value(node, scope, "number")
-    if text_of(node).startswith("-") != (which == "lower end"):
+    if (far := infinity(node)) not in (None, MINUS_INFINITY if which == "lower end" else INFINITY):
         fail(node, "the lower end comes first, and only it can be -inf")
-    return Value(MINUS_INFINITY if which == "lower end" else INFINITY)
+    return Value(far) if far else reader.value(node, scope, "number")
 
 
-def is_infinite(node: Node) -> bool:
-    """Whether this is inf, +inf or -inf."""
-    return (node.children[1] if node.data == "signed" else node) == Node("name", ["inf"])
+def infinity(node: Node) -> Term | None:
+    """For inf, +inf or -inf."""
+    sign, rest = node.children if node.data == "signed" else ("+", node)
+    return None if rest != Node("name", ["inf"]) else INFINITY if sign == "+" else MINUS_INFINITY
 
 
 def declare(

@@ -8,9 +8,9 @@ from ..terms.graph import TRUE, ZERO, Sort, Term, floor, fresh
 from ..terms.measures import everywhere, integral, is_integrable, is_null
 from ..terms.members import member
 from ..terms.tails import approach, converges, eventually, limit
-from .comprehensions import Reader, declare, end, is_infinite
+from .comprehensions import Reader, declare, infinity
 from .names import Scope, extended
-from .syntax import Node, fail, text_of
+from .syntax import Node, fail
 from .values import Value, strict
 
 
@@ -47,14 +47,12 @@ def toward(reader: Reader, node: Node, scope: Scope) -> Value:
     (_, word, place), (lo, hi), y = node.children[1].children, where.term.args, fresh(Sort.REAL)
     if word != "to":
         fail(node, "write limit(BODY for t in DOMAIN to a)")
-    point = end(reader, place, scope, "lower end" if text_of(place).startswith("-") else "upper end")
-    if is_infinite(place) and point.term in (lo, hi):
+    point = Value(far) if (far := infinity(place)) else reader.value(place, scope, "number")
+    if far in (lo, hi):
         sides = [(TRUE, approach(floor(y) if t.sort == Sort.INT else y, point.term, 1))]
-    elif not is_infinite(place) and t.sort == Sort.REAL:
-        sides = [
-            (member(point.term, domains.reals(lo, hi, side < 0, side > 0)), approach(y, point.term, side))
-            for side in (1, -1)
-        ]
+    elif not far and t.sort == Sort.REAL:
+        reached = {side: member(point.term, domains.reals(lo, hi, side < 0, side > 0)) for side in (1, -1)}
+        sides = [(applies, approach(y, point.term, side)) for side, applies in reached.items()]
     else:
         fail(node, "the domain does not come up to that point")
     bodies = [substitute(body, {t.name: near}) for _, near in sides]

@@ -22,6 +22,7 @@ SYNONYMS = {"ln": "log"}  # unless the claim gives the name a meaning of its own
 
 @dataclass(frozen=True, eq=False)
 class Definition:
+    text: str
     tree: Node
     parameters: tuple[str, ...]
     scope: "Scope"  # the earlier definitions that it uses
@@ -66,7 +67,7 @@ def define(texts: Sequence[str]) -> dict[str, Definition]:
             fail(tree, f"an earlier definition uses `{name}`; put this one first")
         used_before |= uses - SYNONYMS.keys()
         earlier = {used: scope[used] for used in sorted(uses & scope.keys())}
-        scope[name] = Definition(tree, tuple(parameters), earlier, is_recursive)
+        scope[name] = Definition(text, tree, tuple(parameters), earlier, is_recursive)
     return scope
 
 

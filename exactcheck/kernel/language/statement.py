@@ -15,7 +15,7 @@ from .comprehensions import declare
 from .elaborate import Elaborator, read_term
 from .goal import Goal
 from .names import Scope, define, extended, needed, new_name
-from .syntax import Node, count_words, free_names, parse, text_of
+from .syntax import Node, count_words, free_names, parse, spelled
 from .values import Value
 
 Point = Mapping[str, Term]
@@ -34,7 +34,7 @@ class Statement:
 
     def __init__(self, text: str, definitions: Scope) -> None:
         self.tree = tree = parse(text, "statement")
-        self.text, self.definitions = text_of(tree), definitions
+        self.text, self.definitions = spelled(text, "statement"), definitions
         self.kind = _KINDS.get(tree.data, "closed")
         self.binders: list[Binder] = []
         self.where_tree = tree.children[1] if tree.data == "forall_where" else None
@@ -125,16 +125,16 @@ class Claim:
         sweep = sweep or {}
         limits.WORDS.check(count_words(" ".join([statement, *definitions, *sweep, *sweep.values()])))
         with limits.budget(afresh=True):
-            self.sweep = {name: text_of(parse(text, "term")) for name, text in sweep.items()}
+            self.sweep = {name: spelled(text, "term") for name, text in sweep.items()}
             self.scope = define([*(f"{name} = {text}" for name, text in self.sweep.items()), *definitions])
             if list(self.scope)[: len(self.sweep)] != list(self.sweep):
                 raise InputError("a sweep parameter must be a plain name")
             self.parsed = Statement(statement, self.scope)
             self.statement, self.kind = self.parsed.text, self.parsed.kind
             self.definitions = self.definitions_for([self.parsed])
-            self.binders = [(b.term.name, "1..inf" if b.tree is None else text_of(b.tree)) for b in self.parsed.binders]
 
     def definitions_for(self, statements: Sequence[Statement]) -> list[str]:
         """The texts of the definitions that these statements use."""
         used = needed((name for statement in statements for name in free_names(statement.tree)), self.scope)
-        return [text_of(each.tree) for name, each in self.scope.items() if each in used and name not in self.sweep]
+        named = (each for name, each in self.scope.items() if name not in self.sweep)
+        return [spelled(each.text, "definition") for each in named if each in used]

@@ -1,14 +1,14 @@
-"""Text to syntax trees and back. The grammar is in grammar.lark."""
+"""Text to syntax trees. The grammar is in grammar.lark."""
 
 import re
 from functools import cache, lru_cache
 from itertools import islice
-from typing import Any, Literal, NoReturn
+from typing import Any, NoReturn
 
-from lark import Lark, Token, Tree, UnexpectedInput
+from lark import Lark, Tree, UnexpectedInput
 
 from .. import hints, limits
-from ..errors import InputError
+from ..errors import InputError, require
 
 Node = Tree[Any]
 
@@ -19,39 +19,7 @@ _TYPESET = str.maketrans(
     | {"∼": "~"}
     | {"ϵ": "ε", "ϕ": "φ", "µ": "μ", "∆": "Δ", "ﬂ": "fl", "ﬁ": "fi", "\ufeff": " ", "\u200b": " "}
 )
-_FORMS = {
-    "forall": "forall {}: {}",
-    "forall_where": "forall {} where {}: {}",
-    "exists": "exists {}: {}",
-    "exists_where": "exists {} where {}: {}",
-    "eventually": "eventually {}: {}",
-    "binder": "{} in {}",
-    "definition": "{} = {}",
-    "function": "{}({}) = {}",
-    "conditional": "{} if {} else {}",
-    "implies": "{} implies {}",
-    "not": "not {}",
-    "power": "{}^{}",
-    "index": "{}[{}]",
-    "call": "{}({})",
-    "group": "({})",
-    "list": "[{}]",
-    "build": "[{}]",
-    "set": "{{{}}}",
-    "open": "({}, {})",
-    "left_open": "({}, {}]",
-    "right_open": "[{})",
-    "keyword": "{}={}",
-    "for": "for {}",
-    "draw": "for {} ~ {}",
-    "toward": "for {} {} {}",
-    "filter": "if {}",
-    "range": "{}..{}",
-}
-_RAYS = {">": "({}, inf)", ">=": "[{}, inf)", "<": "(-inf, {})", "<=": "(-inf, {}]"}
-_SEPARATORS = {"disjunction": " or ", "conjunction": " and ", "product": "", "signed": ""} | dict.fromkeys(
-    ("binders", "parameters", "items"), ", "
-)
+_RAYS = {">": "(0, inf)", ">=": "[0, inf)", "<": "(-inf, 0)", "<=": "(-inf, 0]"}  # the 0 stands for the end
 
 
 @cache
@@ -66,7 +34,7 @@ def count_words(text: str) -> int:
     return sum(1 for _ in islice(re.finditer(r"\w+|\S", text), limits.WORDS.most + 1))
 
 
-def parse(text: str, kind: Literal["statement", "definition", "term"]) -> Node:
+def parse(text: str, kind: str) -> Node:
     limits.TEXT_LENGTH.check(len(text))
     limits.spend(8 * count_words(text))
     return _parse(text, kind)
@@ -88,17 +56,17 @@ def _parse(text: str, kind: str) -> Node:
         limits.VARIABLES.check(max(widths, default=0))
     for ray in tree.find_data("ray") if "forall" in text or "exists" in text else ():  # x > 0 is x in (0, inf)
         name, relation, end = ray.children
-        interval = _RAYS.get(str(relation)) or fail(ray, "give the variable a domain, with `in`, <, <=, > or >=")
-        ray.set("binder", [name, _parse(interval.format(text_of(end)), "term")])
+        form = _RAYS.get(str(relation)) or fail(ray, "give the variable a domain, with `in`, <, <=, > or >=")
+        ray.set("binder", [name, interval := _parser().parse(form, start="term")])
+        next(interval.find_data("number")).set(end.data, end.children)
     return tree
 
 
-def text_of(node: Node | Token) -> str:
-    """The text of a tree, with the writer's own brackets and regular spacing."""
-    if isinstance(node, Token):
-        return " @ " if node == "@" else str(node)
-    parts = [text_of(child) for child in node.children]
-    return _FORMS[node.data].format(*parts) if node.data in _FORMS else _SEPARATORS.get(node.data, " ").join(parts)
+def spelled(text: str, kind: str) -> str:
+    """The text as a certificate shows it. The spelling comes from outside, so it must read back as the same tree."""
+    regular = hints.source().spelled(text, tree := _parse(text, kind))
+    require(regular == text or _parse(regular, kind) == tree, "the regular spelling of a text says something else")
+    return regular
 
 
 def operands(node: Node) -> list[Node]:
@@ -108,8 +76,7 @@ def operands(node: Node) -> list[Node]:
 
 
 def fail(node: Node, problem: str) -> NoReturn:
-    text = text_of(node)
-    raise InputError(f"{problem}, in `{text if len(text) <= 80 else text[:77] + '...'}`")
+    raise InputError(hints.source().on_node(node, problem))
 
 
 def free_names(node: Node, bound: frozenset[str] = frozenset()) -> set[str]:

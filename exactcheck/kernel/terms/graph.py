@@ -4,7 +4,7 @@ from _weakref import _remove_dead_weakref  # type: ignore[attr-defined]
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
 from itertools import count
-from operator import attrgetter
+from operator import attrgetter, eq, le, lt, ne
 from typing import Any, TypeAlias
 from weakref import ref
 from zlib import crc32
@@ -14,7 +14,7 @@ from ..errors import require
 from ..numeric.numbers import fmpq, fmpz, size
 from ..numeric.primitives import PRIMITIVES
 
-COMPARISONS = ("<", "<=", "==", "!=")
+COMPARISONS = {"<": lt, "<=": le, "==": eq, "!=": ne}
 INFINITE = ("limit", "integral", "integrable")  # binders that are never written out
 BINDERS = frozenset({"sum", "prod", "least", "greatest", "all", "any", "build", *INFINITE})
 OF_TABLES = ("det", "opnorm", "call", "ends")  # these take arrays, as nests of "build" that are never written out

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...kernel import InputError, Limit, budget, define, free_names, parse, text_of
+from ...derived import text_of
+from ...kernel import InputError, Limit, budget, define, free_names, parse
 from ..tex.macros import Expander, Macro
 from ..tex.rows import chains
 from ..tex.tokens import Token, Unread, pieces, tokenize

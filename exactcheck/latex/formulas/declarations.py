@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
+from ...derived import text_of
 from ...doubts import refuse_doubtful
-from ...kernel import InputError, Node, free_names, new_name, operands, parse, text_of
+from ...kernel import InputError, Node, free_names, new_name, operands, parse
 
 
 @dataclass(frozen=True)

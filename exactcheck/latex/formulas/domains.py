@@ -1,6 +1,7 @@
 """Sets, as domains of the claim language; and the formula that a number lies in one."""
 
-from ...kernel import operands, text_of
+from ...derived import text_of
+from ...kernel import operands
 from ..tex.tokens import Unread, two_ways
 from .declarations import Variable
 from .names import Letter, letter, split

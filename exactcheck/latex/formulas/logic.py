@@ -2,7 +2,8 @@
 
 from itertools import pairwise
 
-from ...kernel import parse, text_of
+from ...derived import text_of
+from ...kernel import parse
 from ..tex.tokens import Unread
 from .binders import Binders, conditions_of
 from .declarations import Declarations, Variable, names_in

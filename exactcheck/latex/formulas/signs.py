@@ -1,6 +1,7 @@
 """Signs that the domains show at a glance. They only choose the shorter of two readings that mean the same."""
 
-from ...kernel import Node, operands, parse, text_of
+from ...derived import text_of
+from ...kernel import Node, operands, parse
 from .scope import Scope
 
 _NONNEGATIVE = ("abs", "sqrt", "exp", "norm", "relu", "factorial", "binomial")

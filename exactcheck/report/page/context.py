@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
-from ...kernel import parse, text_of
+from ...derived import text_of
+from ...kernel import parse
 from ...ledger.model import RESULTS, Entry, Outcome, Run, label
 from ..document import Badge, Inline, Item, Link, Span, Strong, joined, listed
 from ..scope import scope

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from ...kernel import free_names, parse, text_of
+from ...derived import text_of
+from ...kernel import free_names, parse
 from ...ledger.model import Entry, Outcome
 from ...ledger.telling import shorten
 from ..argument import facts

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ...kernel import Statement, text_of
+from ...derived import text_of
+from ...kernel import Statement
 
 
 def reworded(statement: Statement, body: str, *conditions: str) -> str:

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from functools import partial
 
-from ...derived import PLAIN, box, canonical, unroll
+from ...derived import PLAIN, box, canonical, text_of, unroll
 from ...kernel import (
     BINDERS,
     TRUE,
@@ -20,7 +20,6 @@ from ...kernel import (
     precision,
     reals,
     subterms,
-    text_of,
 )
 from ..core.context import Context, GaveUp
 from ..core.evidence import above, unused_name, written

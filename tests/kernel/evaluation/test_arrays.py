@@ -13,14 +13,14 @@ from exactcheck.derived.rules.enumerate import setting
 from exactcheck.kernel import limits
 from exactcheck.kernel.errors import OutOfWork
 from exactcheck.kernel.evaluation.arrays import programs
-from exactcheck.kernel.evaluation.arrays.columns import Compiler
 from exactcheck.kernel.evaluation.arrays.enumeration import Enumeration, tallied
-from exactcheck.kernel.evaluation.arrays.jobs import chunks_on
+from exactcheck.kernel.evaluation.arrays.fractions import Compiler
 from exactcheck.kernel.evaluation.evaluator import written_out
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.domains import integers
 from exactcheck.kernel.terms.graph import TRUE, Sort, number, variable
 from exactcheck.kernel.terms.members import Listing
+from exactcheck.ledger.spread import chunks_on
 
 SCOPE = {"x": variable("x", Sort.REAL), "v": variable("v", Sort.INT, [number(3)])}
 A, B = variable("a", Sort.INT), variable("b", Sort.INT)

@@ -9,7 +9,8 @@ from ...terms.binders import make, rebuild, substitute
 from ...terms.formulas import compare, conjoin, conjuncts
 from ...terms.graph import FALSE, TRUE, ZERO, Sort, Term, bundle, fresh, number
 from ...terms.members import Listing, fold, unrolled
-from .columns import Column, Compiler
+from .columns import Column
+from .fractions import Compiler
 from .programs import Program, Row, add_up, tally_rows
 
 _MOST_VALUES = 1001  # of one hole; over a range, a plain loop is then quicker
@@ -57,8 +58,8 @@ class Enumeration:
         return list(term.args)
 
     def _hole(self, column: Column) -> Term:
-        if column.fixed is not None:
-            return number(column.fixed)
+        if column.lo == column.hi:
+            return number(column.lo)
         hole = fresh(Sort.INT)
         self.holes[hole] = column
         return hole
@@ -70,8 +71,8 @@ class Enumeration:
     def total(self, term: Term) -> fmpq | None:
         """The sum of the term over the cases that meet the condition, if the arrays can compute all of that."""
         fraction = self._compile(term)
-        if fraction and (below := fraction[1].fixed) and self.skeleton.args[0] is TRUE:
-            return fmpq(sum(self._program(fraction[0]).run(add_up)), below)
+        if fraction and fraction[1].lo == fraction[1].hi and self.skeleton.args[0] is TRUE:
+            return fmpq(sum(self._program(fraction[0]).run(add_up)), fraction[1].lo)
         return None
 
     def rows(self) -> Iterator[tuple[Row, int, int]]:

@@ -1,56 +1,81 @@
 """Runs columns over every setting of their counters, a chunk of cases at a time, and finds the distinct rows."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from math import prod
+from itertools import accumulate
+from operator import mul
 from typing import TypeVar
 
 import numpy as np
 
 from ... import limits
+from . import MAPPER
 from .columns import Array, Column
-from .jobs import MAPPER
 
 T = TypeVar("T")
 Row = tuple[int, ...]
 Tally = dict[Row, tuple[int, int]]  # for each row, its first case and its number of cases
 
 _CHUNK_CASES, _CHUNK_BYTES, _CHUNKS_IN_A_JOB = 1 << 16, 1 << 27, 32
-_WIDTHS = range(256, 4097)  # of a chunk's rows, at which broadcasting pays
+_WIDTHS = range(256, 4097)  # of a chunk's lines, at which broadcasting pays
 
 
-@dataclass(frozen=True)
 class Program:
-    """The rows of `outputs` in the cases where `mask` holds. Cases are numbered with the last counter fastest."""
+    """The rows of `outputs` in the cases where `mask` holds. Cases are numbered with the last counter fastest.
 
-    counters: Sequence[Column]
-    mask: Column
-    outputs: Sequence[Column]
+    A chunk is a matrix of cases. The last counters run through their settings along each line, and the others change
+    only from one line to the next.
+    """
+
+    def __init__(self, counters: Sequence[Column], mask: Column, outputs: Sequence[Column]) -> None:
+        periods = list(accumulate((counter.span for counter in reversed(counters)), mul, initial=1))
+        self.periods, self.cases = dict(zip(reversed(counters), periods, strict=False)), periods[-1]
+        self.mask, self.outputs, self.steps = mask, outputs, _steps([mask, *outputs, *counters], {})
+        most = max(1, min(_CHUNK_CASES, _CHUNK_BYTES // sum(map(_bytes, self.steps)), self.cases))
+        cycle = max(period for period in periods if period <= most)  # after which the last counters repeat
+        self.chunk = cycle if 4 * cycle >= most else most // cycle * cycle
+        self.width = max((period for period in periods if period in _WIDTHS and period <= cycle), default=1)
+        self.repeating = set[Column]()  # the same in every chunk
+        for step in self.steps:
+            if self.periods.get(step, 0) < cycle and self.repeating.issuperset(step.args):
+                self.repeating.add(step)
 
     def run(self, work: "Callable[[Job], T]") -> Iterable[T]:
         """The result of each job, in order. All the work is charged first, so that too much is refused at once."""
-        cases = prod(counter.span for counter in self.counters)
-        steps = _steps([self.mask, *self.outputs, *self.counters], {})
-        case_bytes = sum(_bytes(step) for step in steps)
-        limits.spend(cases * sum(_bytes(step) * max(len(step.args), 1) for step in steps) // 25_000)
-        chunk = self._chunk(max(1, min(_CHUNK_CASES, _CHUNK_BYTES // case_bytes)))
-        stride = chunk * _CHUNKS_IN_A_JOB
-        starts = range(0, cases, stride)
-        jobs = ((self, range(start, min(start + stride, cases), chunk), cases) for start in starts)
+        limits.spend(self.cases * sum(_bytes(step) * max(len(step.args), 1) for step in self.steps) // 25_000)
+        chunks = range(0, self.cases, self.chunk)
+        starts = range(0, len(chunks), _CHUNKS_IN_A_JOB)
+        jobs = ((self, chunks[start : start + _CHUNKS_IN_A_JOB]) for start in starts)
         results = (MAPPER.get() if len(starts) > 2 else map)(work, jobs)
         return (result for _, result in zip(starts, results, strict=True))  # a job that is lost must not pass
 
-    def _chunk(self, most: int) -> int:
-        """A number of cases after which the last counters repeat, unless that would be few."""
-        period = 1
-        for counter in reversed(self.counters):
-            if period * counter.span > most:
-                return period if 4 * period >= most else most // period * period
-            period *= counter.span
-        return period
+    def passing(self, starts: range) -> Iterator[tuple[Array, list[Array]]]:
+        """For each of these chunks in which the mask holds somewhere: those cases, and the outputs in them."""
+        values: dict[Column, Array] = {}
+        for start in starts:
+            values = {column: values[column] for column in self.repeating & values.keys()}
+            if len(kept := np.flatnonzero(self._in_order(self.mask, start, values)[: self.cases - start] != 0)):
+                yield start + kept, [self._in_order(output, start, values)[kept] for output in self.outputs]
+
+    def _in_order(self, column: Column, start: int, values: dict[Column, Array]) -> Array:
+        return np.broadcast_to(self._value(column, start, values), (self.chunk // self.width, self.width)).ravel()
+
+    def _value(self, column: Column, start: int, values: dict[Column, Array]) -> Array:
+        arrays, decisive = [], column.lo if column.op == "min" else column.hi if column.op == "max" else None
+        for arg in column.args:
+            arrays.append(array := values[arg] if arg in values else self._value(arg, start, values))
+            if array.size == 1 and array.item() == decisive:  # for the whole chunk, so the other args are not needed
+                return values.setdefault(column, array)
+        return values.setdefault(column, column.compute(arrays) if arrays else self._leaf(column, start))
+
+    def _leaf(self, column: Column, start: int) -> Array:
+        """A constant is a counter that never moves."""
+        period, last = self.periods.get(column, self.cases + self.chunk), start + self.chunk - 1
+        lines = np.arange(start, 1 + (start if start // period == last // period else last), self.width)
+        offsets = (np.arange(self.width)[None] if period < self.width else lines[:, None]) // period % column.span
+        return (offsets.astype(object if column.dtype is object else np.int64) + column.lo).astype(column.dtype)
 
 
-Job = tuple[Program, range, int]  # with the first case of each chunk, and the number of cases in all
+Job = tuple[Program, range]  # with the first case of each chunk
 
 
 def _bytes(column: Column) -> int:
@@ -67,89 +92,24 @@ def _steps(roots: Iterable[Column], found: dict[Column, None]) -> dict[Column, N
     return found
 
 
-class _Chunks:
-    """Column values on one chunk after another. Those that are the same in every chunk are computed once.
-
-    A chunk is a matrix of cases. The last counters change only along a row, and the others only down a column.
-    """
-
-    def __init__(self, program: Program, length: int) -> None:
-        self.length, self.periods, period = length, {}, 1
-        for counter in reversed(program.counters):
-            self.periods[counter] = period
-            period *= counter.span
-        self.width = max((each for each in self.periods.values() if each in _WIDTHS and length % each == 0), default=1)
-        self.repeats = {}
-        for step in _steps([program.mask, *program.outputs], {}):
-            if step.op == "counter":
-                self.repeats[step] = length % (self.periods[step] * step.span) == 0
-            else:
-                self.repeats[step] = all(self.repeats[arg] for arg in step.args)
-        self.values: dict[Column, Array] = {}
-
-    def move_to(self, start: int) -> None:
-        self.start = start
-        self.values = {column: array for column, array in self.values.items() if self.repeats[column]}
-
-    def __call__(self, column: Column) -> Array:
-        if column not in self.values:
-            self.values[column] = self._compute(column)
-        return self.values[column]
-
-    def _compute(self, column: Column) -> Array:
-        dtype = column.dtype
-        if column.op == "constant":
-            return np.array([[column.lo]], dtype)
-        if column.op == "counter":
-            period, last = self.periods[column], self.start + self.length - 1
-            end = self.start if self.start // period == last // period else last
-            cases = (
-                np.arange(self.width)[None]
-                if period < self.width
-                else np.arange(self.start, end + 1, self.width)[:, None]
-            )
-            offsets = cases // period % column.span
-            return (offsets.astype(object if dtype is object else np.int64) + column.lo).astype(dtype)
-        arrays = []
-        for arg in column.args:
-            arrays.append(array := self(arg))
-            if column.op in ("and", "or") and array.size == 1 and array.item() == (column.op == "or"):
-                return array  # decided for the whole chunk
-        return column.compute(arrays)
-
-    def in_order(self, column: Column) -> Array:
-        return np.broadcast_to(self(column), (self.length // self.width, self.width)).ravel()
-
-
-def _passing(job: Job) -> Iterator[tuple[int, Array, list[Array]]]:
-    """For each chunk in which the mask holds somewhere: its first case, those places in it, and its outputs."""
-    program, starts, cases = job
-    chunks = _Chunks(program, starts.step)
-    for start in starts:
-        chunks.move_to(start)
-        if len(kept := np.flatnonzero(chunks.in_order(program.mask)[: cases - start] != 0)):
-            yield start, kept, [chunks.in_order(output) for output in program.outputs]
-
-
 def add_up(job: Job) -> int:
     """The sum of the one output."""
-    fits = job[0].outputs[0].reach * job[1].step < 1 << 63
-    with limits.budget():
-        return sum(int(array[kept].sum(dtype=np.int64 if fits else object)) for _, kept, (array,) in _passing(job))
+    program, starts = job
+    fits = program.outputs[0].reach * program.chunk < 1 << 63
+    with limits.budget():  # for its stack
+        return sum(int(array.sum(dtype=np.int64 if fits else object)) for _, (array,) in program.passing(starts))
 
 
 def tally_rows(job: Job) -> Tally:
-    tally: Tally = {}
+    (program, starts), tally = job, Tally()
     with limits.budget():
-        for start, kept, arrays in _passing(job):
-            keys = _row_keys(job[0].outputs, arrays, job[1].step)[kept]
+        for cases, arrays in program.passing(starts):
+            keys = _row_keys(program.outputs, arrays, len(cases))
             _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
             limits.LEFT_OVER.check(len(tally))
-            order = np.argsort(firsts)
-            firsts = kept[firsts[order]]
             columns = [array[firsts].tolist() for array in arrays]
-            for first, count, *row in zip(firsts.tolist(), counts[order].tolist(), *columns, strict=True):
-                earliest, so_far = tally.get(tuple(row), (start + first, 0))
+            for first, count, *row in sorted(zip(cases[firsts].tolist(), counts.tolist(), *columns, strict=True)):
+                earliest, so_far = tally.get(tuple(row), (first, 0))
                 tally[tuple(row)] = earliest, so_far + count
     return tally
 
@@ -163,8 +123,5 @@ def _row_keys(columns: Sequence[Column], arrays: Sequence[Array], length: int) -
             array, lo, span = np.unique(array, return_inverse=True)[1], 0, length
         if distinct * span >= 1 << 61:
             keys, distinct = np.unique(keys, return_inverse=True)[1], length
-        keys *= span
-        keys += array.astype(np.int64, copy=False)
-        keys -= lo
-        distinct *= span
+        keys, distinct = keys * span + (array.astype(np.int64) - lo), distinct * span
     return keys

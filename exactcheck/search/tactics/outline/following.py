@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ....derived import citations, library, quantifiers_in, show, variables_of
+from ....derived import citations, library, quantifiers_in, show, text_of, variables_of
 from ....kernel import (
     INFINITY,
     MINUS_INFINITY,
@@ -32,7 +32,6 @@ from ....kernel import (
     parse,
     read_term,
     substitute,
-    text_of,
 )
 from ...core import budget
 from ...core.context import Context, Counterexample, GaveUp

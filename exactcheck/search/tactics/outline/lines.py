@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from ....kernel import InputError, operands, parse, text_of
+from ....derived import text_of
+from ....kernel import InputError, operands, parse
 
 _LABEL, _FROM = r"(?:(?P<name>\w+): )?", r"(?: from (?P<sources>[^:=<>()]+))?"
 _FORMS = {
