@@ -3,9 +3,9 @@
 from typing import Any
 
 from .guesses import positive_roots as roots
-from .wording.advice import on_name, on_syntax
+from .wording.advice import on_name, on_node, on_syntax
 from .wording.printer import show
-from .wording.spelling import on_node, spelled
+from .wording.spelling import spelled
 
 __all__ = ["expand", "on_name", "on_node", "on_syntax", "roots", "show", "spelled"]
 

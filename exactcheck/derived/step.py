@@ -15,7 +15,6 @@ from ..kernel import (
     Statement,
     Term,
     Theorem,
-    call,
     compare,
     comprehensions,
     domains,
@@ -111,9 +110,7 @@ class Step(Scratch):
 
     def introduce(self, sort: Sort, dimensions: Sequence[Term] = (), goal: Goal | None = None) -> tuple[Goal, Term]:
         """The goal with a new variable called `name`, and the variable. Its domain is never empty."""
-        domain = domains.all_of(sort)
-        for size in reversed(dimensions):
-            domain = domains.vectors(domain, call("max", domains.unclipped(size), ZERO))
+        domain = domains.vectors(domains.all_of(sort), *map(domains.clipped, dimensions))
         term = self.new_variable("name", domain)
         for counted in (compare("<=", ZERO, size) for size in term.args):
             self.reasons.add(counted, partial(enclose, counted, (), 64))

@@ -64,7 +64,7 @@ from .evaluation.evaluator import FIRST_BITS, MOST_BITS, Evaluator, Truth, decid
 from .evaluation.bounded import Bounded, allowed_by
 from .evaluation.liouville import RULE_ENTRIES, is_algebraic
 from .evaluation.arrays import MAPPER
-from .rules.arithmetic import OpenCase, listing
+from .rules.arithmetic import listing
 from .numeric import hermite
 from .numeric.decimals import read_decimal
 from .numeric.intervals import BOTTOM, NONNEGATIVE, POSITIVE, REALS, TOP, End, Interval, interval, truth_of_sign

@@ -14,7 +14,6 @@ from ...kernel import (
     REALS,
     Goal,
     Interval,
-    OpenCase,
     Rejected,
     Sort,
     Term,
@@ -61,8 +60,11 @@ def _all_false(formula: Term, variables: tuple[Term, ...], domains: tuple[Term, 
     generic, listed = listing(formula, variables, domains)
     try:
         return listed.cases, enumeration(formula, variables, domains, (), Zeros())
-    except OpenCase as error:
-        point = (f"{name} = {show(substitute(term, setting(listed, error.case)))}" for name, term in generic.items())
+    except Rejected:
+        rows = ((case, decide(listed.skeleton.args[0], listed.values(row))) for row, case, _ in listed.rows())
+        if (case := next((case for case, truth in rows if truth is not False), None)) is None:
+            raise
+        point = (f"{name} = {show(substitute(term, setting(listed, case)))}" for name, term in generic.items())
         raise Rejected(f"the facts are not found false at {', '.join(point)}") from None
 
 

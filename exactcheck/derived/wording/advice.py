@@ -7,7 +7,8 @@ from difflib import get_close_matches
 
 from lark import UnexpectedInput
 
-from ...kernel import MATRIX_FUNCTIONS, prelude
+from ...kernel import MATRIX_FUNCTIONS, Node, prelude
+from .spelling import text_of
 
 _ADVICE = [  # for the text that ends at an unexpected character
     (r"\bforall\s+\w+\s*[<>,]$", "give each variable a domain of its own, as in `forall x in (0, inf), y in reals`"),
@@ -50,6 +51,13 @@ _SPELT = {
     "inverse": "inv",
     "determinant": "det",
 }
+_DOMAIN = "a domain can only stand after `in`"
+_MISPLACED = {
+    "keyword": "write == for equality",
+    "set": "group with ( ); a set can only stand after `in`",
+    "range": "a range can only stand after `in`, or in uniform(...)",
+    "comprehension": "only sum, prod, min, max, all, any, integral, limit, E and Pr take a comprehension",
+}
 _PLACES = {
     "inf": "at the end of a domain",
     **dict.fromkeys(("pi", "e"), "without arguments"),
@@ -86,7 +94,18 @@ def on_syntax(text: str, kind: str, error: UnexpectedInput) -> str:
     return f"cannot read the {kind}: {cause}{f'; {advice}' if advice else ''}\n{excerpt}"
 
 
-def on_name(name: str, in_scope: Iterable[str], reserved: Collection[str]) -> str:
+def on_node(node: Node, problem: str) -> str:
+    text = text_of(node)
+    problem = _MISPLACED.get(node.data, _DOMAIN) if problem == "this cannot stand here" else problem
+    return f"{problem}, in `{text if len(text) <= 80 else text[:77] + '...'}`"
+
+
+def on_name(node: Node, in_scope: Iterable[str], reserved: Collection[str]) -> str:
+    name, inside = str(node.children[0]), node.children[1].data if node.data == "call" else None
+    if inside in ("comprehension", "range"):
+        return _MISPLACED[inside]
+    if inside and name in ("integral", "limit", "E", "Pr", "integrable"):
+        return f"`{name}` takes a comprehension, as in E(x^2 for x ~ LAW) or integral(t^2 for t in [0, 1])"
     reserved = {*reserved, *MATRIX_FUNCTIONS, *prelude()}
     if name in reserved:
         return f"`{name}` can only stand {_PLACES.get(name, 'with arguments')}"

@@ -101,7 +101,7 @@ class _Sampling:
         (first, *others), is_universal = binders.children, kind.startswith("forall")
         body = Node("implies" if is_universal else "conjunction", parts) if parts[1:] else parts[0]
         rest = place.to(Node(kind, [Node("binders", others), *parts]) if others else body)
-        name, bound, domain = comprehensions.declare(place.reader, first, place.scope, finite=False)
+        name, bound, domain = comprehensions.declare(place.reader, first, place.scope)
         if not decide(domain.defined):
             return place.to(first.children[1]) if decide(domain.defined) is False else None
         values = self._witness(place, name, domain.term) if is_universal else []

@@ -48,8 +48,3 @@ def text_of(node: Node | Token) -> str:
 
 def spelled(_: str, tree: Node) -> str:
     return text_of(tree)
-
-
-def on_node(node: Node, problem: str) -> str:
-    text = text_of(node)
-    return f"{problem}, in `{text if len(text) <= 80 else text[:77] + '...'}`"

@@ -22,9 +22,8 @@ def _density(c: Component, x: Term) -> Term:
     bell = call("exp", -(x**2) / (2 * c.variance)) / (2 * PI) ** HALF / deviation
     flat = indicator(conjoin(compare("<=", -c.radius, x), compare("<=", x, c.radius)))
     blurred = call("Phi", (x + c.radius) / deviation) - call("Phi", (x - c.radius) / deviation)
-    return choose(
-        settled("==", c.radius, ZERO), bell, choose(settled("==", c.variance, ZERO), flat, blurred) / (2 * c.radius)
-    )
+    spread = choose(settled("==", c.variance, ZERO), flat, blurred) / (2 * c.radius)
+    return choose(settled("==", c.radius, ZERO), bell, spread)
 
 
 def mass(mixture: Term, a: Term, b: Term) -> Term:
@@ -50,6 +49,5 @@ def _below(c: Component, x: Term, relation: str) -> Term:
         return choose(is_sharp, call("max", y, ZERO), blurred)
 
     point = choose(is_sharp, indicator(compare(relation, ZERO, x)), call("Phi", x / deviation))
-    return choose(
-        settled("==", c.radius, ZERO), point, (integral(x + c.radius) - integral(x - c.radius)) / (2 * c.radius)
-    )
+    spread = (integral(x + c.radius) - integral(x - c.radius)) / (2 * c.radius)
+    return choose(settled("==", c.radius, ZERO), point, spread)

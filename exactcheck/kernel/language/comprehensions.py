@@ -45,9 +45,7 @@ def domain(reader: Reader, node: Node, scope: Scope) -> Value:
     if kind == "power":
         entries = domain(reader, parts[0], scope)
         sizes = numbers(operands(parts[1]) if parts[1].data == "open" else parts[1:])
-        whole = entries.term
-        for size in reversed(sizes):
-            whole = domains.vectors(whole, size.term)
+        whole = domains.vectors(entries.term, *(size.term for size in sizes))
         return strict(whole, [entries, *sizes], *(is_count(size.term) for size in sizes))
     if kind == "call" and (node.children[0], len(parts)) in (("hyperedges", 2), ("predicates", 1)):
         sizes, make = numbers(parts), getattr(domains, str(node.children[0]))
@@ -73,13 +71,9 @@ def infinity(node: Node) -> Term | None:
     return None if rest != Node("name", ["inf"]) else INFINITY if sign == "+" else MINUS_INFINITY
 
 
-def declare(
-    reader: Reader, binder: Node, scope: Scope, *, named: bool = False, finite: bool = True
-) -> tuple[str, Term, Value]:
+def declare(reader: Reader, binder: Node, scope: Scope, *, named: bool = False) -> tuple[str, Term, Value]:
     """A binder's name, its variable and its domain. Only a variable of the whole statement keeps its name."""
     name, where = new_name(binder.children[0]), domain(reader, binder.children[1], scope)
-    if finite and not domains.is_finite(where.term):
-        fail(binder, "a comprehension needs a finite domain")
     bound = variable(name, *domains.shape(where.term)) if named else fresh(*domains.shape(where.term))
     reader.domains[bound] = where.term
     return name, bound, where
@@ -91,7 +85,7 @@ def over_clauses(reader: Reader, op: str, comprehension: Node, scope: Scope) -> 
     levels: list[tuple[Term, Value, list[Value]]] = []
     for clause in clauses:
         if clause.data == "for":
-            name, bound, where = declare(reader, clause.children[0], scope, finite=False)
+            name, bound, where = declare(reader, clause.children[0], scope)
             if not (domains.is_finite(where.term) or op in ("all", "any") or (op, where.term.op) == ("sum", "range")):
                 fail(clause.children[0], "a comprehension needs a finite domain")
             scope = extended(scope, {name: bound})
@@ -144,12 +138,12 @@ def over_items(node: Node, op: str, items: Sequence[Value]) -> Value:
 def build(reader: Reader, node: Node, scope: Scope) -> Value:
     """[BODY for i in a..b]. Its indices start at 1, whatever a is."""
     body, *clauses = node.children[0].children
-    if clauses[0].data != "for":
-        fail(node, "a vector is built as [BODY for i in a..b]")
     binder = clauses[0].children[0]
+    if [clause.data for clause in clauses] != ["for"] or _unbracketed(binder.children[1]).data != "range":
+        fail(node, "a vector is built as [BODY for i in a..b], with one range and no filter")  # {3, 2} has no order
     name, _, where = declare(reader, binder, scope)
-    if len(clauses) > 1 or _unbracketed(binder.children[1]).data != "range":  # a set, such as {3, 2}, has no order
-        fail(node, "a vector is built as [BODY for i in a..b], with one range and no filter")
+    if not domains.is_finite(where.term):
+        fail(binder, "a comprehension needs a finite domain")
     (lo, hi), position = where.term.args, fresh(Sort.INT)
     positions = domains.integers(ONE, call("max", hi + (1 - lo), ZERO))
     reader.domains[position] = positions

@@ -3,7 +3,7 @@
 Definedness is read off the text, guard by guard, so no simplification of a term can lose it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -38,7 +38,6 @@ _OVER_MEASURES = {
     "Pr": probability.probability,
     "integrable": probability.integrability,
 }
-_MISPLACED = {"keyword": "write == for equality", "set": "group with ( ); a set can only stand after `in`"}
 
 
 class Elaborator:
@@ -51,10 +50,7 @@ class Elaborator:
 
     def value(self, node: Node, scope: Scope, kinds: str = _ANY) -> Value:
         limits.spend(12)
-        method: Callable[[Node, Scope], Value] | None = getattr(self, f"_{node.data}", None)
-        if method is None:
-            fail(node, _MISPLACED.get(node.data, "a domain can only stand after `in`"))
-        value = method(node, scope)
+        value = (getattr(self, f"_{node.data}", None) or fail(node, "this cannot stand here"))(node, scope)
         if kind_of(value.term) not in kinds.split(" or "):
             fail(node, f"expected a {kinds} but found a {kind_of(value.term)}")
         return value
@@ -71,42 +67,35 @@ class Elaborator:
         name = str(node.children[0])
         if isinstance(meaning := scope.get(name, CONSTANTS.get(name)), Definition):
             return self._expand(node, meaning, [])
-        return Value(meaning) if meaning else fail(node, hints.source().on_name(name, scope, RESERVED))
+        return Value(meaning) if meaning else fail(node, hints.source().on_name(node, scope, RESERVED))
 
     def _call(self, node: Node, scope: Scope) -> Value:
         name, inside = str(node.children[0]), node.children[1]
-        if inside.data == "comprehension":
-            if name in _OVER_MEASURES:
-                return _OVER_MEASURES[name](self, inside, scope)
-            if name not in REDUCTIONS:
-                fail(node, "only sum, prod, min, max, all, any, integral, limit, E and Pr take a comprehension")
+        items = inside.children if inside.data == "items" else [inside]
+        if inside.data == "comprehension" and name in _OVER_MEASURES:
+            return _OVER_MEASURES[name](self, inside, scope)
+        if inside.data == "comprehension" and name in REDUCTIONS:
             return comprehensions.over_clauses(self, REDUCTIONS[name], inside, scope)
-        if name == "uniform" and (inside.data == "range" or len(inside.children) == 1):
-            return probability.uniform_on(self, inside if inside.data == "range" else inside.children[0], scope)
-        if inside.data == "range":
-            fail(node, "a range can only stand after `in`, or in uniform(...)")
-        items, meaning = inside.children, scope.get(name) or (None if name in RESERVED else prelude().get(name))
+        if name == "uniform" and len(items) == 1:
+            return probability.uniform_on(self, items[0], scope)
+        meaning = scope.get(name) or (None if name in RESERVED else prelude().get(name))
         if isinstance(meaning, Definition) and meaning.parameters:
             return self._expand(node, meaning, [self.value(item, scope) for item in items])
         if meaning is not None:
             return self._predicate(node, self._name(node, scope), [self.value(item, scope) for item in items])
         if name in REDUCTIONS:
             return comprehensions.over_items(node, REDUCTIONS[name], [self.value(item, scope) for item in items])
-        if name in _OVER_MEASURES:
-            fail(node, f"`{name}` takes a comprehension, as in E(x^2 for x ~ LAW) or integral(t^2 for t in [0, 1])")
         if name == "diff":
             return self._derivative(node, items, scope)
         if name == "defined":
             _count_arguments(node, 1, len(items))
             return Value(self.value(items[0], scope).defined)
-        function = _FUNCTIONS.get(SYNONYMS.get(name, name)) or fail(node, hints.source().on_name(name, scope, RESERVED))
+        function = _FUNCTIONS.get(SYNONYMS.get(name, name)) or fail(node, hints.source().on_name(node, scope, RESERVED))
         parameters = function.parameters[: max(len(items), len(function.parameters) - function.optional)]
         _count_arguments(node, len(parameters), len(items))
         is_entrywise = name in (*FUNCTIONS, *SYNONYMS) and len(parameters) == 1
-        args = [
-            self._argument(_NUMBERS if is_entrywise else kind, x, scope)
-            for kind, x in zip(parameters, items, strict=True)
-        ]
+        kinds = [_NUMBERS] if is_entrywise else parameters
+        args = [self._argument(*pair, scope) for pair in zip(kinds, items, strict=True)]
         result = (partial(entrywise, function.lower) if is_entrywise else function.lower)(*(arg.term for arg in args))
         return strict(result.term, [*args, result])
 
@@ -130,19 +119,17 @@ class Elaborator:
         """A function of one number takes each entry of a vector. For a matrix A, a user's A^2 would be ambiguous."""
         if definition.is_recursive:
             return recursive_call(definition, args, Elaborator)
+
+        def at_args(*values: Term, kinds: str = _ANY) -> Value:
+            scope = {**definition.scope, **dict(zip(definition.parameters, values, strict=True))}
+            return self.value(definition.body, scope, kinds)
+
         try:
-            return self.value(
-                definition.body, {**definition.scope, **dict(zip(definition.parameters, args, strict=True))}
-            )
+            return at_args(*args)
         except InputError:
             if len(args) == 1 and (args[0].rank == 1 or (args[0].rank and definition in prelude().values())):
                 with suppress(InputError):
-                    return entrywise(
-                        lambda x: self.value(
-                            definition.body, {**definition.scope, definition.parameters[0]: x}, "number"
-                        ),
-                        *args,
-                    )
+                    return entrywise(partial(at_args, kinds="number"), *args)
             raise
 
     def _predicate(self, node: Node, predicate: Value, args: Sequence[Value]) -> Value:
@@ -185,13 +172,8 @@ class Elaborator:
     # Arithmetic
 
     def _sum(self, node: Node, scope: Scope) -> Value:
-        def total(first: Term, *rest: Term) -> Value:
-            return Value(
-                add(first, *(x if sign == "+" else -x for sign, x in zip(node.children[1::2], rest, strict=True)))
-            )
-
         parts = self._alike(node, self.value(node.children[0], scope, _LINEAR), node.children[2::2], scope)
-        result = entrywise(total, *(part.term for part in parts))
+        result = entrywise(partial(_signed_sum, ["+", *map(str, node.children[1::2])]), *(part.term for part in parts))
         return strict(result.term, [*parts, result])
 
     def _alike(self, node: Node, first: Value, others: Sequence[Node], scope: Scope) -> list[Value]:
@@ -227,7 +209,7 @@ class Elaborator:
 
     def _signed(self, node: Node, scope: Scope) -> Value:
         term, defined = self.value(node.children[1], scope, _LINEAR)
-        return Value(term if node.children[0] == "+" else entrywise(lambda x: Value(-x), term).term, defined)
+        return Value(term if node.children[0] == "+" else entrywise(partial(_signed_sum, "-"), term).term, defined)
 
     def _power(self, node: Node, scope: Scope) -> Value:
         base = self.value(node.children[0], scope, "number or distribution or law of vectors")
@@ -281,8 +263,7 @@ class Elaborator:
             fail(node, "a list holds numbers only, or rows only")
         return strict(vector(*(entry.term for entry in entries)), entries)
 
-    def _build(self, node: Node, scope: Scope) -> Value:
-        return comprehensions.build(self, node, scope)
+    _build = comprehensions.build
 
     def _index(self, node: Node, scope: Scope) -> Value:
         result = self.value(node.children[0], scope, "vector or matrix")
@@ -318,6 +299,10 @@ class Elaborator:
 
 def read_term(text: str, scope: Scope, kinds: str = "number or formula or vector or matrix") -> Value:
     return Elaborator().value(parse(text, "term"), scope, kinds)
+
+
+def _signed_sum(signs: Sequence[str], *terms: Term) -> Value:
+    return Value(add(*(term if sign == "+" else -term for sign, term in zip(signs, terms, strict=True))))
 
 
 def _count_arguments(node: Node, expected: int, given: int) -> None:

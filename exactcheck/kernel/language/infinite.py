@@ -17,9 +17,9 @@ from .values import Value, strict
 def _one_clause(reader: Reader, node: Node, scope: Scope, kind: str, form: str) -> tuple[Term, Value, Value]:
     """The variable, its domain and the body."""
     body, clause, *others = node.children
-    if others or clause.data != kind:
+    if others or clause.data != kind or (kind == "toward" and clause.children[1] != "to"):
         fail(node, f"write {form}, with one `for` and no filter")
-    name, bound, where = declare(reader, clause.children[0], scope, finite=False)
+    name, bound, where = declare(reader, clause.children[0], scope)
     if where.term.op != "interval" and (kind, where.term.op) != ("toward", "range"):
         fail(node, f"write {form}; an interval is reals, [a, b] or the like")
     return bound, where, reader.value(body, extended(scope, {name: bound}), "number")
@@ -44,9 +44,7 @@ def integrand(reader: Reader, node: Node, scope: Scope) -> tuple[Term, Term, Val
 def toward(reader: Reader, node: Node, scope: Scope) -> Value:
     """From each side on which the domain comes up to the point, the body is defined near it and has this limit."""
     t, where, (body, defined) = _one_clause(reader, node, scope, "toward", "limit(BODY for t in DOMAIN to a)")
-    (_, word, place), (lo, hi), y = node.children[1].children, where.term.args, fresh(Sort.REAL)
-    if word != "to":
-        fail(node, "write limit(BODY for t in DOMAIN to a)")
+    place, (lo, hi), y = node.children[1].children[2], where.term.args, fresh(Sort.REAL)
     point = Value(far) if (far := infinity(place)) else reader.value(place, scope, "number")
     if far in (lo, hi):
         sides = [(TRUE, approach(floor(y) if t.sort == Sort.INT else y, point.term, 1))]

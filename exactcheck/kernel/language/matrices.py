@@ -1,13 +1,14 @@
 """Vector and matrix algebra, as terms in the entries. Sizes that do not fit make it undefined."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 
 from ..errors import InputError
 from ..terms.binders import at, bind, dimensions, length, of_matrix, over_indices, tabulated
 from ..terms.domains import INFINITY, integers, unclipped
 from ..terms.formulas import choose, compare, conjoin, is_count
 from ..terms.graph import HALF, ONE, TRUE, ZERO, Sort, Term, call, floor, fresh, subterms
+from ..terms.measures import indicator
 from .functions import Function
 from .values import Value
 
@@ -18,24 +19,13 @@ def entrywise(function: Callable[..., Value], *args: Term) -> Value:
     if not sizes:
         return function(*args)
     entry = entrywise(function, *(at(arg, i) if arg.rank else arg for arg in args))
-    defined = bind("all", i, integers(ONE, unclipped(sizes[0])), entry.defined)
-    return Value(
-        bind("build", i, integers(ONE, sizes[0]), entry.term), conjoin(*map(partial(_same, sizes[0]), sizes), defined)
-    )
+    fit = [compare("==", sizes[0], size) for size in sizes]
+    defined = conjoin(*fit, bind("all", i, integers(ONE, unclipped(sizes[0])), entry.defined))
+    return Value(bind("build", i, integers(ONE, sizes[0]), entry.term), defined)
 
 
 def is_rectangular(array: Term) -> Term:
     """The width is the first row's. If there is none, that row is not evaluated, so its length must read no entry."""
-
-    def fits(part: Term, sizes: list[Term]) -> Term:
-        return (
-            conjoin(
-                _same(length(part), sizes[0]), over_indices("all", sizes[0], lambda i: fits(at(part, i), sizes[1:]))
-            )
-            if sizes
-            else TRUE
-        )
-
     sizes, signs = dimensions(array), []
     for place, size in enumerate(sizes):
         may_be_empty = not all(outer.op == "number" and outer.data > 0 for outer in sizes[:place])
@@ -43,15 +33,16 @@ def is_rectangular(array: Term) -> Term:
             raise InputError("the width of a matrix that may be empty cannot be an entry or a call; bind it to a name")
         if may_be_empty and size is unclipped(size):  # max(n, 0) needs no test
             signs.append(compare("<=", 0, size))
-    return conjoin(*signs, fits(array, sizes))
+    return conjoin(*signs, _has_sizes(array, *sizes))
+
+
+def _has_sizes(array: Term, size: Term = ZERO, *inner: Term) -> Term:
+    rows = over_indices("all", size, lambda i: _has_sizes(at(array, i), *inner)) if inner else TRUE
+    return conjoin(compare("==", length(array), size), rows) if array.rank else TRUE
 
 
 def reads_an_entry(size: Term) -> bool:
     return any(part.op in ("at", "call", "ends") for part in subterms(size))
-
-
-def _same(size: Term, other: Term) -> Term:
-    return compare("==", size, other)
 
 
 def _matrix(rows: Term, columns: Term, entry: Callable[[Term, Term], Term]) -> Term:
@@ -62,18 +53,14 @@ def product(left: Term, right: Term) -> Value:
     """left @ right: the last index of the one runs along the first of the other."""
     (*rows, inner), (other, *columns) = dimensions(left), dimensions(right)
 
-    def entry(a: Term, column: Callable[[Term], Term]) -> Term:
-        return over_indices("sum", inner, lambda k: at(a, k) * column(at(right, k)))
+    def entry(row: Term, *column: Term) -> Term:
+        if row.rank > 1:
+            return over_indices("build", rows[0], lambda i: entry(at(row, i)))
+        if columns and not column:
+            return over_indices("build", columns[0], partial(entry, row))
+        return over_indices("sum", inner, lambda k: at(row, k) * reduce(at, column, at(right, k)))
 
-    def row(a: Term) -> Term:
-        return (
-            over_indices("build", columns[0], lambda j: entry(a, lambda b: at(b, j)))
-            if columns
-            else entry(a, lambda b: b)
-        )
-
-    term = over_indices("build", rows[0], lambda i: row(at(left, i))) if rows else row(left)
-    return Value(term, conjoin(is_rectangular(left), is_rectangular(right), _same(inner, other)))
+    return Value(entry(left), conjoin(is_rectangular(left), is_rectangular(right), compare("==", inner, other)))
 
 
 def _norm(v: Term, p: Term = ONE + 1) -> Value:
@@ -86,23 +73,23 @@ def _norm(v: Term, p: Term = ONE + 1) -> Value:
     return Value(powers ** (1 / p), compare(">=", p, 1))
 
 
-def _of_matrix(
-    lower: Callable[..., Term], is_square: bool = False, domain: Callable[[Term], Term] = lambda _: TRUE
-) -> Function:
-    """`lower` takes the matrix and its two sizes."""
+def _of_matrix(lower: Callable[..., Term], *conditions: Callable[..., Term]) -> Function:
+    """`lower` and the conditions take the matrix and its two sizes."""
 
     def value(a: Term) -> Value:
         if a.rank != 2:
             raise InputError("expected a matrix, with two indices")
-        return Value(
-            lower(a, *dimensions(a)),
-            conjoin(is_rectangular(a), _same(*dimensions(a)) if is_square else TRUE, domain(a)),
-        )
+        args = a, *dimensions(a)
+        return Value(lower(*args), conjoin(is_rectangular(a), *(condition(*args) for condition in conditions)))
 
     return Function(("matrix",), value)
 
 
-def _determinant(a: Term, n: Term) -> Term:
+def _is_square(_: Term, m: Term, n: Term) -> Term:
+    return compare("==", m, n)
+
+
+def _determinant(a: Term, n: Term, *_: Term) -> Term:
     return of_matrix("det", tabulated(a, [n, n]))
 
 
@@ -117,7 +104,11 @@ def _inverse(a: Term, n: Term, _: Term) -> Term:
 
 
 def _delta(i: Term, j: Term) -> Term:
-    return choose(compare("==", i, j), ONE, ZERO)
+    return indicator(compare("==", i, j))
+
+
+def _outer(u: Term, v: Term) -> Value:
+    return Value(_matrix(length(u), length(v), lambda i, j: at(u, i) * at(v, j)))
 
 
 def _frobenius(a: Term, m: Term, n: Term) -> Term:
@@ -128,14 +119,12 @@ MATRIX_FUNCTIONS: dict[str, Function] = {
     "len": Function(("vector or matrix",), lambda v: Value(length(v))),
     "dot": Function(("vector", "vector"), product),
     "norm": Function(("vector or matrix", "upper end"), _norm, optional=1),
-    "outer": Function(
-        ("vector", "vector"), lambda u, v: Value(_matrix(length(u), length(v), lambda i, j: at(u, i) * at(v, j)))
-    ),
+    "outer": Function(("vector", "vector"), _outer),
     "eye": Function(("number",), lambda d: Value(_matrix(floor(d), floor(d), _delta), is_count(d))),
     "transpose": _of_matrix(lambda a, m, n: _matrix(n, m, lambda i, j: at(at(a, j), i))),
-    "trace": _of_matrix(lambda a, n, _: over_indices("sum", n, lambda i: at(at(a, i), i)), True),
+    "trace": _of_matrix(lambda a, n, _: over_indices("sum", n, lambda i: at(at(a, i), i)), _is_square),
     "frobenius": _of_matrix(_frobenius),
     "opnorm": _of_matrix(lambda a, m, n: of_matrix("opnorm", tabulated(a, [m, n]))),
-    "det": _of_matrix(lambda a, n, _: _determinant(a, n), True),
-    "inv": _of_matrix(_inverse, True, lambda a: compare("!=", _determinant(a, length(a)), 0)),
+    "det": _of_matrix(_determinant, _is_square),
+    "inv": _of_matrix(_inverse, _is_square, lambda a, n, _: compare("!=", _determinant(a, n), 0)),
 }

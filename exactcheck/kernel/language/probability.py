@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ..distributions.laws import is_valid
 from ..terms import domains
-from ..terms.binders import make
 from ..terms.formulas import choose, compare, conjoin, implies, is_count
 from ..terms.graph import ONE, TRUE, ZERO, Term, call, fresh
 from ..terms.measures import almost_everywhere, indicator, integral, is_integrable
@@ -30,21 +29,15 @@ def uniform_on(reader: Reader, node: Node, scope: Scope) -> Value:
     return strict(law := _uniform(where.term), [where], is_valid(law))
 
 
-def _uniform(values: Term) -> Term:
+def _uniform(whole: Term) -> Term:
     """uniform(D^n) is uniform(D)^n."""
-    return (
-        make("draws", [_uniform(values.args[0]), values.args[1]])
-        if values.op == "power"
-        else make("uniform_on", [values])
-    )
+    return domains.draws(_uniform(whole.args[0]), whole.args[1]) if whole.op == "power" else domains.uniform_on(whole)
 
 
 def draws(reader: Reader, law: Value, node: Node, scope: Scope) -> Value:
     """LAW^n and LAW^(k, n)."""
     sizes = [reader.value(each, scope, "number") for each in (operands(node) if node.data == "open" else [node])]
-    term = law.term
-    for size in reversed(sizes):
-        term = make("draws", [term, size.term])
+    term = domains.draws(law.term, *(size.term for size in sizes))
     return strict(term, [law, *sizes], *(is_count(size.term) for size in sizes))
 
 

@@ -19,7 +19,7 @@ def quantified(reader: Reader, node: Node, scope: Scope) -> Value:
     op, (binders, *where, body) = "all" if node.data.startswith("forall") else "any", node.children
     levels, names = [], set[str]()
     for binder in binders.children:
-        name, bound, domain = declare(reader, binder, scope, finite=False)
+        name, bound, domain = declare(reader, binder, scope)
         names.add(new_name(name, names))
         scope = extended(scope, {name: bound})
         levels.append((bound, domain))

@@ -7,8 +7,9 @@ from .. import limits
 from ..algebra.ring import multiplied_out
 from ..terms import domains
 from ..terms.binders import at, bind, dimensions, over_indices, rewrite, substitute, tabulated
+from ..terms.domains import clipped, integers, unclipped
 from ..terms.formulas import choose, compare, conjoin
-from ..terms.graph import INFINITE, ONE, TRUE, ZERO, Sort, Term, bundle, call, floor, fresh, subterms, variable
+from ..terms.graph import INFINITE, ONE, TRUE, ZERO, Sort, Term, bundle, floor, fresh, subterms, variable
 from ..terms.members import member
 from ..terms.recursion import Recursion
 from .comprehensions import Reader
@@ -30,7 +31,7 @@ def recursive_call(definition: Definition, args: Sequence[Term], new_reader: Cal
         if not sizes:
             return function.value([*tables, *indices])
         size = function.at(sizes[0], tables)
-        size = next((n for arg in args for n in dimensions(arg) if n is domains.unclipped(size)), size)
+        size = next((n for arg in args for n in dimensions(arg) if n is unclipped(size)), size)
         return over_indices("build", size, lambda i: array(sizes[1:], *indices, i))
 
     return Value(array(function.sizes), conjoin(*map(is_rectangular, args), function.ends(tables)))
@@ -53,18 +54,13 @@ def recursion_of(definition: Definition, ranks: tuple[int, ...], new_reader: Cal
 
 def _read(definition: Definition, ranks: tuple[int, ...], reader: Reader) -> None:
     name, tree = str(definition.tree.children[0]), definition.tree
-    parameters = [
-        variable(f"_r{i}", Sort.REAL, [call("max", variable(f"_r{i}_{j}", Sort.INT), ZERO) for j in range(rank)])
-        for i, rank in enumerate(ranks)
-    ]
+    sizes_of = ([clipped(variable(f"_r{i}_{j}", Sort.INT)) for j in range(rank)] for i, rank in enumerate(ranks))
+    parameters = [variable(f"_r{i}", Sort.REAL, each) for i, each in enumerate(sizes_of)]
     scope = {**definition.scope, name: definition, **dict(zip(definition.parameters, parameters, strict=True))}
     if "defined" in free_names(tree) - definition.scope.keys():
         fail(tree, "a recursion cannot ask what is `defined`")
-    base = reader.value(
-        _base_case(definition.body, name) or fail(tree, "a recursion needs a base case, as in `A if n == 0 else B`"),
-        scope,
-        "number or vector or matrix",
-    ).term
+    first = _base_case(definition.body, name) or fail(tree, "a recursion needs a base case, as in `A if n == 0 else B`")
+    base = reader.value(first, scope, "number or vector or matrix").term
     if any(map(reads_an_entry, dimensions(base))):  # the base case need not be evaluated
         fail(tree, "the size of a recursion's values cannot be an entry or a call; make it a parameter")
     indices = [variable(f"_r{len(ranks) + j}", Sort.REAL) for j in range(base.rank)]
@@ -74,22 +70,18 @@ def _read(definition: Definition, ranks: tuple[int, ...], reader: Reader) -> Non
     sizes = zip(dimensions(body), function.sizes, strict=True)
     function.fits = conjoin(is_rectangular(body), *(compare("==", *pair) for pair in sizes))
     defined = conjoin(defined, function.fits)
-    inside = (
-        member(floor(i), domains.integers(ONE, domains.unclipped(n)))
-        for i, n in zip(indices, function.sizes, strict=True)
-    )
+    inside = map(member, map(floor, indices), (integers(ONE, unclipped(size)) for size in function.sizes))
     body = choose(conjoin(*inside), reduce(at, indices, body), ZERO)  # elsewhere it could read calls that need not end
-    calls = [part for part in subterms(bundle(body, defined)) if part.data is function]
-    if not bundle(body, defined).free <= bundle(*function.parameters).free:
+    both = bundle(body, defined)
+    calls = [part for part in subterms(both) if part.data is function]
+    if not both.free <= bundle(*function.parameters).free:
         fail(tree, "a size depends on a variable outside the place where that is bound")
-    if any(part.op in INFINITE and set(calls) & set(subterms(part)) for part in subterms(bundle(body, defined))):
+    if any(part.op in INFINITE and set(calls) & set(subterms(part)) for part in subterms(both)):
         fail(tree, "a recursion cannot call itself inside a series, an integral, a limit, E or Pr")
-    shrinking = (
-        i for i, x in enumerate(parameters) if not x.rank and all(_is_negative(each.args[i] - x) for each in calls)
-    )
-    function.depth = next(shrinking, -1)
-    if function.depth < 0:
+    shrinks = [not x.rank and all(_is_negative(each.args[i] - x) for each in calls) for i, x in enumerate(parameters)]
+    if not any(shrinks):
         fail(tree, "a recursion must call itself with one parameter less by a positive constant, or it may never end")
+    function.depth = shrinks.index(True)
     function.meaning = bundle(_reachable(function, calls, defined), defined, body)
 
 
@@ -111,9 +103,8 @@ def _reachable(function: Recursion, calls: Sequence[Term], defined: Term) -> Ter
     for i, x in enumerate(function.parameters[: len(function.ranks)]):
         if any(each.args[i] is not tabulated(x, x.args) for each in calls):
             domain = domains.reals(hi=x, hi_open=False) if i == function.depth else domains.reals()
-            for size in reversed(x.args):
-                domain = domains.vectors(domain, size)
-            formula = bind("any", (other := fresh(Sort.REAL, x.args)), domain, substitute(formula, {x.name: other}))
+            other = fresh(Sort.REAL, x.args)
+            formula = bind("any", other, domains.vectors(domain, *x.args), substitute(formula, {x.name: other}))
             for size in x.args:
-                formula = bind("any", domains.unclipped(size), domains.all_of(Sort.INT), formula)
+                formula = bind("any", unclipped(size), domains.all_of(Sort.INT), formula)
     return formula

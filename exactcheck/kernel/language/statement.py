@@ -51,7 +51,7 @@ class Statement:
             bound[name] = variable(name, Sort.INT)
             self.binders.append(Binder(bound[name], Value(domains.integers(ONE, domains.INFINITY)), None))
         for binder in self.tree.children[0].children if self.kind == "forall" else ():
-            name, term, domain = declare(reader, binder, extended(self.definitions, bound), named=True, finite=False)
+            name, term, domain = declare(reader, binder, extended(self.definitions, bound), named=True)
             bound[new_name(name, bound)] = term
             self.binders.append(Binder(term, domain, binder.children[1]))
         scope = extended(self.definitions, bound)

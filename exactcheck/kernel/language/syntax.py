@@ -46,7 +46,7 @@ def _parse(text: str, kind: str) -> Node:
         raise InputError(f"cannot read the {kind}: write a number without commas, in `{grouped[0]}`")
     text = text.translate(_TYPESET)
     try:
-        tree = _parser().parse(text, start=kind)
+        tree: Node = _parser().parse(text, start=kind)
     except UnexpectedInput as error:
         raise InputError(hints.source().on_syntax(text, kind, error)) from None
     level, depth = [tree], 0

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from ..terms.formulas import conjoin, conjuncts, implies, negate
 from ..terms.graph import TRUE, Sort, Term
 
+_KINDS = {Sort.BOOL: "formula", Sort.DISTRIBUTION: "distribution", Sort.LAW: "law of vectors"}
+
 
 class Value(NamedTuple):
     """A total term, and the formula that says its text is defined."""
@@ -17,20 +19,13 @@ class Value(NamedTuple):
     def holds(self) -> Term:
         """A quantified formula that is true is defined, so that need not be said."""
         quantified = {part for part in conjuncts(self.term) if part.op in ("all", "any")} if self.term.height else ()
-        needless = (
-            [x for x in conjuncts(self.defined) if x.op == "or" and x.args[0] in quantified] if quantified else ()
-        )
-        if needless:
-            return conjoin(*(part for part in conjuncts(self.defined) if part not in needless), self.term)
-        return conjoin(self.defined, self.term)
+        parts = conjuncts(self.defined) if quantified else []
+        needed = [part for part in parts if part.op != "or" or part.args[0] not in quantified]
+        return conjoin(self.defined, self.term) if needed == parts else conjoin(*needed, self.term)
 
 
 def kind_of(term: Term) -> str:
-    if term.rank:
-        return "vector" if term.rank == 1 else "matrix"
-    return {Sort.BOOL: "formula", Sort.DISTRIBUTION: "distribution", Sort.LAW: "law of vectors"}.get(
-        term.sort, "number"
-    )
+    return _KINDS.get(term.sort, "number") if not term.rank else "vector" if term.rank == 1 else "matrix"
 
 
 def strict(term: Term, parts: Iterable[Value], *conditions: Term) -> Value:

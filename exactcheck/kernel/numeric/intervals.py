@@ -5,7 +5,7 @@ every branch here rests on a comparison that is true, and the last one holds in 
 """
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple, TypeAlias
 
 from .numbers import arb, fmpq, size, working_bits
@@ -35,19 +35,15 @@ def exact_bits() -> int:
     return working_bits() << 8
 
 
-def below(value: Point, is_open: bool = False) -> End:
-    """A lower end at or below the value."""
+def _rounded(outwards: Callable[[arb], arb], far: End, value: Point, is_open: bool = False) -> End:
     if isinstance(value, fmpq) and size(value) <= exact_bits():
         return End(value, is_open)
-    ball = arb(value)
-    return End(ball.lower(), is_open) if ball.is_finite() else BOTTOM
+    ball = arb(value) if isinstance(value, fmpq) else value
+    return End(outwards(ball), is_open) if ball.is_finite() else far
 
 
-def above(value: Point, is_open: bool = False) -> End:
-    if isinstance(value, fmpq) and size(value) <= exact_bits():
-        return End(value, is_open)
-    ball = arb(value)
-    return End(ball.upper(), is_open) if ball.is_finite() else TOP
+# A lower end at or below a value, and an upper end at or above it
+below, above = partial(_rounded, arb.lower, BOTTOM), partial(_rounded, arb.upper, TOP)
 
 
 def _lowest(a: End, b: End) -> End:

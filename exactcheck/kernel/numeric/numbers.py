@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import isqrt
 
-from flint import acb, arb, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
+from flint import acb, arb, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly  # noqa: F401
 
 from .. import limits
-
-__all__ = ["acb", "arb", "arb_poly", "fmpq", "fmpq_mat", "fmpq_poly", "fmpz", "fmpz_poly"]
 
 SHORT_BITS = 4096  # a longer rational is not factored, and its arithmetic is charged by its length
 

@@ -1,6 +1,5 @@
 """The primitive rules. Each gives a theorem, and its docstring says why that is true."""
 
+# ruff: noqa: F401
 from . import analysis, arithmetic, binders, laws, lemmas, logic, measures, tails
 from .theorem import RULES
-
-__all__ = ["RULES", "analysis", "arithmetic", "binders", "laws", "lemmas", "logic", "measures", "tails"]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from .. import limits
 from ..algebra.ring import Ring
-from ..errors import Rejected, require
+from ..errors import require
 from ..evaluation import liouville
 from ..evaluation.bounded import Bounded, spans_from
 from ..evaluation.evaluator import Ties, decide, written_out
@@ -13,7 +13,7 @@ from ..numeric.numbers import precision
 from ..terms.binders import substitute
 from ..terms.formulas import compare, disjoin
 from ..terms.graph import COMPARISONS, FALSE, TRUE, ZERO, Sort, Term, add, mul
-from ..terms.members import Listing, NotListable, membership
+from ..terms.members import Listing, membership
 from ..terms.wellformed import is_only
 from .theorem import Sequent, Theorem, given, is_number, rule
 
@@ -101,19 +101,12 @@ def enumeration(
     _, listed = listing(_formula(formula), tuple(variables), tuple(domains))
     seen, allowed, ties = set(), {FALSE, *map(_formula, cases)}, _ties(zeros)
     is_closed = listed.skeleton.free <= {hole.name for hole in listed.holes}
-    for row, case, _ in listed.rows():
+    for row, _, _ in listed.rows():
         if row not in seen:
             seen.add(row)
             is_false = is_closed and decide(listed.skeleton.args[0], listed.values(row), ties=ties) is False
-            if not is_false and listed.filled(row)[0] not in allowed:
-                raise OpenCase(case)
+            require(is_false or listed.filled(row)[0] in allowed, "a case is neither false nor listed")
     return Sequent(given(formula, *map(membership, variables, domains)), disjoin(*cases))
-
-
-class OpenCase(Rejected):
-    def __init__(self, case: int) -> None:
-        super().__init__("a case is neither false nor listed")
-        self.case = case
 
 
 @limits.remembered
@@ -125,14 +118,10 @@ def listing(
 
     counters, generic = Listing(), {}
     for variable, domain in zip(variables, domains, strict=True):
-        require(
-            variable.op == "var" and is_only(variable, formula) and variable.name not in generic, "expected variables"
-        )
+        is_new = variable.op == "var" and variable.name not in generic
+        require(is_new and is_only(variable, formula), "expected variables")
         require(domain.sort == Sort.DOMAIN and not domain.free, "a domain that is listed is closed")
-        try:
-            generic[variable.name] = counters.add(domain)
-        except NotListable:
-            raise Rejected(f"{variable.name} is not known to have finitely many values") from None
+        generic[variable.name] = counters.add(domain)
         require(generic[variable.name].rank == variable.rank, "a variable has the shape of its domain")
     return generic, Enumeration(counters, written_out, *(substitute(term, generic) for term in (formula, *carried)))
 

@@ -6,7 +6,7 @@ from ..numeric import hermite
 from ..terms import domains
 from ..terms.binders import at, bind, body_at, dimensions, expanded_determinant, length, over, over_indices, some
 from ..terms.formulas import compare, conjoin, disjoin, implies
-from ..terms.graph import BINDERS, ONE, ZERO, Sort, Term, add, call, fresh, variable
+from ..terms.graph import BINDERS, ONE, ZERO, Sort, Term, add, fresh, variable
 from ..terms.members import member, membership
 from .theorem import Sequent, Theorem, given, rule
 
@@ -34,19 +34,17 @@ def obtain(claim: Term, name: str, theorem: Theorem) -> Sequent:
 def new_variable(name: str, domain: Term) -> Term:
     """A variable that can be any member of the domain. Its sizes are not negative, even if the domain is empty."""
     sort, sizes = domains.shape(domain)
-    return variable(name, sort, [call("max", domains.unclipped(size), ZERO) for size in sizes])
+    return variable(name, sort, [domains.clipped(size) for size in sizes])
 
 
 @rule
 def induction(claim: Term) -> Sequent:
     """all(F(m) for m in a..b) holds if F(a) does, and F(m) gives F(m + 1) for each m in a..b with m < b."""
     require(claim.op == "all" and claim.args[1].op == "range", "expected all(... for m in a..b)")
-    (lo, hi), m = claim.args[1].args, fresh(Sort.INT)
+    (lo, hi), domain, m = claim.args[1].args, claim.args[1], fresh(Sort.INT)
     require(domains.MINUS_INFINITY is not lo and hi is not domains.INFINITY, "the range must have two ends")
     step = implies(conjoin(compare("<", m, hi), body_at(claim, m)), body_at(claim, m + 1))
-    return Sequent(
-        given(implies(compare("<=", lo, hi), body_at(claim, lo)), bind("all", m, claim.args[1], step)), claim
-    )
+    return Sequent(given(implies(compare("<=", lo, hi), body_at(claim, lo)), bind("all", m, domain, step)), claim)
 
 
 @rule
@@ -97,9 +95,8 @@ def extremum(best: Term) -> Sequent:
 def tabulate(array: Term) -> Sequent:
     """Some vector or matrix has the entries of this one at each of its indices. Its width is that of the first row."""
     require(array.rank, "expected a vector or a matrix")
-    sizes, domain = dimensions(array), domains.all_of(array.sort)
-    for size in reversed(sizes):
-        domain = domains.vectors(domain, call("max", domains.unclipped(size), ZERO))
+    sizes = dimensions(array)
+    domain = domains.vectors(domains.all_of(array.sort), *map(domains.clipped, sizes))
     table = fresh(*domains.shape(domain))
     return Sequent(frozenset(), bind("any", table, domain, _agree(table, array, sizes)))
 

@@ -12,7 +12,7 @@ draws (law, n)        n independent entries
 A mixture is made of distributions by add, mul, if and sum.
 """
 
-from .graph import ONE, ZERO, Sort, Term, ceil, floor, node, number, subterms
+from .graph import ONE, ZERO, Sort, Term, call, ceil, floor, node, number, subterms
 
 INFINITY, MINUS_INFINITY = node("inf", (), Sort.INT), node("-inf", (), Sort.INT)  # only ever a domain's end
 
@@ -38,8 +38,9 @@ def finite_set(*members: Term) -> Term:
     return node("set", distinct, Sort.DOMAIN)
 
 
-def vectors(entries: Term, size: Term) -> Term:
-    return node("power", (entries, floor(size)), Sort.DOMAIN)
+def vectors(entries: Term, *sizes: Term) -> Term:
+    """With two sizes they are matrices, and with none the entries themselves."""
+    return node("power", (vectors(entries, *sizes[1:]), floor(sizes[0])), Sort.DOMAIN) if sizes else entries
 
 
 def hyperedges(n: Term, k: Term) -> Term:
@@ -62,8 +63,8 @@ def uniform_on(domain: Term) -> Term:
     return node("uniform_on", (domain,), Sort.LAW if entries_of(domain) else Sort.DISTRIBUTION)
 
 
-def draws(law: Term, size: Term) -> Term:
-    return node("draws", (law, floor(size)), Sort.LAW)
+def draws(law: Term, *sizes: Term) -> Term:
+    return node("draws", (draws(law, *sizes[1:]), floor(sizes[0])), Sort.LAW) if sizes else law
 
 
 def support(measure: Term) -> Term:
@@ -102,6 +103,10 @@ def shape(domain: Term) -> tuple[Sort, list[Term]]:
 def is_finite(domain: Term) -> bool:
     parts = subterms(domain, lambda part: part.sort == Sort.DOMAIN)
     return not any(part.op in ("interval", "inf", "-inf") for part in parts)
+
+
+def clipped(size: Term) -> Term:
+    return call("max", unclipped(size), ZERO)
 
 
 def unclipped(size: Term) -> Term:

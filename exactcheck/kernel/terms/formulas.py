@@ -63,13 +63,8 @@ def negate(formula: Term) -> Term:
 def choose(condition: Term, then: Term, otherwise: Term) -> Term:
     if condition is TRUE or condition is FALSE or then is otherwise:
         return otherwise if condition is FALSE else then
-    if (
-        then is ONE
-        and otherwise is ZERO
-        and condition.op == "<"
-        and condition.args[0] is ZERO
-        and condition.args[1].op in ("ends", "integrable")
-    ):
+    is_indicator = then is ONE and otherwise is ZERO and condition.op == "<" and condition.args[0] is ZERO
+    if is_indicator and condition.args[1].op in ("ends", "integrable"):
         return condition.args[1]  # so that its text reads back
     return node("if", (condition, then, otherwise), max(then.sort, otherwise.sort), rank=then.rank)
 

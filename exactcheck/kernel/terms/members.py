@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import product
 from math import prod
 
 from .. import limits
+from ..errors import Rejected
 from .binders import at, bind, length, make, over_indices, rebuild, substitute, vector
 from .domains import INFINITY, MINUS_INFINITY, entries_of, shape
 from .formulas import choose, compare, conjoin, disjoin, implies, is_integer
@@ -34,12 +36,10 @@ def membership(variable: Term, domain: Term) -> Term:
 
 
 def _distinct(edge: Term) -> Term:
-    def differs_from_others(i: Term) -> Term:
-        return over_indices(
-            "all", length(edge), lambda j: disjoin(compare("==", i, j), compare("!=", at(edge, i), at(edge, j)))
-        )
+    def differ(i: Term, j: Term) -> Term:
+        return disjoin(compare("==", i, j), compare("!=", at(edge, i), at(edge, j)))
 
-    return over_indices("all", length(edge), differs_from_others)
+    return over_indices("all", length(edge), lambda i: over_indices("all", length(edge), partial(differ, i)))
 
 
 def count(domain: Term) -> Term:
@@ -53,7 +53,7 @@ def count(domain: Term) -> Term:
     return bind("sum", fresh(*shape(domain)), domain, ONE)
 
 
-class NotListable(Exception):
+class NotListable(Rejected):
     """The domain is infinite, or an end or a size of it is not a number."""
 
 
@@ -79,7 +79,7 @@ class Listing:
                 return vector(*entries, rank=len(shape(domain)[1]))
             case "hyperedges":
                 return self._hyperedge(_literal(domain.args[0]), domain.args[1])
-        raise NotListable
+        raise NotListable("an interval does not have finitely many values")
 
     def _counter(self, lo: int, hi: int) -> Term:
         limits.ENTRIES.check(len(self.counters))
@@ -113,7 +113,7 @@ class Listing:
 
 def _literal(term: Term) -> int:
     if term.op != "number":
-        raise NotListable
+        raise NotListable("a domain is not known to have finitely many values")
     return int(term.data.p)
 
 

@@ -1,7 +1,7 @@
 """Well-formed terms. The rules take and give no others, so they need not trust whoever built a term."""
 
-from collections.abc import Sequence
-from operator import contains
+import re
+from collections.abc import Iterable, Sequence
 
 from ..errors import Rejected, require
 from ..numeric.primitives import PRIMITIVES
@@ -9,39 +9,43 @@ from .binders import dimensions
 from .domains import INFINITY, MINUS_INFINITY, is_finite, reals, shape
 from .graph import BINDERS, COMPARISONS, INFINITE, OF_TABLES, ONE, ZERO, Sort, Term
 
-# The kinds of each operation's args: a Number, an Integer, a Formula, an Array, a Domain, a Mixture or a Law.
-# With *, any number of them.
-_KINDS = {
-    **dict.fromkeys(PRIMITIVES, "N"),
-    **dict.fromkeys(("number", "pi", "true", "false"), ""),
-    **dict.fromkeys(("pow", "mod", "binomial", "He", "node", "weight", "rule_moment", "interval", *COMPARISONS), "NN"),
-    **dict.fromkeys(("add", "mul", "min", "max", "set", "var"), "N*"),
-    "and": "F*",
-    "or": "F*",
-    "at": "AI",
-    "range": "II",
-    "hyperedges": "II",
-    "power": "DI",
-    "rule_correlation": "NNN",
-    "mean_exp_2d": "NNNNN",
-    "sum": "DN",
-    "prod": "DN",
-    "least": "DNF",
-    "greatest": "DNF",
-    "all": "DF",
-    "any": "DF",  # after the variable
-    "limit": "DN",
-    **dict.fromkeys(("atom", "gauss_hermite", "bernoulli"), "N"),
-    **dict.fromkeys(("normal", "uniform"), "NN"),
-    "smooth": "MN",
-    "uniform_on": "D",
-    "draws": "LI",
+# For the operations on the right, the kinds of their args as a regular expression over the letters of `_kind`.
+# N is any number, and a binder's variable is left out.
+_SIGNATURES: dict[str, Iterable[str]] = {
+    "N": [*PRIMITIVES, "atom", "gauss_hermite", "bernoulli"],  # unless it is listed below
+    "": ["number", "pi", "true", "false"],
+    "NN": ["pow", "mod", "binomial", "He", "node", "weight", "rule_moment", "interval", "normal", "uniform"],
+    "N{2}": COMPARISONS,
+    "NNN": ["rule_correlation"],
+    "NNNNN": ["mean_exp_2d"],
+    "N*": ["min", "max", "set", "var"],
+    "F*": ["and", "or"],
+    "N*|M*": ["add"],
+    "N*M?N*": ["mul"],
+    r"F(NN|FF|[M0][M0]|(A+;)\2)": ["if"],  # a filter leaves 0 of a member of a mixture
+    r"N*|(A+;)\1*": ["list"],
+    "A+;[I0]": ["at"],
+    "[I0][I0]": ["range", "hyperedges"],
+    "[DJU][I0]": ["power"],
+    "D(N|M)": ["sum"],
+    "DN": ["prod"],
+    "D(N|A+;)": ["build"],
+    "DNF": ["least", "greatest"],
+    "[DJU]F": ["all", "any"],
+    "[JML]N": INFINITE,
+    "MN": ["smooth"],
+    "D": ["uniform_on"],
+    "[ML][I0]": ["draws"],
 }
-_LETTERS = {Sort.INT: "NI", Sort.REAL: "N", Sort.BOOL: "F", Sort.DOMAIN: "D", Sort.DISTRIBUTION: "ML", Sort.LAW: "L"}
+_PATTERNS = {op: re.compile(kinds.replace("N", "[RI0]")) for kinds, ops in _SIGNATURES.items() for op in ops}
+_LETTERS = {Sort.INT: "I", Sort.REAL: "R", Sort.BOOL: "F", Sort.DISTRIBUTION: "M", Sort.LAW: "L"}
 
 
-def kinds(term: Term) -> str:
-    return "A" if term.rank else _LETTERS[term.sort]
+def _kind(term: Term) -> str:
+    """An array has an A for each index. A domain is D if it is finite, J if it is an interval, and else U."""
+    if term.sort == Sort.DOMAIN:
+        return "J" if term.op == "interval" else "D" if is_finite(term) else "U"
+    return "A" * term.rank + ";" if term.rank else "0" if term is ZERO else _LETTERS[term.sort]
 
 
 def variables(term: Term) -> frozenset[Term]:
@@ -66,51 +70,28 @@ def is_only(variable: Term, *terms: Term) -> bool:
 
 
 def _fits(term: Term) -> bool:
-    args = term.args[term.op in BINDERS :]
     if term.op in OF_TABLES:
-        ranks = (
-            [2]
-            if term.data is None
-            else [x.rank for x in term.data.parameters][: len(term.data.ranks) if term.op == "ends" else None]
-        )
-        return [arg.rank for arg in args] == ranks and all(_is_table(arg) for arg in args)
-    if term.op in ("integral", "integrable"):
-        expected = "DN" if args and args[0].op == "interval" else "LN"
-    elif term.sort == Sort.DISTRIBUTION and term.op in ("add", "mul", "if", "sum"):
-        place = next((i for i, arg in enumerate(args) if arg.sort == Sort.DISTRIBUTION), 0)
-        product = "".join("M" if i == place else "N" for i in range(len(args)))
-        branches = "F" + "".join("N" if arg is ZERO else "M" for arg in args[1:])  # a filter leaves 0 of a member
-        expected = {"add": "M*", "mul": product, "if": branches, "sum": "DM"}[term.op]
-    elif term.op == "uniform_on" and not is_finite(args[0]):
+        ranks = [x.rank for x in term.data.parameters] if term.data else [2]
+        ranks = term.data.ranks if term.op == "ends" else ranks
+        return [arg.rank for arg in term.args] == list(ranks) and all(map(_is_table, term.args))
+    if term.op not in _PATTERNS or (term.op == "var" and term.sort > Sort.REAL):
         return False
-    elif term.op in ("if", "list", "build"):
-        entries, same = args[term.op != "list" :], kinds(args[-1])[:1] if args else "N"
-        expected = {"if": "F" + 2 * same, "list": same + "*", "build": "D" + same}[term.op]
-        if same not in ("NAF" if term.op == "if" else "NA") or len({entry.rank for entry in entries}) > 1:
-            return False
-    elif (expected := _KINDS.get(term.op, "?")) == "?" or (term.op == "var" and term.sort > Sort.REAL):
-        return False
-    expected = expected[0] * len(args) if expected.endswith("*") else expected
-    return len(expected) == len(args) and all(map(contains, map(kinds, args), expected))
+    return bool(_PATTERNS[term.op].fullmatch("".join(map(_kind, term.args[term.op in BINDERS :]))))
 
 
 def _is_table(term: Term) -> bool:
     """A number, or a "build" of tables whose sizes do not depend on its index. It keeps its sizes when it is empty."""
-    if not term.rank:
-        return "N" in kinds(term)
-    inner = term.args[2] if term.op == "build" else None
-    return (
-        inner is not None and _is_table(inner) and all(term.args[0].name not in size.free for size in dimensions(inner))
-    )
+    if term.op != "build":
+        return not term.rank and term.sort <= Sort.REAL
+    return _is_table(term.args[2]) and all(term.args[0].name not in size.free for size in dimensions(term.args[2]))
 
 
 def _bound_in(binder: Term) -> frozenset[Term]:
-    """Its variable has the domain's shape. No sum, product, extremum or vector runs over an infinite domain."""
+    """Its variable has the domain's shape."""
     bound, domain, *parts = binder.args
     sort, sizes = shape(domain)
     require(bound.op == "var" and bound.sort >= sort and list(bound.args) == sizes, "a binder's variable is amiss")
     require(bound.name not in domain.free, "a bound name has two meanings")
-    require(is_finite(domain) or binder.op in ("all", "any", *INFINITE), "a comprehension needs a finite domain")
     require(binder.op != "limit" or domain is reals(), "a limit is taken along the reals")
     require(binder.op != "build" or (domain.op == "range" and domain.args[0] is ONE), "a vector starts at 1")
     return variables(domain) | free_beside([bound], parts)

@@ -50,7 +50,7 @@ class Column:
 
     def compute(self, arrays: Sequence[Array]) -> Array:
         """The values, from those of the arguments. An axis of length 1 stands for the same values all along it."""
-        cast = [array.astype(self.dtype, copy=False) for array in arrays]
+        cast: list[Array] = [array.astype(self.dtype, copy=False) for array in arrays]
         if self.op == "if":
             return cast[2] + cast[0] * (cast[1] - cast[2])
         result = reduce(_ON_ARRAYS[self.op], sorted(cast, key=np.size) if len(cast) > 2 else cast)
