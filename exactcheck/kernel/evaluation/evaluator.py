@@ -9,9 +9,9 @@ from typing import Any
 from .. import limits
 from ..algebra.ring import multiplied_out
 from ..errors import LimitExceeded, OutOfWork
-from ..numeric.intervals import NONNEGATIVE, ONE, REALS, ZERO, Interval, exact_bits, interval, truth_of_sign
+from ..numeric.intervals import NONNEGATIVE, ONE, REALS, ZERO, Interval, interval, truth_of_sign
 from ..numeric.matrices import determinant, operator_norm
-from ..numeric.numbers import SHORT_BITS, arb, fmpq, precision, size, spend_on, working_bits
+from ..numeric.numbers import SHORT_BITS, arb, exact_bits, fmpq, precision, size, spend_on, working_bits
 from ..numeric.primitives import PRIMITIVES, Real, apply
 from ..terms.binders import at, dimensions, expanded_determinant, rebuild, substitute
 from ..terms.graph import BINDERS, COMPARISONS, INFINITE, Sort, Term, number
@@ -289,7 +289,7 @@ def _accumulate(op: str, values: Iterable[Real]) -> Real:
     step, exact = (operator.add, ZERO) if op == "add" else (operator.mul, ONE)
     neutral, rest = exact, None
     for value in values:
-        if isinstance(value, fmpq):
+        if type(value) is fmpq:
             before, exact = exact, step(exact, value)
             if (bits := size(exact)) <= SHORT_BITS:
                 continue
@@ -297,14 +297,10 @@ def _accumulate(op: str, values: Iterable[Real]) -> Real:
             if bits <= exact_bits():
                 continue
             value, exact = arb(exact), neutral
-        rest = value if rest is None else _step(step, rest, value)
-    if rest is None or (op == "mul" and exact == 0):
-        return exact
-    return rest if exact == neutral else _step(step, rest, exact)
-
-
-def _step(step: Any, a: Real, b: Real) -> Real:
-    return step(interval(a), interval(b)) if isinstance(a, Interval) or isinstance(b, Interval) else step(a, b)
+        rest = value if rest is None else step(value, rest) if type(value) is Interval else step(rest, value)
+    if rest is None or exact is neutral:
+        return exact if rest is None else rest
+    return exact if op == "mul" and not exact else rest if exact == neutral else step(rest, exact)
 
 
 def _collapse(value: Real) -> Real:

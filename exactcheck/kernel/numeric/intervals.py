@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import NamedTuple, TypeAlias
 
-from .numbers import arb, fmpq, size, working_bits
+from .numbers import arb, exact_bits, fmpq, size
 
 Point: TypeAlias = fmpq | arb  # an exact rational, or a ball around one real number
 INF, NAN, ZERO, ONE = arb.pos_inf(), arb.nan(), fmpq(0), fmpq(1)
@@ -28,11 +28,6 @@ class End(NamedTuple):
 
 TOP = End(INF, True)
 BOTTOM = -TOP
-
-
-def exact_bits() -> int:
-    """Rationals longer than this are rounded to balls, so that raising the precision also raises exactness."""
-    return working_bits() << 8
 
 
 def _rounded(outwards: Callable[[arb], arb], far: End, value: Point, is_open: bool = False) -> End:
@@ -136,27 +131,28 @@ class Interval:
             return self if self.nonnegative else -self
         return Interval(End(ZERO), _highest(self.hi, -self.lo))
 
-    def __add__(self, other: "Interval") -> "Interval":
-        return Interval(
-            below(self.lo.at + other.lo.at, self.lo.open or other.lo.open),
-            above(self.hi.at + other.hi.at, self.hi.open or other.hi.open),
-        )
+    def __add__(self, value: "Point | Interval") -> "Interval":
+        other = interval(value)
+        lo = below(self.lo.at + other.lo.at, self.lo.open or other.lo.open)
+        return Interval(lo, above(self.hi.at + other.hi.at, self.hi.open or other.hi.open))
 
     def __sub__(self, other: "Interval") -> "Interval":
         return self + -other
 
-    def __mul__(self, other: "Interval") -> "Interval":
+    def __mul__(self, value: "Point | Interval") -> "Interval":
         """The hull of the four corners. Where each factor lies on one side of 0, two of them are enough.
 
         A factor with a closed end at 0 puts 0 in it, even if the other is empty: a sum of no members needs that.
         """
+        other = interval(value)
         if self.lo.at >= 0 and other.lo.at >= 0 and self.hi.at > 0 and other.hi.at > 0:
-            return Interval(_corner(self.lo, other.lo)[0], _corner(self.hi, other.hi)[1])
+            return Interval(_corner(below, self.lo, other.lo), _corner(above, self.hi, other.hi))
         if self.lo.at >= 0 and other.hi.at <= 0 and self.hi.at > 0 and other.lo.at < 0:
-            return Interval(_corner(self.hi, other.lo)[0], _corner(self.lo, other.hi)[1])
+            return Interval(_corner(below, self.hi, other.lo), _corner(above, self.lo, other.hi))
         if other.nonnegative and not self.nonnegative:
             return other * self
-        lows, highs = zip(*[_corner(a, b) for a in (self.lo, self.hi) for b in (other.lo, other.hi)], strict=True)
+        corners = [(a, b) for a in (self.lo, self.hi) for b in (other.lo, other.hi)]
+        lows, highs = ([_corner(rounded, a, b) for a, b in corners] for rounded in (below, above))
         return Interval(reduce(_lowest, lows), reduce(_highest, highs))
 
     def reciprocal(self) -> "Interval":
@@ -202,19 +198,16 @@ def truth_of_sign(op: str, difference: Interval) -> bool | None:
     return None
 
 
-def _corner(a: End, b: End) -> tuple[End, End]:
-    """The product of two ends, rounded down and up. 0 times infinity is 0: the other corners give the rest.
+def _corner(rounded: Callable[[Point, bool], End], a: End, b: End) -> End:
+    """The product of two ends. 0 times infinity is 0: the other corners give the rest.
 
     A product of 0 is attained if a factor that is 0 is, and any other product if both factors are.
     """
-    if a.at == 0 or b.at == 0:
-        zero = End(ZERO, all(end.open for end in (a, b) if end.at == 0))
-        return zero, zero
+    if a.at == ZERO or b.at == ZERO:
+        return End(ZERO, all(end.open for end in (a, b) if end.at == ZERO))
     if not (a.finite and b.finite):
-        infinity = TOP if (a.at > 0) == (b.at > 0) else BOTTOM
-        return infinity, infinity
-    product, is_open = a.at * b.at, a.open or b.open
-    return below(product, is_open), above(product, is_open)
+        return TOP if (a.at > 0) == (b.at > 0) else BOTTOM
+    return rounded(a.at * b.at, a.open or b.open)
 
 
 def _whole_part(end: End) -> End:

@@ -23,6 +23,11 @@ def working_bits() -> int:
     return ctx.prec
 
 
+def exact_bits() -> int:
+    """Rationals longer than this are rounded to balls, so that raising the precision also raises exactness."""
+    return ctx.prec << 8
+
+
 size: Callable[[fmpq], int] = fmpq.height_bits  # the bits in the longer of the numerator and the denominator
 
 

@@ -28,10 +28,9 @@ from .intervals import (
     Point,
     above,
     below,
-    exact_bits,
     interval,
 )
-from .numbers import arb, arb_poly, fmpq, fmpz, size, spend_on, working_bits
+from .numbers import arb, arb_poly, exact_bits, fmpq, fmpz, size, spend_on, working_bits
 
 Real: TypeAlias = Point | Interval
 UNIT = Interval(End(ZERO, True), End(ONE, True))
@@ -237,19 +236,21 @@ _rule = limits.remembered(hermite.rule)
 
 
 def _rule_entry(column: int, exact: Callable[[int, int], fmpq | None], values: Interval) -> Primitive:
-    def listed(m: Point, i: Point) -> bool:
-        return _is_count(m) and _is_count(i, 1) and i <= m
-
     def value(_: int, m: fmpq, i: fmpq) -> fmpq | None:
-        if not listed(m, i):
-            return ZERO
-        limits.HERMITE_POINTS.check(m)
-        return exact(int(m.p), int(i.p))
+        return exact(*place) if (place := _place(m, i)) else ZERO
 
     def ball(m: Point, i: Point) -> arb:
-        return _rule(int(m.p), working_bits())[column][int(i.p) - 1] if listed(m, i) else NAN
+        return _rule(place[0], working_bits())[column][place[1] - 1] if (place := _place(m, i)) else NAN
 
     return Primitive(value, ball, lambda m, i: values)
+
+
+def _place(m: Point, i: Point) -> tuple[int, int] | None:
+    """The two as integers, if they are those of a node of a rule."""
+    if type(m) is type(i) is fmpq and m.q == i.q == 1 and 1 <= (index := int(i.p)) <= (points := int(m.p)):
+        limits.HERMITE_POINTS.check(points)
+        return points, index
+    return None
 
 
 def _rule_moment(room: int, m: fmpq, j: fmpq) -> fmpq | None:

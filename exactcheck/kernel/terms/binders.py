@@ -205,7 +205,7 @@ class Substitution:
             elif term.op in BINDERS:
                 self.done[term] = self._under_binder(term)
             else:
-                self.done[term] = rebuild(term, [self.apply(arg) for arg in term.args])
+                self.done[term] = rebuild(term, [self.apply(arg) if arg.free else arg for arg in term.args])
         return self.done[term]
 
     def _under_binder(self, term: Term) -> Term:

@@ -32,6 +32,9 @@ class Sort(IntEnum):
     LAW = 5  # of a vector
 
 
+_INT, _REAL = Sort.INT, Sort.REAL  # a member of an enum is slow to look up
+
+
 class Term:
     __slots__ = "__weakref__ args data depth free height key name op rank sort variables".split()  # noqa: SIM905
     op: str
@@ -49,7 +52,7 @@ class Term:
     @property
     def is_whole(self) -> bool:
         """Whether this is a written-out integer."""
-        return self.op == "number" and self.sort == Sort.INT
+        return self.op == "number" and self.sort == _INT
 
     def __add__(self, other: "Operand") -> "Term":
         return add(self, as_term(other))
@@ -132,7 +135,7 @@ def number(value: int | fmpz | fmpq) -> Term:
     rational = fmpq(value)
     if (bits := size(rational)) > _FOLDED_BITS:
         limits.spend(bits >> 7)
-    return node("number", (), Sort.INT if rational.q == 1 else Sort.REAL, rational)
+    return node("number", (), _INT if rational.q == 1 else _REAL, rational)
 
 
 def as_term(value: Operand) -> Term:
@@ -149,7 +152,7 @@ def fresh(sort: Sort, dimensions: Sequence[Term] = ()) -> Term:
     return node("var", tuple(dimensions), sort, (f"_v{next(_fresh)}", int(sort)), len(dimensions))
 
 
-def placeholder(*terms: Term, sort: Sort = Sort.REAL) -> Term:
+def placeholder(*terms: Term, sort: Sort = _REAL) -> Term:
     """A variable that is not free in these terms, for use in canonical forms.
 
     Their order depends on names, and a fresh variable's name depends on all that ran before.
@@ -160,11 +163,11 @@ def placeholder(*terms: Term, sort: Sort = Sort.REAL) -> Term:
 
 _SMALL = {value: number(value) for value in range(-64, 65)}
 ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(fmpq(1, 2))
-PI, TRUE, FALSE = node("pi", (), Sort.REAL), node("true", (), Sort.BOOL), node("false", (), Sort.BOOL)
+PI, TRUE, FALSE = node("pi", (), _REAL), node("true", (), Sort.BOOL), node("false", (), Sort.BOOL)
 
 
 def widest(args: Iterable[Term]) -> Sort:
-    sort = Sort.INT
+    sort = _INT
     for arg in args:
         if arg.sort > sort:
             sort = arg.sort
@@ -184,7 +187,10 @@ def subterms(term: Term, enter: Callable[[Term], bool] = lambda _: True) -> Iter
 
 def flattened(op: str, term: Term) -> list[Term]:
     """The distinct parts of an "and" or an "or", however it is nested."""
-    return [part for part in subterms(term, lambda part: part.op == op) if part.op != op] if term.op == op else [term]
+    parts = term.args if term.op == op else (term,)
+    if op in [part.op for part in parts]:
+        return [part for part in subterms(term, lambda part: part.op == op) if part.op != op]
+    return list(parts)
 
 
 def in_order(terms: Iterable[Term]) -> list[Term]:
@@ -236,7 +242,7 @@ def power(base: Term, exponent: Term) -> Term:
 
 def call(op: str, *args: Term) -> Term:
     """A primitive function at these arguments."""
-    primitive, integers = PRIMITIVES[op], widest(args) == Sort.INT
+    primitive, integers = PRIMITIVES[op], widest(args) == _INT
     numbers = [arg.data for arg in args if arg.op == "number"]
     if len(numbers) == len(args) and (value := primitive.exact(_FOLDED_BITS, *numbers)) is not None:
         return number(value)
@@ -244,15 +250,15 @@ def call(op: str, *args: Term) -> Term:
         return args[0]
     natural_power = op == "pow" and args[1].op == "number" and args[1].data >= 0
     integral = op == "floor" or (integers and (primitive.integral or natural_power))
-    return node(op, args, Sort.INT if integral else Sort.REAL)
+    return node(op, args, _INT if integral else _REAL)
 
 
 E = call("exp", ONE)
 
 
 def floor(term: Term) -> Term:
-    return call("floor", term)
+    return term if term.sort == _INT else call("floor", term)
 
 
 def ceil(term: Term) -> Term:
-    return term if term.sort == Sort.INT else -floor(-term)
+    return term if term.sort == _INT else -floor(-term)
