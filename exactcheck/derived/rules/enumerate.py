@@ -50,21 +50,21 @@ def check(goal: Goal, step: Step) -> list[Goal]:
         step.cases, theorem = _all_false(goal.formula, cases.variables, cases.domains)
         step.justify = lambda: cases.grounded(theorem)
         return []
-    step.cases, subgoals = cases.listed(goal.formula)[1].cases, list(cases.open())
+    step.cases, subgoals = cases.listed(goal.formula).cases, list(cases.open())
     step.justify = lambda *closed: cases.joined(dict(zip(subgoals, closed, strict=True)))
     return subgoals
 
 
 @kept
 def _all_false(formula: Term, variables: tuple[Term, ...], domains: tuple[Term, ...]) -> tuple[int, Theorem]:
-    generic, listed = listing(formula, variables, domains)
+    listed = listing(variables, domains, formula)
     try:
         return listed.cases, enumeration(formula, variables, domains, (), Zeros())
     except Rejected:
         rows = ((case, decide(listed.skeleton.args[0], listed.values(row))) for row, case, _ in listed.rows())
         if (case := next((case for case, truth in rows if truth is not False), None)) is None:
             raise
-        point = (f"{name} = {show(substitute(term, setting(listed, case)))}" for name, term in generic.items())
+        point = (f"{name} = {show(term)}" for name, term in _point(listed, case))
         raise Rejected(f"the facts are not found false at {', '.join(point)}") from None
 
 
@@ -75,6 +75,10 @@ def setting(listed: Any, case: int) -> dict[str, Term]:
         case, offset = divmod(case, span.stop - span.start)
         values[counter.name] = number(span.start + offset)
     return values
+
+
+def _point(listed: Any, case: int) -> tuple[tuple[str, Term], ...]:
+    return tuple((name, substitute(member, setting(listed, case))) for name, member in listed.members.items())
 
 
 class Cases:
@@ -91,13 +95,13 @@ class Cases:
             tuple(_finite(*each, self.box) for each in chosen),
         )
 
-    def listed(self, formula: Term) -> tuple[dict[str, Term], Any]:
+    def listed(self, formula: Term) -> Any:
         carried = [*(part for each in self.others for part in each), *(term for _, term in self.goal.names)]
-        return listing(formula, self.variables, self.domains, *carried if self.others else ())
+        return listing(self.variables, self.domains, formula, *carried if self.others else ())
 
     def open(self, formula: Term | None = None) -> Iterator[Goal]:
         """Each distinct goal that is left, with the first case that leaves it."""
-        (generic, cases), rows, goals = self.listed(formula or self.goal.formula), set(), set()
+        cases, rows, goals = self.listed(formula or self.goal.formula), set(), set()
         for row, case, _ in cases.rows():
             if row in rows:
                 continue
@@ -112,9 +116,7 @@ class Cases:
             )
             if left is not FALSE and goal not in goals:
                 goals.add(goal)
-                yield replace(
-                    goal, origin=tuple((name, substitute(x, setting(cases, case))) for name, x in generic.items())
-                )
+                yield replace(goal, origin=_point(cases, case))
 
     def joined(self, closed: Mapping[Goal, Theorem]) -> Theorem:
         """The cases carry along the domains of the vectors that change with them."""
@@ -123,7 +125,7 @@ class Cases:
             membership(*each) for each in self.others if each.term.rank and not names.isdisjoint(each.domain.free)
         )
         formula, theorems = conjoin(self.goal.formula, *moving), {}
-        _, cases = self.listed(formula)
+        cases = self.listed(formula)
         for row in dict.fromkeys(row for row, _, _ in cases.rows()):
             left, *parts = cases.filled(row)
             facts = set(conjuncts(left))

@@ -18,7 +18,7 @@ def operator_norm(rows: Sequence[Sequence[Real]]) -> Real:
     inexact = [x for row in balls for x in row if not isinstance(x, fmpq)]
     if not all(x.is_finite() and abs(x.mid().man_exp()[1]) < 4 * working_bits() for x in inexact):
         return NONNEGATIVE
-    middle = _charged([[x if isinstance(x, fmpq) else _rational(x.mid()) for x in row] for row in balls])
+    middle = _charged([[x if isinstance(x, fmpq) else x.mid().fmpq() for x in row] for row in balls])
     limits.spend(middle.ncols() ** 4 * max(x.bit_length() for x in middle.numer_denom()[0].entries()) // 2000)
     norm = apply("pow", [_largest_root((middle.transpose() * middle).charpoly()), fmpq(1, 2)])
     return interval(norm) + interval(arb(0, sum((x.rad() for x in inexact), arb(0)).upper())) if inexact else norm
@@ -33,13 +33,8 @@ def _largest_root(p: fmpq_poly) -> Real:
     x, slope, n = -p[p.degree() - 1], p.derivative(), p.degree()
     while (step := p(x) / slope(x)) * 2 ** (working_bits() - 4) > x:
         limits.spend(10 + size(step) * (n + 20) // 300)
-        x = _rational(arb(x - step).upper())
+        x = arb(x - step).upper().fmpq()
     return arb(x - n * step).union(arb(x - step))
-
-
-def _rational(exact: arb) -> fmpq:
-    mantissa, exponent = exact.man_exp()
-    return mantissa * fmpq(2) ** int(exponent)
 
 
 def _charged(rows: Sequence[Sequence[fmpq]]) -> fmpq_mat:

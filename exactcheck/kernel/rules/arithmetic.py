@@ -10,10 +10,10 @@ from ..evaluation import liouville
 from ..evaluation.bounded import Bounded, spans_from
 from ..evaluation.evaluator import Ties, decide, written_out
 from ..numeric.numbers import precision
-from ..terms.binders import substitute
+from ..terms.domains import shape
 from ..terms.formulas import compare, disjoin
 from ..terms.graph import COMPARISONS, FALSE, TRUE, ZERO, Sort, Term, add, mul
-from ..terms.members import Listing, membership
+from ..terms.members import membership
 from ..terms.wellformed import is_only
 from .theorem import Sequent, Theorem, given, is_number, rule
 
@@ -98,7 +98,7 @@ def enumeration(
 
     For at each setting of the variables, the formula either is among the cases or evaluates to false.
     """
-    _, listed = listing(_formula(formula), tuple(variables), tuple(domains))
+    listed = listing(tuple(variables), tuple(domains), _formula(formula))
     seen, allowed, ties = set(), {FALSE, *map(_formula, cases)}, _ties(zeros)
     is_closed = listed.skeleton.free <= {hole.name for hole in listed.holes}
     for row, _, _ in listed.rows():
@@ -110,20 +110,16 @@ def enumeration(
 
 
 @limits.remembered
-def listing(
-    formula: Term, variables: tuple[Term, ...], domains: tuple[Term, ...], *carried: Term
-) -> "tuple[dict[str, Term], Enumeration]":
-    """Each variable as a term in counters, and the cases of the formula and of the terms that are carried along."""
+def listing(variables: tuple[Term, ...], domains: tuple[Term, ...], formula: Term, *carried: Term) -> "Enumeration":
+    """The cases of the formula, and of the terms that are carried along."""
     from ..evaluation.arrays.enumeration import Enumeration
 
-    counters, generic = Listing(), {}
-    for variable, domain in zip(variables, domains, strict=True):
-        is_new = variable.op == "var" and variable.name not in generic
-        require(is_new and is_only(variable, formula), "expected variables")
-        require(domain.sort == Sort.DOMAIN and not domain.free, "a domain that is listed is closed")
-        generic[variable.name] = counters.add(domain)
-        require(generic[variable.name].rank == variable.rank, "a variable has the shape of its domain")
-    return generic, Enumeration(counters, written_out, *(substitute(term, generic) for term in (formula, *carried)))
+    require(all(x.op == "var" and is_only(x, formula) for x in variables), "expected variables")
+    require(all(each.sort == Sort.DOMAIN and not each.free for each in domains), "a domain that is listed is closed")
+    named = {variable.name: domain for variable, domain in zip(variables, domains, strict=True)}
+    require(len(named) == len(variables), "expected variables that differ")
+    require(all(x.rank == len(shape(named[x.name])[1]) for x in variables), "a variable has the shape of its domain")
+    return Enumeration(named, written_out, formula, *carried)
 
 
 def _formula(term: Term) -> Term:

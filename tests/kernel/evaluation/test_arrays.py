@@ -19,7 +19,6 @@ from exactcheck.kernel.evaluation.evaluator import written_out
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.domains import integers
 from exactcheck.kernel.terms.graph import TRUE, Sort, number, variable
-from exactcheck.kernel.terms.members import Listing
 from exactcheck.ledger.spread import chunks_on
 
 SCOPE = {"x": variable("x", Sort.REAL), "v": variable("v", Sort.INT, [number(3)])}
@@ -36,9 +35,8 @@ def compiled(text, a, b=range(1)):
 
 
 def cases_of(text, a, b=range(2, 5)):
-    listing = Listing()
-    a, b = (listing.add(integers(number(values[0]), number(values[-1]))) for values in (a, b))
-    return Enumeration(listing, written_out, TRUE, a, b, term(text, a=a, b=b))
+    domains = {name: integers(number(values[0]), number(values[-1])) for name, values in (("a", a), ("b", b))}
+    return Enumeration(domains, written_out, TRUE, A, B, term(text, a=A, b=B))
 
 
 def assert_each_case_has_its_value(text, value, a, b=range(2, 5)):
@@ -160,7 +158,7 @@ def test_many_denominators_are_charged_for():
 def test_a_run_is_charged_before_it_starts(text, units):
     cases = cases_of(text, range(200), range(200))
     with pytest.raises(OutOfWork), limits.budget(units):
-        cases.total(term(text, **dict(zip("ab", cases.counters, strict=True))))
+        cases.total()
 
 
 def test_each_row_is_charged_for_its_length():

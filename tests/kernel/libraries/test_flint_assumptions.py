@@ -276,10 +276,24 @@ def test_an_argument_past_a_machine_word_does_not_wrap(call):
         call(2**64 + 3)
 
 
+def test_division_by_a_monic_polynomial_drops_the_remainder():
+    for length in (1, 3, 40, 300):
+        quotient, remainder, rest = (
+            fmpz_poly([(-7) ** (k + j) % 10**9 - 5000 for k in range(length)]) for j in (1, 2, 3)
+        )
+        divisor = rest + fmpz_poly([1]).left_shift(length)
+        assert (quotient * divisor + remainder) // divisor == quotient
+
+
+def test_a_ball_of_radius_zero_is_a_rational():
+    for ball in (arb(0), arb(-3) / 4, arb.pi().upper(), (arb(10) ** -90).mid(), (arb(10) ** 90).lower()):
+        assert exact(ball.fmpq()) == exact(ball)
+
+
 def test_exact_polynomials_return_new_values_and_zeros_past_their_end():
     p = fmpz_poly([1, -2, 3])
-    results = [p.left_shift(2), p.inflate(2), p.truncate(2), p.truncate(9), p.mul_low(p, 3), p.derivative(), p]
-    expected = [[0, 0, 1, -2, 3], [1, 0, -2, 0, 3], [1, -2], [1, -2, 3], [1, -4, 10], [-2, 6], [1, -2, 3]]
+    results = [p.left_shift(2), p.inflate(2), p.truncate(2), p.truncate(9), p.derivative(), p]
+    expected = [[0, 0, 1, -2, 3], [1, 0, -2, 0, 3], [1, -2], [1, -2, 3], [-2, 6], [1, -2, 3]]
     assert [each.coeffs() for each in results] == expected
     assert fmpq_poly(p)[7] == 0 and arb_poly(p)[7].is_zero() and exact(p(fmpq(1, 2))) == Fraction(3, 4)
     assert fmpq_poly([0, 0, 1]) % fmpq_poly(p) == fmpq_poly([fmpq(-1, 3), fmpq(2, 3)])

@@ -17,15 +17,17 @@ _MOST_VALUES = 1001  # of one hole; over a range, a plain loop is then quicker
 
 
 class Enumeration:
-    """The cases of a listing in which `condition` may hold, grouped by what is left of `condition` and `terms`.
+    """The cases of some variables in which the first term, a condition, may hold, grouped by what is left of all.
 
     What is left is the `skeleton` with a row of integers put for its `holes`. Its args are the rest of the
-    condition, then the terms. Counters that occur nowhere are not run through.
+    condition, then the other terms. Counters that occur nowhere are not run through.
     """
 
-    def __init__(self, listing: Listing, written_out: Callable[[Term], Term], condition: Term, *terms: Term) -> None:
-        whole = unrolled(bundle(conjoin(*listing.valid, condition), *terms), written_out)
-        self.listing = listing
+    def __init__(self, domains: Mapping[str, Term], written_out: Callable[[Term], Term], *terms: Term) -> None:
+        self.listing = listing = Listing()
+        self.members = {name: listing.add(domain) for name, domain in domains.items()}  # as terms in the counters
+        condition, *others = substitute(bundle(*terms), self.members).args
+        self._whole = whole = unrolled(bundle(conjoin(*listing.valid, condition), *others), written_out)
         self.counters = {counter: values for counter, values in listing.counters.items() if counter.name in whole.free}
         self.cases = prod(values.stop - values.start for values in self.counters.values()) if listing.count() else 0
         limits.CASES.check(self.cases)
@@ -68,9 +70,9 @@ class Enumeration:
         *counters, mask = (self._compile.needed(term)[0] for term in (*self.counters, self._mask))
         return Program(counters, mask, outputs)
 
-    def total(self, term: Term) -> fmpq | None:
-        """The sum of the term over the cases that meet the condition, if the arrays can compute all of that."""
-        fraction = self._compile(term)
+    def total(self) -> fmpq | None:
+        """The sum of the last term over the cases that meet the condition, if the arrays can compute all of that."""
+        fraction = self._compile(self._whole.args[-1])
         if fraction and fraction[1].lo == fraction[1].hi and self.skeleton.args[0] is TRUE:
             return fmpq(sum(self._program(fraction[0]).run(add_up)), fraction[1].lo)
         return None
@@ -95,14 +97,12 @@ def tallied(binder: Term, domain: Term, point: Mapping[str, Term], written_out: 
     None for a range whose members would all be left over, one by one.
     """
     bound, _, *parts = binder.args
-    listing = Listing()
-    values = {**point, bound.name: listing.add(domain)}
-    body, *condition = (substitute(part, values) for part in parts)
+    body, *condition = substitute(bundle(*parts), {name: at for name, at in point.items() if name != bound.name}).args
     if domain.op == "range" and body.height:
         return None
-    cases = Enumeration(listing, written_out, conjoin(*condition), body)
-    copies = listing.count() // cases.cases  # of each case, by the counters that occur nowhere
-    if binder.op == "sum" and (total := cases.total(unrolled(body, written_out))) is not None:
+    cases = Enumeration({bound.name: domain}, written_out, conjoin(*condition), body)
+    copies = cases.listing.count() // cases.cases  # of each case, by the counters that occur nowhere
+    if binder.op == "sum" and (total := cases.total()) is not None:
         return number(total * copies)
     if domain.op == "range" and any(column.span > _MOST_VALUES for column in cases.holes.values()):
         return None

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ... import limits
-from ..numbers import fmpq, fmpq_poly, fmpz, fmpz_poly
+from ..numbers import fmpq, fmpz, fmpz_poly
 
 
 def polynomial(m: int) -> fmpz_poly:
@@ -47,24 +47,20 @@ def moment(m: int, j: int) -> fmpq:
     count = 1 << (j // 2).bit_length()
     cost = 2 * m + m.bit_length() * (count**2 // 50 + m * min(count, m) ** 2 // 20_000)
     limits.spend(1 + cost // 8)  # a share of the series, cached or not, so that earlier claims make no difference
-    return _even_moments(m, count)[j // 2]
+    return fmpq(_even_moments(m, count)[j // 2])
 
 
 @lru_cache(maxsize=32)
-def _even_moments(m: int, count: int) -> fmpq_poly:
-    """The series whose coefficient k is moment 2k, for k < count.
+def _even_moments(m: int, count: int) -> list[fmpz]:
+    """The moments 2k, for k < count.
 
     Let Q_0 = 0, Q_1 = 1 and Q_(k+1) = x·Q_k - k·Q_(k-1), the recurrence of He. By induction,
     Q_m·He_(m-1) - Q_(m-1)·He_m = (m-1)!, so that Q_m·He_m' = m! modulo He_m. Hence the weight m!/He_m'² at a root is
     Q_m/He_m', the residue of Q_m/He_m, and Q_m(z)/He_m(z) = sum of weight/(z - node) = sum of moment(j)/z^(j+1).
-    Both polynomials are written from the top down, in s = 1/z².
+    So they are the leading coefficients of a quotient in z², which depend only on those of Q_m and He_m.
     """
     before, numerator = fmpz_poly(), fmpz_poly([1])
     for k in range(1, m):
         before, numerator = numerator, numerator - k * before.left_shift(1).truncate(count)
-    denominator = fmpz_poly(_leading_coefficients(m, count))
-    inverse, length = fmpz_poly([1]), 1
-    while length < count:  # Newton's iteration for 1/denominator, whose constant term is 1
-        length = min(2 * length, count)
-        inverse = inverse.mul_low(2 - denominator.mul_low(inverse, length), length)
-    return fmpq_poly(numerator.mul_low(inverse, count))
+    dividend = fmpz_poly([numerator[k] for k in reversed(range(2 * count - 1))])
+    return (dividend // fmpz_poly(_leading_coefficients(m, count)[::-1])).coeffs()[::-1]
