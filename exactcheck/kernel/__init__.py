@@ -49,7 +49,7 @@ from .terms.measures import is_jointly_integrable
 # Text
 from .language import comprehensions
 from .language.elaborate import Elaborator, read_term
-from .language.names import Definition, Scope, define, extended, needed, new_name, prelude
+from .language.names import RESERVED, Definition, Scope, define, extended, needed, new_name, prelude
 from .language.syntax import Node, count_words, free_names, operands, parse
 from .language.matrices import MATRIX_FUNCTIONS
 from .language.values import Value, kind_of

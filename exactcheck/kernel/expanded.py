@@ -54,7 +54,7 @@ class OwnHints:
     def on_syntax(self, part: Any, *_: object) -> str:
         return f"cannot read `{str(part)[:80]}`"
 
-    on_name = on_node = on_syntax
+    on_node = on_syntax
 
     def show(self, term: Term) -> str:
         return f"{term.op}(...)"

@@ -3,7 +3,7 @@
     expand      theorems for a certificate's short steps. Only the kernel's rules can have made them
     roots       where to look for the roots of a Hermite polynomial. Each is then certified
     spelled     a text with regular spacing. It must read back as the same tree
-    on_syntax   the wording of an error, and so are `on_name`, `on_node` and `show`, which writes a term
+    on_syntax   the wording of an error, and so are `on_node` and `show`, which writes a term
 
 An expanded proof holds its own theorems and roots, and is checked without loading anything from outside.
 """

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections import Counter
 from difflib import get_close_matches
+from typing import Any
 
 from lark import UnexpectedInput
 
-from ...kernel import MATRIX_FUNCTIONS, Node, prelude
+from ...kernel import MATRIX_FUNCTIONS, RESERVED, Definition, Node, Scope, operands, prelude
 from .spelling import text_of
 
 _ADVICE = [  # for the text that ends at an unexpected character
@@ -59,9 +60,25 @@ _MISPLACED = {
     "comprehension": "only sum, prod, min, max, all, any, integral, limit, E and Pr take a comprehension",
 }
 _PLACES = {
-    "inf": "at the end of a domain",
+    "inf": "at the end of a domain; the lower end comes first, and only it can be -inf",
     **dict.fromkeys(("pi", "e"), "without arguments"),
     **dict.fromkeys(("reals", "hyperedges", "predicates"), "after `in`"),
+}
+_ARGUMENTS = {"diff": 3, "defined": 1}
+_REDUCTIONS = {  # what each takes besides a comprehension
+    **dict.fromkeys(("sum", "prod"), "one vector or "),
+    **dict.fromkeys(("min", "max"), "one vector, several numbers or "),
+    **dict.fromkeys(("all", "any"), ""),
+}
+_DOMAINS = "reals, [a, b], a..b, {a, b}, one of these ^n, hyperedges(n, k) or predicates(k)"
+_PREDICATE = "a predicate takes one vector of bits, as in P([0, 1]); a vector's entry is written x[i]"
+_REWORDED = {
+    "expected a domain": f"expected a domain: {_DOMAINS}",
+    "expected a for clause": "write `for x in DOMAIN`; only E and Pr take `~`, and only limit takes `to`",
+    "expected a draw clause": "E and Pr draw each variable from a law, as in `for x ~ uniform(1..n)`",
+    "a comprehension of numbers needs a finite domain": "a comprehension needs a finite domain",
+    "a comprehension of distributions needs a finite domain": "a mixture has finitely many terms",
+    "a vector cannot be applied to this": _PREDICATE,
 }
 
 
@@ -94,19 +111,67 @@ def on_syntax(text: str, kind: str, error: UnexpectedInput) -> str:
     return f"cannot read the {kind}: {cause}{f'; {advice}' if advice else ''}\n{excerpt}"
 
 
-def on_node(node: Node, problem: str) -> str:
+def on_node(node: Node, problem: str, context: Any) -> str:
+    """The kernel's problem with a node, as its likely cause. The context is the scope of a name, or else the parent."""
+    if problem == "unknown name":
+        problem = _on_name(node, context)
+    elif context and (cause := _on_operand(node, context, *re.findall("expected a (.*) but found a (.*)", problem)[0])):
+        node, problem = context, cause
+    else:
+        problem = _reworded(node, problem)
     text = text_of(node)
-    problem = _MISPLACED.get(node.data, _DOMAIN) if problem == "this cannot stand here" else problem
     return f"{problem}, in `{text if len(text) <= 80 else text[:77] + '...'}`"
 
 
-def on_name(node: Node, in_scope: Iterable[str], reserved: Collection[str]) -> str:
+def _reworded(node: Node, problem: str) -> str:
+    if problem == "this cannot stand here":
+        return _MISPLACED.get(node.data, _DOMAIN)
+    if problem == "a name is introduced twice":
+        [(name, _)] = Counter(binder.children[0] for binder in node.children).most_common(1)
+        return f"`{name}` is introduced twice"
+    if problem.endswith("cannot be applied to this") and problem not in _REWORDED:
+        return "this name is no function; there is no implicit multiplication, so write *"
+    if re.match(r"`.*` takes \d", problem) and node.children[1].data == "comprehension":
+        return _MISPLACED["comprehension"]
+    return _REWORDED.get(problem, problem)
+
+
+def _on_operand(node: Node, parent: Node, expected: str, found: str) -> str | None:
+    """Why an operand of this kind does not fit its parent, if there is more to say than what was expected."""
+    is_array, head = found in ("vector", "matrix"), parent.children[0]
+    before = parent.children[: next((i for i, child in enumerate(parent.children) if child is node), 0)]
+    match parent.data:
+        case "call" if head in _REDUCTIONS:
+            return _on_reduction(str(head))
+        case "call" if head == "norm" and (expected, found) == ("vector", "matrix"):
+            return "`norm` takes a vector; for a matrix write frobenius(A) or opnorm(A)"
+        case "product" if is_array and before[-1] == "*":
+            return "write A @ B or dot(u, v), or [u[i]*v[i] for i in 1..n] for the entries' products"
+        case "comparison" if not before and (is_array or found == "formula"):
+            return f"a {found} can only be compared by == and !="
+        case "index" if found == "vector":
+            return "only the last index can be a vector; write a column as [z[S[j], l] for j in 1..k]"
+        case "list" if is_array or found == "number":
+            return "a list holds numbers only, or rows only"
+    return None
+
+
+def _on_reduction(name: str) -> str:
+    return f"`{name}` takes {_REDUCTIONS[name]}a comprehension (BODY for i in DOMAIN)"
+
+
+def _on_name(node: Node, in_scope: Scope) -> str:
     name, inside = str(node.children[0]), node.children[1].data if node.data == "call" else None
+    if isinstance(meaning := in_scope.get(name), Definition) or (inside and name in _ARGUMENTS):
+        count = len(meaning.parameters) if isinstance(meaning, Definition) else _ARGUMENTS[name]
+        return f"`{name}` takes {count} argument{'' if count == 1 else 's'}, not {len(operands(node))}"
     if inside in ("comprehension", "range"):
         return _MISPLACED[inside]
+    if inside and name in _REDUCTIONS:
+        return _on_reduction(name)
     if inside and name in ("integral", "limit", "E", "Pr", "integrable"):
         return f"`{name}` takes a comprehension, as in E(x^2 for x ~ LAW) or integral(t^2 for t in [0, 1])"
-    reserved = {*reserved, *MATRIX_FUNCTIONS, *prelude()}
+    reserved = {*RESERVED, *MATRIX_FUNCTIONS, *prelude()}
     if name in reserved:
         return f"`{name}` can only stand {_PLACES.get(name, 'with arguments')}"
     if name in _RECIPES:

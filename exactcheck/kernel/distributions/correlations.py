@@ -5,7 +5,7 @@ each coordinate of X and of Y, and for normal components each of its terms is a 
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from .. import limits
 from ..errors import InputError
@@ -21,13 +21,13 @@ Matrix = list[list[Term]]
 def is_finite(mixture: Term, rho: Term) -> Term:
     """With s the norm of M, it needs s <= 1, a density, and s·(variance - 1) < 1 for each component."""
     matrix = _entries(rho)
-    gram = _times(matrix, _transposed(matrix))
+    gram = _gram(matrix, [ONE] * len(matrix))
 
     def norm_is(relation: str, scale: Term) -> Term:
         """scale·s < 1, or <= 1. A symmetric matrix is (semi)definite just if its invariants have that sign."""
         if len(matrix) == 1:
             return settled(relation, scale * call("abs", matrix[0][0]), ONE)
-        invariants, _ = _invariants(_plus_diagonal(_scaled([-(scale**2)] * len(gram), gram), ONE))
+        invariants, _ = _invariants(_from_diagonal(ONE, [scale**2] * len(gram), gram))
         return conjoin(*(settled(relation, ZERO, invariant) for invariant in invariants))
 
     narrow = each_present(mixture, lambda c: disjoin(settled("<=", c.variance, ONE), norm_is("<", c.variance - 1)))
@@ -40,16 +40,14 @@ def correlation(mixture: Term, rho: Term) -> Term:
         return _in_several_dimensions(mixture, matrix) - 1
     if mixture.op == "smooth" and mixture.args[0].op == "gauss_hermite":
         return call("rule_correlation", mixture.args[0].args[0], mixture.args[1], matrix[0][0])
-    return _over_choices(mixture, 2, lambda pair: _of_pair(pair[0], pair[1], matrix[0][0])) - 1
+    return _over_choices(mixture, 2, partial(_of_pair, rho=matrix[0][0])) - 1
 
 
-def _over_choices(mixture: Term, count: int, visit: Callable[[Sequence[Component]], Term]) -> Term:
-    """The weighted sum over all lists of so many components."""
+def _over_choices(mixture: Term, count: int, visit: Callable[..., Term]) -> Term:
+    """The weighted sum of visit(x, y, ...) over all choices of so many components."""
     if not count:
-        return visit([])
-    return over_components(
-        "sum", mixture, lambda c: c.weight * _over_choices(mixture, count - 1, lambda rest: visit([c, *rest]))
-    )
+        return visit()
+    return over_components("sum", mixture, lambda c: c.weight * _over_choices(mixture, count - 1, partial(visit, c)))
 
 
 def _of_pair(x: Component, y: Component, rho: Term) -> Term:
@@ -88,11 +86,11 @@ def _in_several_dimensions(mixture: Term, matrix: Matrix) -> Term:
     @cache
     def quadratic_form(*variances: Term) -> tuple[list[Term], Matrix, Matrix, Term]:
         p, q = [v - 1 for v in variances[:k]], [v - 1 for v in variances[k:]]
-        s = _times(matrix, _scaled(q, _transposed(matrix)))
-        invariants, adjugate = _invariants(_plus_diagonal(_scaled([-each for each in p], s), ONE))
+        s = _gram(matrix, q)
+        invariants, adjugate = _invariants(_from_diagonal(ONE, p, s))
         return p, s, adjugate, invariants[-1]
 
-    def term(chosen: Sequence[Component]) -> Term:
+    def term(*chosen: Component) -> Term:
         limits.spend(20 * k * k)
         p, s, adjugate, determinant = quadratic_form(*(c.variance for c in chosen))
         a, t = [c.centre for c in chosen[:k]], _applied(matrix, [c.centre for c in chosen[k:]])
@@ -126,20 +124,15 @@ def _applied(matrix: Matrix, vector: Sequence[Term]) -> list[Term]:
     return [_dot(row, vector) for row in matrix]
 
 
-def _transposed(matrix: Matrix) -> Matrix:
-    return [list(column) for column in zip(*matrix, strict=True)]
+def _gram(matrix: Matrix, weights: Sequence[Term]) -> Matrix:
+    """M·diag(weights)·Mᵀ."""
+    return [[_dot(list(map(mul, weights, other)), row) for other in matrix] for row in matrix]
 
 
-def _times(left: Matrix, right: Matrix) -> Matrix:
-    return [_applied(_transposed(right), row) for row in left]
-
-
-def _scaled(factors: Sequence[Term], matrix: Matrix) -> Matrix:
-    return [[factor * entry for entry in row] for factor, row in zip(factors, matrix, strict=True)]
-
-
-def _plus_diagonal(matrix: Matrix, value: Term) -> Matrix:
-    return [[entry + value if i == j else entry for j, entry in enumerate(row)] for i, row in enumerate(matrix)]
+def _from_diagonal(value: Term, factors: Sequence[Term], matrix: Matrix) -> Matrix:
+    """value·I - diag(factors)·M."""
+    rows = ([-factor * entry for entry in row] for factor, row in zip(factors, matrix, strict=True))
+    return [[entry + value if i == j else entry for j, entry in enumerate(row)] for i, row in enumerate(rows)]
 
 
 def _invariants(matrix: Matrix) -> tuple[list[Term], Matrix]:
@@ -147,7 +140,7 @@ def _invariants(matrix: Matrix) -> tuple[list[Term], Matrix]:
     k, invariants = len(matrix), [ONE]
     product = [[ZERO] * k] * k
     for step in range(1, k + 1):
-        adjugate = _plus_diagonal(_scaled([-ONE] * k, product), invariants[-1])
-        product = _times(matrix, adjugate)
+        adjugate = _from_diagonal(invariants[-1], [ONE] * k, product)
+        product = [[_dot(column, row) for column in zip(*adjugate, strict=True)] for row in matrix]
         invariants.append(add(*(product[i][i] for i in range(k))) / step)
     return invariants[1:], adjugate

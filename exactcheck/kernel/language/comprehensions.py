@@ -1,15 +1,16 @@
 """The part of elaboration that binds variables: domains, and the comprehensions over them."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
 from ..terms import domains
-from ..terms.binders import at, bind, length, some
+from ..terms.binders import bind, some
 from ..terms.domains import INFINITY, MINUS_INFINITY
-from ..terms.formulas import compare, conjoin, implies, is_count
+from ..terms.formulas import conjoin, implies, is_count
 from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, add, call, fresh, variable
 from ..terms.members import fold
 from ..terms.tails import converges, limit
+from .functions import NUMBERS
 from .names import Scope, extended, new_name
 from .syntax import Node, fail, operands
 from .values import Value, conjunction, kind_of, strict
@@ -26,43 +27,48 @@ class Reader(Protocol):
     def value(self, node: Node, scope: Scope, kinds: str = ...) -> Value: ...
 
 
-def domain(reader: Reader, node: Node, scope: Scope) -> Value:
-    def numbers(nodes: Sequence[Node]) -> list[Value]:
-        return [reader.value(each, scope, "number") for each in nodes]
+class Level(NamedTuple):
+    """A bound variable, its domain or its law, and the filters that follow it."""
 
+    x: Term
+    over: Value
+    filters: list[Value]
+
+
+def domain(reader: Reader, node: Node, scope: Scope) -> Value:
     node = _unbracketed(node)
     kind, parts = str(node.data), operands(node)
     if kind == "name" and node.children[0] == "reals":
         return Value(domains.reals())
     if (kind == "range" or kind in _OPEN_ENDS) and len(parts) == 2:
-        lo, hi = end(reader, parts[0], scope, "lower end"), end(reader, parts[1], scope, "upper end")
+        lo, hi = end(reader, parts[0], scope, MINUS_INFINITY), end(reader, parts[1], scope, INFINITY)
         if kind == "range":
             return strict(domains.integers(lo.term, hi.term), [lo, hi])
         return strict(domains.reals(lo.term, hi.term, *_OPEN_ENDS[kind]), [lo, hi])
     if kind == "set":
-        members = numbers(parts)
+        members = [reader.value(part, scope, "number") for part in parts]
         return strict(domains.finite_set(*(member.term for member in members)), members)
     if kind == "power":
-        entries = domain(reader, parts[0], scope)
-        sizes = numbers(operands(parts[1]) if parts[1].data == "open" else parts[1:])
-        whole = domains.vectors(entries.term, *(size.term for size in sizes))
-        return strict(whole, [entries, *sizes], *(is_count(size.term) for size in sizes))
+        return sized(reader, parts[1], scope, domains.vectors, domain(reader, parts[0], scope))
     if kind == "call" and (node.children[0], len(parts)) in (("hyperedges", 2), ("predicates", 1)):
-        sizes, make = numbers(parts), getattr(domains, str(node.children[0]))
-        return strict(make(*(size.term for size in sizes)), sizes, *(is_count(size.term) for size in sizes))
-    kinds = "reals, [a, b], a..b, {a, b}, one of these ^n, hyperedges(n, k) or predicates(k)"
-    return fail(node, f"expected a domain: {kinds}")
+        return sized(reader, node.children[1], scope, getattr(domains, str(node.children[0])))
+    return fail(node, "expected a domain")
+
+
+def sized(reader: Reader, node: Node, scope: Scope, make: Callable[..., Term], *base: Value) -> Value:
+    """A domain or a law of arrays, made of its base, if it has one, and the size or the sizes that the node gives."""
+    items = operands(node) if node.data in ("open", "items") else [node]
+    sizes = [reader.value(item, scope, "number") for item in items]
+    return strict(make(*(x.term for x in (*base, *sizes))), [*base, *sizes], *(is_count(n.term) for n in sizes))
 
 
 def _unbracketed(node: Node) -> Node:
     return _unbracketed(node.children[0]) if node.data == "group" else node
 
 
-def end(reader: Reader, node: Node, scope: Scope, which: str) -> Value:
-    """The "lower end" or the "upper end" of an interval, which may be infinite."""
-    if (far := infinity(node)) not in (None, MINUS_INFINITY if which == "lower end" else INFINITY):
-        fail(node, "the lower end comes first, and only it can be -inf")
-    return Value(far) if far else reader.value(node, scope, "number")
+def end(reader: Reader, node: Node, scope: Scope, far: Term) -> Value:
+    """An end of an interval: a number, or `far`, the infinity on its side."""
+    return Value(far) if infinity(node) is far else reader.value(node, scope, "number")
 
 
 def infinity(node: Node) -> Term | None:
@@ -72,42 +78,45 @@ def infinity(node: Node) -> Term | None:
 
 
 def declare(reader: Reader, binder: Node, scope: Scope, *, named: bool = False) -> tuple[str, Term, Value]:
-    """A binder's name, its variable and its domain. Only a variable of the whole statement keeps its name."""
-    name, where = new_name(binder.children[0]), domain(reader, binder.children[1], scope)
-    bound = variable(name, *domains.shape(where.term)) if named else fresh(*domains.shape(where.term))
-    reader.domains[bound] = where.term
-    return name, bound, where
+    """A binder's name, its variable and its domain or law. Only a variable of the whole statement keeps its name."""
+    name, source, is_drawn = new_name(binder.children[0]), binder.children[1], binder.data == "draw"
+    over = reader.value(source, scope, "distribution or law of vectors") if is_drawn else domain(reader, source, scope)
+    bound = variable(name, *domains.shape(over.term)) if named else fresh(*domains.shape(over.term))
+    reader.domains[bound] = domains.support(over.term) if is_drawn else over.term
+    return name, bound, over
 
 
-def over_clauses(reader: Reader, op: str, comprehension: Node, scope: Scope) -> Value:
-    """op(BODY for ... if ...). Every member that passes the filters is evaluated."""
-    body, *clauses = comprehension.children
-    levels: list[tuple[Term, Value, list[Value]]] = []
-    for clause in clauses:
-        if clause.data == "for":
-            name, bound, where = declare(reader, clause.children[0], scope)
-            if not (domains.is_finite(where.term) or op in ("all", "any") or (op, where.term.op) == ("sum", "range")):
-                fail(clause.children[0], "a comprehension needs a finite domain")
+def read_clauses(reader: Reader, node: Node, scope: Scope, form: str, kinds: str) -> tuple[list[Level], Value]:
+    """A comprehension's clauses, each a filter or of this form, and its body, of one of these kinds."""
+    levels: list[Level] = []
+    for clause in node.children[1:]:
+        if clause.data == "filter":
+            levels[-1].filters.append(reader.value(clause.children[0], scope, "formula"))
+        elif clause.data == form:
+            name, bound, over = declare(reader, clause.children[0] if form == "for" else clause, scope)
             scope = extended(scope, {name: bound})
-            levels.append((bound, where, []))
-        elif clause.data == "filter":
-            levels[-1][2].append(reader.value(clause.children[0], scope, "formula"))
+            levels.append(Level(bound, over, []))
         else:
-            fail(clause, "write `for x in DOMAIN`; only E and Pr take `~`, and only limit takes `to`")
-    term, defined = reader.value(body, scope, _BODIES.get(op, "number"))
+            fail(clause, f"expected a {form} clause")
+    return levels, reader.value(node.children[0], scope, kinds)
+
+
+def over_clauses(reader: Reader, node: Node, scope: Scope, op: str) -> Value:
+    """op(BODY for ... if ...). Every member that passes the filters is evaluated."""
+    levels, (term, defined) = read_clauses(reader, node, scope, "for", _BODIES.get(op, "number"))
     inhabited = TRUE
     for bound, where, filters in reversed(levels):
         passes = conjunction(filters)
         at_each = conjoin(passes.defined, implies(passes.term, defined))
         defined = conjoin(where.defined, bind("all", bound, where.term, at_each))
-        if op in ("least", "greatest"):
-            counts = conjoin(passes.term, inhabited)
-            term, inhabited = bind(op, bound, where.term, term, counts), some(bound, where.term, counts)
-        elif op == "sum" and not domains.is_finite(where.term):
-            if term.sort == Sort.DISTRIBUTION:
-                fail(comprehension, "a mixture has finitely many terms")
+        if not domains.is_finite(where.term) and op not in ("all", "any"):
+            if (op, where.term.op, kind_of(term)) != ("sum", "range", "number"):
+                fail(node, f"a comprehension of {kind_of(term)}s needs a finite domain")
             term, convergence = _series(bound, where.term, fold(op, [(passes.term, term)]))
             defined = conjoin(defined, convergence)
+        elif op in ("least", "greatest"):
+            counts = conjoin(passes.term, inhabited)
+            term, inhabited = bind(op, bound, where.term, term, counts), some(bound, where.term, counts)
         else:
             term = bind(op, bound, where.term, fold(op, [(passes.term, term)]))
     return Value(term, conjoin(defined, inhabited))
@@ -122,19 +131,6 @@ def _series(i: Term, indices: Term, body: Term) -> Value:
     return Value(add(*(limit(y, each) for each in sums)), conjoin(*(converges(y, each) for each in sums)))
 
 
-def over_items(node: Node, op: str, items: Sequence[Value]) -> Value:
-    """sum(x) and the like for a vector x, and min(a, b, ...) and max(a, b, ...)."""
-    extremum, kinds = op in ("least", "greatest"), [kind_of(item.term) for item in items]
-    if extremum and len(items) > 1 and set(kinds) == {"number"}:
-        return strict(call(str(node.children[0]), *(item.term for item in items)), items)
-    if op in ("all", "any") or kinds != ["vector"]:
-        others = "one vector, several numbers or " if extremum else "one vector or " if op in ("sum", "prod") else ""
-        fail(node, f"`{node.children[0]}` takes {others}a comprehension (BODY for i in DOMAIN)")
-    array, index = items[0].term, fresh(Sort.INT)
-    total = bind(op, index, domains.integers(ONE, length(array)), at(array, index), *[TRUE] * extremum)
-    return strict(total, items, compare(">=", length(array), 1) if extremum else TRUE)
-
-
 def build(reader: Reader, node: Node, scope: Scope) -> Value:
     """[BODY for i in a..b]. Its indices start at 1, whatever a is."""
     body, *clauses = node.children[0].children
@@ -147,6 +143,6 @@ def build(reader: Reader, node: Node, scope: Scope) -> Value:
     (lo, hi), position = where.term.args, fresh(Sort.INT)
     positions = domains.integers(ONE, call("max", hi + (1 - lo), ZERO))
     reader.domains[position] = positions
-    entry = reader.value(body, extended(scope, {name: position + (lo - 1)}), "number or vector or matrix")
+    entry = reader.value(body, extended(scope, {name: position + (lo - 1)}), NUMBERS)
     defined = conjoin(where.defined, bind("all", position, positions, entry.defined))
     return Value(bind("build", position, positions, entry.term), defined)

@@ -3,35 +3,36 @@
 Definedness is read off the text, guard by guard, so no simplification of a term can lose it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from .. import hints, limits
+from .. import limits
 from ..algebra.calculus import NotSmooth, differentiate
 from ..errors import InputError
 from ..numeric.decimals import read_decimal
 from ..terms import domains
 from ..terms.binders import at, length, over_indices, substitute, vector
-from ..terms.formulas import choose, compare, conjoin, is_count, negate
-from ..terms.graph import INFINITE, ONE, TRUE, Sort, Term, add, bundle, mul, number, placeholder, subterms
+from ..terms.formulas import choose, compare, conjoin, negate
+from ..terms.graph import INFINITE, ONE, TRUE, Sort, Term, add, bundle, call, mul, number, placeholder, subterms
 from ..terms.members import member
 from . import comprehensions, infinite, probability, quantifiers
 from .distributions import BERNOULLI
-from .functions import FUNCTIONS, power, remainder
+from .functions import NUMBERS, entrywise, power, remainder
 from .lasting import lasting
-from .matrices import MATRIX_FUNCTIONS, entrywise, product
+from .matrices import MATRIX_FUNCTIONS, over_entries, product
 from .names import BUILT_IN, CONSTANTS, REDUCTIONS, RESERVED, SYNONYMS, Definition, Scope, extended, needed, prelude
 from .recursion import recursive_call
-from .syntax import Node, fail, free_names, parse
-from .values import Value, conjunction, kind_of, negation, strict
+from .syntax import Node, fail, free_names, operands, parse
+from .values import CONNECTIVES, Value, applied, conjunction, kind_of, strict
 
 _PLAIN = "number or formula or vector or matrix or distribution"
 _ANY = f"{_PLAIN} or law of vectors"
-_NUMBERS = "number or vector or matrix"
 _LINEAR = "number or vector or matrix or distribution"
+_ENDS = {"lower end": domains.MINUS_INFINITY, "upper end": domains.INFINITY}
 _FUNCTIONS = BUILT_IN | MATRIX_FUNCTIONS | {"bernoulli": BERNOULLI}
-_OVER_MEASURES = {
+_COMPREHENSIONS: dict[str, Callable[..., Value]] = {
+    **{name: partial(comprehensions.over_clauses, op=op) for name, op in REDUCTIONS.items()},
     "integral": infinite.over_interval,
     "limit": infinite.toward,
     "E": probability.expectation,
@@ -48,11 +49,12 @@ class Elaborator:
         self.domains: dict[Term, Term] = {}  # of the variables declared so far
         self.varying: list[Term] = []  # those of the enclosing derivatives, which a domain may hold out of scope
 
-    def value(self, node: Node, scope: Scope, kinds: str = _ANY) -> Value:
+    def value(self, node: Node, scope: Scope, kinds: str = _ANY, within: Node | None = None) -> Value:
+        """The meaning of a node, which must be of one of these kinds. `within`, its parent, is only for the error."""
         limits.spend(12)
         value = (getattr(self, f"_{node.data}", None) or fail(node, "this cannot stand here"))(node, scope)
         if kind_of(value.term) not in kinds.split(" or "):
-            fail(node, f"expected a {kinds} but found a {kind_of(value.term)}")
+            fail(node, f"expected a {kinds} but found a {kind_of(value.term)}", within)
         return value
 
     # Names and calls
@@ -65,57 +67,57 @@ class Elaborator:
 
     def _name(self, node: Node, scope: Scope) -> Value:
         name = str(node.children[0])
-        if isinstance(meaning := scope.get(name, CONSTANTS.get(name)), Definition):
-            return self._expand(node, meaning, [])
-        return Value(meaning) if meaning else fail(node, hints.source().on_name(node, scope, RESERVED))
+        if isinstance(meaning := scope.get(name, CONSTANTS.get(name)), Definition) and not meaning.parameters:
+            return self._expand(meaning, [])
+        return Value(meaning) if isinstance(meaning, Term) else fail(node, "unknown name", scope)
 
     def _call(self, node: Node, scope: Scope) -> Value:
-        name, inside = str(node.children[0]), node.children[1]
-        items = inside.children if inside.data == "items" else [inside]
-        if inside.data == "comprehension" and name in _OVER_MEASURES:
-            return _OVER_MEASURES[name](self, inside, scope)
-        if inside.data == "comprehension" and name in REDUCTIONS:
-            return comprehensions.over_clauses(self, REDUCTIONS[name], inside, scope)
-        if name == "uniform" and len(items) == 1:
-            return probability.uniform_on(self, items[0], scope)
+        name, items = str(node.children[0]), operands(node)
+        if items[0].data == "comprehension" and name in _COMPREHENSIONS:
+            return _COMPREHENSIONS[name](self, items[0], scope)
         meaning = scope.get(name) or (None if name in RESERVED else prelude().get(name))
         if isinstance(meaning, Definition) and meaning.parameters:
-            return self._expand(node, meaning, [self.value(item, scope) for item in items])
+            kinds = NUMBERS if meaning.is_recursive else _ANY
+            return self._expand(meaning, self._arguments(node, [kinds] * len(meaning.parameters), scope))
         if meaning is not None:
-            return self._predicate(node, self._name(node, scope), [self.value(item, scope) for item in items])
-        if name in REDUCTIONS:
-            return comprehensions.over_items(node, REDUCTIONS[name], [self.value(item, scope) for item in items])
-        if name == "diff":
-            return self._derivative(node, items, scope)
-        if name == "defined":
-            _count_arguments(node, 1, len(items))
-            return Value(self.value(items[0], scope).defined)
-        function = _FUNCTIONS.get(SYNONYMS.get(name, name)) or fail(node, hints.source().on_name(node, scope, RESERVED))
-        parameters = function.parameters[: max(len(items), len(function.parameters) - function.optional)]
-        _count_arguments(node, len(parameters), len(items))
-        is_entrywise = name in (*FUNCTIONS, *SYNONYMS) and len(parameters) == 1
-        kinds = [_NUMBERS] if is_entrywise else parameters
-        args = [self._argument(*pair, scope) for pair in zip(kinds, items, strict=True)]
-        result = (partial(entrywise, function.lower) if is_entrywise else function.lower)(*(arg.term for arg in args))
-        return strict(result.term, [*args, result])
+            return self._predicate(node, [self._name(node, scope), *(self.value(item, scope) for item in items)])
+        match name, len(items):
+            case "uniform", 1:
+                return probability.uniform_on(self, items[0], scope)
+            case "diff", 3:
+                return self._derivative(node, items, scope)
+            case "defined", 1:
+                return Value(self.value(items[0], scope).defined)
+            case "sum" | "prod" | "min" | "max", 1:
+                return applied(partial(over_entries, REDUCTIONS[name]), *self._arguments(node, ["vector"], scope))
+            case "min" | "max", count:
+                return applied(lambda *xs: Value(call(name, *xs)), *self._arguments(node, ["number"] * count, scope))
+        parameters, lower, optional = _FUNCTIONS.get(SYNONYMS.get(name, name)) or fail(node, "unknown name", scope)
+        return applied(lower, *self._arguments(node, parameters, scope, optional))
 
-    def _argument(self, parameter: str, item: Node, scope: Scope) -> Value:
-        if parameter in ("lower end", "upper end"):
-            return comprehensions.end(self, item, scope, parameter)
+    def _arguments(self, node: Node, parameters: Sequence[str], scope: Scope, optional: int = 0) -> list[Value]:
+        """Those of a call, for parameters as in `Function`."""
+        items, most = operands(node), len(parameters)
+        if not most - optional <= len(items) <= most:
+            fail(node, f"`{node.children[0]}` takes {most} argument{'' if most == 1 else 's'}, not {len(items)}")
+        return [self._argument(node, *pair, scope) for pair in zip(parameters, items, strict=False)]
+
+    def _argument(self, node: Node, parameter: str, item: Node, scope: Scope) -> Value:
+        if parameter in _ENDS:
+            return comprehensions.end(self, item, scope, _ENDS[parameter])
         keyword, _, kinds = parameter.rpartition("=")
         if keyword and (item.data != "keyword" or item.children[0] != keyword):
             fail(item, f"write this argument as {keyword}=...")
-        return self.value(item.children[1] if keyword else item, scope, kinds)
+        return self.value(item.children[1] if keyword else item, scope, kinds, node)
 
-    def _expand(self, node: Node, definition: Definition, args: Sequence[Value]) -> Value:
-        _count_arguments(node, len(definition.parameters), len(args))
+    def _expand(self, definition: Definition, args: Sequence[Value]) -> Value:
         terms = tuple(arg.term for arg in args)
         if (definition, terms) not in self.calls:
-            self.calls[definition, terms] = self._applied(definition, terms)
+            self.calls[definition, terms] = self._instance(definition, terms)
         result = self.calls[definition, terms]
         return strict(result.term, [*args, result])
 
-    def _applied(self, definition: Definition, args: Sequence[Term]) -> Value:
+    def _instance(self, definition: Definition, args: Sequence[Term]) -> Value:
         """A function of one number takes each entry of a vector. For a matrix A, a user's A^2 would be ambiguous."""
         if definition.is_recursive:
             return recursive_call(definition, args, Elaborator)
@@ -132,24 +134,21 @@ class Elaborator:
                     return entrywise(partial(at_args, kinds="number"), *args)
             raise
 
-    def _predicate(self, node: Node, predicate: Value, args: Sequence[Value]) -> Value:
+    def _predicate(self, node: Node, parts: Sequence[Value]) -> Value:
         """P(b) is the entry of P's truth table whose number, from 0, has the binary digits b."""
-        if (table := predicate.term).rank != 1:
-            fail(node, "this name is no function; there is no implicit multiplication, so write *")
-        if [kind_of(arg.term) for arg in args] != ["vector"]:
-            fail(node, "a predicate takes one vector of bits, as in P([0, 1]); a vector's entry is written x[i]")
-        bits, k = args[0].term, length(args[0].term)
+        if [kind_of(part.term) for part in parts] != ["vector", "vector"]:
+            fail(node, f"a {kind_of(parts[0].term)} cannot be applied to this")
+        table, bits, k = parts[0].term, parts[1].term, length(parts[1].term)
         row = over_indices("sum", k, lambda j: at(bits, j) * number(2) ** (k - j))
         fits = compare("==", length(table), domains.predicates(k).args[1])
         binary = over_indices("all", k, lambda j: self._within(at(bits, j), domains.BITS))
-        return strict(at(table, row + 1), [predicate, *args], fits, binary)
+        return strict(at(table, row + 1), parts, fits, binary)
 
     def _derivative(self, node: Node, items: Sequence[Node], scope: Scope) -> Value:
-        _count_arguments(node, 3, len(items))
         point, order = self.value(items[1], scope, "number"), self.value(items[2], scope, "number")
         if items[1].data != "name" or items[1].children[0] in RESERVED:
             fail(node, "the second argument of diff must be a variable or a parameter")
-        if order.term.op != "number" or is_count(order.term) is not TRUE:
+        if not order.term.is_whole or order.term.data < 0:
             fail(node, "the order of a derivative must be a fixed whole number; sweep over it for several")
         limits.DERIVATIVE.check(order.term.data)
         name = str(items[1].children[0])
@@ -173,12 +172,11 @@ class Elaborator:
 
     def _sum(self, node: Node, scope: Scope) -> Value:
         parts = self._alike(node, self.value(node.children[0], scope, _LINEAR), node.children[2::2], scope)
-        result = entrywise(partial(_signed_sum, ["+", *map(str, node.children[1::2])]), *(part.term for part in parts))
-        return strict(result.term, [*parts, result])
+        return applied(partial(entrywise, partial(_signed_sum, ["+", *map(str, node.children[1::2])])), *parts)
 
     def _alike(self, node: Node, first: Value, others: Sequence[Node], scope: Scope) -> list[Value]:
         """The first value, and others of the same kind and rank."""
-        parts = [first, *(self.value(other, scope, kind_of(first.term)) for other in others)]
+        parts = [first, *(self.value(other, scope, kind_of(first.term), node) for other in others)]
         if len({part.term.rank for part in parts}) > 1:
             fail(node, "these arrays have different numbers of indices")
         return parts
@@ -189,12 +187,10 @@ class Elaborator:
         factors, mixes = [parts[0].term], False
         for sign, child in zip(node.children[1::2], node.children[2::2], strict=True):
             mixes, is_array = mixes or factors[-1].sort == Sort.DISTRIBUTION, factors[-1].rank > 0
-            kinds = "vector or matrix" if sign == "@" else "number" if mixes or sign != "*" else _LINEAR
-            parts.append(part := self.value(child, scope, _NUMBERS if is_array and sign == "*" else kinds))
+            kinds = "vector or matrix" if sign == "@" else "number" if mixes or is_array or sign != "*" else _LINEAR
+            parts.append(part := self.value(child, scope, kinds, node if is_array else None))
             if sign == "@" and not 0 < factors[-1].rank <= 2 >= part.term.rank:
                 fail(node, "@ stands between vectors and matrices")
-            if sign == "*" and is_array and part.term.rank:
-                fail(node, "write A @ B or dot(u, v), or [u[i]*v[i] for i in 1..n] for the entries' products")
             if sign == "%" and (mixes or is_array):
                 fail(node, "% takes integers")
             if sign in ("%", "@"):
@@ -214,37 +210,20 @@ class Elaborator:
     def _power(self, node: Node, scope: Scope) -> Value:
         base = self.value(node.children[0], scope, "number or distribution or law of vectors")
         if base.term.sort > Sort.REAL:
-            return probability.draws(self, base, node.children[1], scope)
-        exponent = self.value(node.children[1], scope, "number")
-        result = power(base.term, exponent.term)
-        return strict(result.term, [base, exponent, result])
+            return comprehensions.sized(self, node.children[1], scope, domains.draws, base)
+        return applied(power, base, self.value(node.children[1], scope, "number"))
 
     # Formulas. A guard that fails keeps what follows from being evaluated.
 
     def _comparison(self, node: Node, scope: Scope) -> Value:
         relations = node.children[1::2]
-        first = self.value(node.children[0], scope, "number or formula or vector or matrix")
-        if kind_of(first.term) != "number" and not set(relations) <= {"==", "!="}:
-            fail(node, f"a {kind_of(first.term)} can only be compared by == and !=")
-        sides = self._alike(node, first, node.children[2::2], scope)
+        kinds = "number or formula or vector or matrix" if set(relations) <= {"==", "!="} else "number"
+        sides = self._alike(node, self.value(node.children[0], scope, kinds, node), node.children[2::2], scope)
         links = zip(relations, sides, sides[1:], strict=False)
         return conjunction([strict(_relate(str(op), a.term, b.term), [a, b]) for op, a, b in links])
 
-    def _formulas(self, node: Node, scope: Scope) -> list[Value]:
-        return [self.value(child, scope, "formula") for child in node.children]
-
-    def _not(self, node: Node, scope: Scope) -> Value:
-        return negation(*self._formulas(node, scope))
-
-    def _conjunction(self, node: Node, scope: Scope) -> Value:
-        return conjunction(self._formulas(node, scope))
-
-    def _disjunction(self, node: Node, scope: Scope) -> Value:
-        return negation(conjunction([negation(part) for part in self._formulas(node, scope)]))
-
-    def _implies(self, node: Node, scope: Scope) -> Value:
-        premise, conclusion = self._formulas(node, scope)
-        return negation(conjunction([premise, negation(conclusion)]))
+    def _connective(self, node: Node, scope: Scope) -> Value:
+        return CONNECTIVES[node.data]([self.value(child, scope, "formula") for child in node.children])
 
     def _conditional(self, node: Node, scope: Scope) -> Value:
         then, condition = self.value(node.children[0], scope, _PLAIN), self.value(node.children[1], scope, "formula")
@@ -252,37 +231,32 @@ class Elaborator:
         branch_defined = choose(condition.term, then.defined, otherwise.defined)
         return strict(choose(condition.term, then.term, otherwise.term), [condition], branch_defined)
 
+    _not = _conjunction = _disjunction = _implies = _connective
     _forall = _forall_where = _exists = _exists_where = quantifiers.quantified
     _eventually = quantifiers.eventually
 
     # Vectors
 
     def _list(self, node: Node, scope: Scope) -> Value:
-        entries = [self.value(item, scope, "number or vector or matrix") for item in node.children[0].children]
-        if len({entry.term.rank for entry in entries}) > 1:
-            fail(node, "a list holds numbers only, or rows only")
+        first, *others = node.children[0].children
+        entries = self._alike(node, self.value(first, scope, NUMBERS), others, scope)
         return strict(vector(*(entry.term for entry in entries)), entries)
 
     _build = comprehensions.build
 
     def _index(self, node: Node, scope: Scope) -> Value:
-        result = self.value(node.children[0], scope, "vector or matrix")
-        for item in node.children[1].children:
+        result, items = self.value(node.children[0], scope, "vector or matrix"), node.children[1].children
+        for item in items:
             if not result.term.rank:
                 fail(node, "too many indices")
-            index = self.value(item, scope, "number or vector")
-            if index.term.rank and item is not node.children[1].children[-1]:
-                fail(node, "only the last index can be a vector; write a column as [z[S[j], l] for j in 1..k]")
-            entry = self._entry(result.term, index.term)
-            result = strict(entry.term, [result, index, entry])
+            index = self.value(item, scope, "number or vector" if item is items[-1] else "number", node)
+            result = applied(self._entry, result, index)
         return result
 
     def _entry(self, array: Term, index: Term) -> Value:
-        if not index.rank:
-            return Value(at(array, index), self._within(index, domains.integers(ONE, length(array))))
-        chosen = over_indices("build", length(index), lambda j: at(array, at(index, j)))
-        inside = over_indices("all", length(index), lambda j: self._entry(array, at(index, j)).defined)
-        return Value(chosen, inside)
+        """For a vector of indices, the vector of those entries."""
+        inside = domains.integers(ONE, length(array))
+        return entrywise(lambda i: Value(at(array, i), self._within(i, inside)), index)
 
     def _within(self, term: Term, domain: Term) -> Term:
         """That the term is in the domain, given that it is defined.
@@ -303,11 +277,6 @@ def read_term(text: str, scope: Scope, kinds: str = "number or formula or vector
 
 def _signed_sum(signs: Sequence[str], *terms: Term) -> Value:
     return Value(add(*(term if sign == "+" else -term for sign, term in zip(signs, terms, strict=True))))
-
-
-def _count_arguments(node: Node, expected: int, given: int) -> None:
-    if given != expected:
-        fail(node, f"`{node.children[0]}` takes {expected} argument{'' if expected == 1 else 's'}, not {given}")
 
 
 def _relate(op: str, left: Term, right: Term) -> Term:

@@ -1,20 +1,34 @@
 """The built-in functions: for each, the term that it stands for and the domain on which it is defined."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from ..algebra.calculus import normal_density
+from ..terms.binders import at, bind, length
+from ..terms.domains import integers, unclipped
 from ..terms.formulas import compare, conjoin, disjoin, is_count, is_integer
-from ..terms.graph import HALF, TRUE, ZERO, Sort, Term, call, ceil
+from ..terms.graph import HALF, ONE, TRUE, ZERO, Sort, Term, call, ceil, fresh
 from .values import Value
 
+NUMBERS = "number or vector or matrix"
 
-@dataclass(frozen=True)
-class Function:
+
+class Function(NamedTuple):
     parameters: tuple[str, ...]  # each a kind (see `kind_of`), or several joined by " or ", after an optional "name="
     lower: Callable[..., Value]
     optional: int = 0  # so many of the last parameters may be left out
+
+
+def entrywise(function: Callable[..., Value], *args: Term) -> Value:
+    """A function of numbers, at each entry of arrays of one shape. An arg that is a number serves for every entry."""
+    if not any(arg.rank for arg in args):
+        return function(*args)
+    sizes, i = [length(arg) for arg in args if arg.rank], fresh(Sort.INT)
+    entry = entrywise(function, *(at(arg, i) if arg.rank else arg for arg in args))
+    fit = [compare("==", sizes[0], size) for size in sizes]
+    defined = conjoin(*fit, bind("all", i, integers(ONE, unclipped(sizes[0])), entry.defined))
+    return Value(bind("build", i, integers(ONE, sizes[0]), entry.term), defined)
 
 
 def power(base: Term, exponent: Term) -> Value:
@@ -31,7 +45,9 @@ def remainder(a: Term, b: Term) -> Value:
 
 
 def _function(lower: Callable[..., Term], domain: Callable[..., Term] = lambda *_: TRUE, arity: int = 1) -> Function:
-    return Function(("number",) * arity, lambda *args: Value(lower(*args), domain(*args)))
+    """A function of one number also takes each entry of an array."""
+    kinds = NUMBERS if arity == 1 else "number"
+    return Function((kinds,) * arity, partial(entrywise, lambda *args: Value(lower(*args), domain(*args))))
 
 
 def _positive(x: Term) -> Term:
@@ -47,13 +63,11 @@ FUNCTIONS: dict[str, Function] = {
     "relu": _function(lambda x: call("max", x, ZERO)),
     "ceil": _function(ceil),
     "phi": _function(normal_density),
-    "sqrt": Function(("number",), lambda x: power(x, HALF)),
-    "log": _function(partial(call, "log"), _positive),
-    "log2": _function(partial(call, "log2"), _positive),
+    "sqrt": Function((NUMBERS,), lambda x: entrywise(power, x, HALF)),
+    **{name: _function(partial(call, name), _positive) for name in ("log", "log2")},
     "Phi_inv": _function(partial(call, "Phi_inv"), lambda p: conjoin(_positive(p), compare("<", p, 1))),
     "factorial": _function(partial(call, "factorial"), is_count),
     "binomial": _function(partial(call, "binomial"), lambda n, k: conjoin(is_count(n), is_integer(k)), arity=2),
     "He": _function(partial(call, "He"), lambda m, t: is_count(m), arity=2),
-    "node": _function(partial(call, "node"), _rule_index, arity=2),
-    "weight": _function(partial(call, "weight"), _rule_index, arity=2),
+    **{name: _function(partial(call, name), _rule_index, arity=2) for name in ("node", "weight")},
 }

@@ -1,6 +1,6 @@
 """Vector and matrix algebra, as terms in the entries. Sizes that do not fit make it undefined."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
 from ..errors import InputError
@@ -13,15 +13,9 @@ from .functions import Function
 from .values import Value
 
 
-def entrywise(function: Callable[..., Value], *args: Term) -> Value:
-    """A function of numbers, at each entry of arrays of one shape. An arg that is a number serves for every entry."""
-    sizes, i = [length(arg) for arg in args if arg.rank], fresh(Sort.INT)
-    if not sizes:
-        return function(*args)
-    entry = entrywise(function, *(at(arg, i) if arg.rank else arg for arg in args))
-    fit = [compare("==", sizes[0], size) for size in sizes]
-    defined = conjoin(*fit, bind("all", i, integers(ONE, unclipped(sizes[0])), entry.defined))
-    return Value(bind("build", i, integers(ONE, sizes[0]), entry.term), defined)
+def nested(op: str, sizes: Sequence[Term], body: Callable[..., Term]) -> Term:
+    """The binder op(body(i, j, ...)), with one index for each size."""
+    return over_indices(op, sizes[0], lambda i: nested(op, sizes[1:], partial(body, i))) if sizes else body()
 
 
 def is_rectangular(array: Term) -> Term:
@@ -45,27 +39,26 @@ def reads_an_entry(size: Term) -> bool:
     return any(part.op in ("at", "call", "ends") for part in subterms(size))
 
 
-def _matrix(rows: Term, columns: Term, entry: Callable[[Term, Term], Term]) -> Term:
-    return over_indices("build", rows, lambda i: over_indices("build", columns, lambda j: entry(i, j)))
-
-
 def product(left: Term, right: Term) -> Value:
     """left @ right: the last index of the one runs along the first of the other."""
     (*rows, inner), (other, *columns) = dimensions(left), dimensions(right)
 
-    def entry(row: Term, *column: Term) -> Term:
-        if row.rank > 1:
-            return over_indices("build", rows[0], lambda i: entry(at(row, i)))
-        if columns and not column:
-            return over_indices("build", columns[0], partial(entry, row))
+    def entry(*indices: Term) -> Term:
+        row, column = reduce(at, indices[: len(rows)], left), indices[len(rows) :]
         return over_indices("sum", inner, lambda k: at(row, k) * reduce(at, column, at(right, k)))
 
-    return Value(entry(left), conjoin(is_rectangular(left), is_rectangular(right), compare("==", inner, other)))
+    fits = conjoin(is_rectangular(left), is_rectangular(right), compare("==", inner, other))
+    return Value(nested("build", [*rows, *columns], entry), fits)
+
+
+def over_entries(op: str, v: Term) -> Value:
+    """The "sum", "prod", "least" or "greatest" of a vector's entries."""
+    extremum, i = op in ("least", "greatest"), fresh(Sort.INT)
+    total = bind(op, i, integers(ONE, length(v)), at(v, i), *[TRUE] * extremum)
+    return Value(total, compare(">=", length(v), 1) if extremum else TRUE)
 
 
 def _norm(v: Term, p: Term = ONE + 1) -> Value:
-    if v.rank > 1:
-        raise InputError("`norm` takes a vector; for a matrix write frobenius(A) or opnorm(A)")
     if p is INFINITY:
         i = fresh(Sort.INT)
         return Value(bind("greatest", i, integers(ONE, unclipped(length(v))), call("abs", at(v, i)), TRUE))
@@ -97,10 +90,10 @@ def _inverse(a: Term, n: Term, _: Term) -> Term:
     """By Cramer's rule: entry (i, j) is the determinant with column j of the identity for column i, over that of A."""
 
     def entry(i: Term, j: Term) -> Term:
-        changed = _matrix(n, n, lambda r, c: choose(compare("==", c, i), _delta(r, j), at(at(a, r), c)))
+        changed = nested("build", [n, n], lambda r, c: choose(compare("==", c, i), _delta(r, j), at(at(a, r), c)))
         return _determinant(changed, n) / _determinant(a, n)
 
-    return _matrix(n, n, entry)
+    return nested("build", [n, n], entry)
 
 
 def _delta(i: Term, j: Term) -> Term:
@@ -108,22 +101,18 @@ def _delta(i: Term, j: Term) -> Term:
 
 
 def _outer(u: Term, v: Term) -> Value:
-    return Value(_matrix(length(u), length(v), lambda i, j: at(u, i) * at(v, j)))
-
-
-def _frobenius(a: Term, m: Term, n: Term) -> Term:
-    return over_indices("sum", m, lambda i: over_indices("sum", n, lambda j: at(at(a, i), j) ** 2)) ** HALF
+    return Value(nested("build", [length(u), length(v)], lambda i, j: at(u, i) * at(v, j)))
 
 
 MATRIX_FUNCTIONS: dict[str, Function] = {
     "len": Function(("vector or matrix",), lambda v: Value(length(v))),
     "dot": Function(("vector", "vector"), product),
-    "norm": Function(("vector or matrix", "upper end"), _norm, optional=1),
+    "norm": Function(("vector", "upper end"), _norm, optional=1),
     "outer": Function(("vector", "vector"), _outer),
-    "eye": Function(("number",), lambda d: Value(_matrix(floor(d), floor(d), _delta), is_count(d))),
-    "transpose": _of_matrix(lambda a, m, n: _matrix(n, m, lambda i, j: at(at(a, j), i))),
+    "eye": Function(("number",), lambda d: Value(nested("build", [floor(d)] * 2, _delta), is_count(d))),
+    "transpose": _of_matrix(lambda a, m, n: nested("build", [n, m], lambda i, j: at(at(a, j), i))),
     "trace": _of_matrix(lambda a, n, _: over_indices("sum", n, lambda i: at(at(a, i), i)), _is_square),
-    "frobenius": _of_matrix(_frobenius),
+    "frobenius": _of_matrix(lambda a, m, n: nested("sum", [m, n], lambda i, j: at(at(a, i), j) ** 2) ** HALF),
     "opnorm": _of_matrix(lambda a, m, n: of_matrix("opnorm", tabulated(a, [m, n]))),
     "det": _of_matrix(_determinant, _is_square),
     "inv": _of_matrix(_inverse, _is_square, lambda a, n, _: compare("!=", _determinant(a, n), 0)),

@@ -9,6 +9,7 @@ from typing import Any
 from .. import limits
 from ..errors import InputError
 from ..terms.graph import PI, E, Term
+from ..terms.recursion import Recursion
 from .distributions import DISTRIBUTION_FUNCTIONS
 from .functions import FUNCTIONS
 from .syntax import Node, fail, free_names, parse
@@ -28,6 +29,7 @@ class Definition:
     scope: "Scope"  # the earlier definitions that it uses
     is_recursive: bool = False
     recursions: dict[Any, Any] = field(default_factory=dict)  # what `recursion` has made of it, by its arguments' ranks
+    caller: Recursion | None = None  # in the copy that stands for it while its own body is read
 
     @property
     def body(self) -> Node:

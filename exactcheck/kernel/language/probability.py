@@ -1,25 +1,18 @@
 """Expectations and probabilities. The clauses draw in turn, and the filters condition all the draws together."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ..distributions.laws import is_valid
 from ..terms import domains
-from ..terms.formulas import choose, compare, conjoin, implies, is_count
-from ..terms.graph import ONE, TRUE, ZERO, Term, call, fresh
+from ..terms.formulas import choose, compare, conjoin, implies
+from ..terms.graph import ONE, TRUE, ZERO, Term, call
 from ..terms.measures import almost_everywhere, indicator, integral, is_integrable
-from .comprehensions import Reader, domain
+from .comprehensions import Level, Reader, domain, read_clauses
+from .functions import NUMBERS, entrywise
 from .infinite import integrand
-from .matrices import entrywise
-from .names import Scope, extended, new_name
-from .syntax import Node, fail, operands
+from .names import Scope
+from .syntax import Node, fail
 from .values import Value, conjunction, strict
-
-
-class _Draw(NamedTuple):
-    x: Term
-    law: Value
-    filters: list[Value]
 
 
 def uniform_on(reader: Reader, node: Node, scope: Scope) -> Value:
@@ -34,21 +27,14 @@ def _uniform(whole: Term) -> Term:
     return domains.draws(_uniform(whole.args[0]), whole.args[1]) if whole.op == "power" else domains.uniform_on(whole)
 
 
-def draws(reader: Reader, law: Value, node: Node, scope: Scope) -> Value:
-    """LAW^n and LAW^(k, n)."""
-    sizes = [reader.value(each, scope, "number") for each in (operands(node) if node.data == "open" else [node])]
-    term = domains.draws(law.term, *(size.term for size in sizes))
-    return strict(term, [law, *sizes], *(is_count(size.term) for size in sizes))
-
-
 def probability(reader: Reader, node: Node, scope: Scope) -> Value:
-    levels, event = _read(reader, node, scope, "formula")
+    levels, event = read_clauses(reader, node, scope, "draw", "formula")
     return _conditioned(levels, Value(_mean(levels, indicator(event.term))), event.defined)
 
 
 def expectation(reader: Reader, node: Node, scope: Scope) -> Value:
     """Of an array, it is that of each entry."""
-    levels, body = _read(reader, node, scope, "number or vector or matrix")
+    levels, body = read_clauses(reader, node, scope, "draw", NUMBERS)
     means = entrywise(lambda entry: Value(_mean(levels, entry), _is_finite(levels, entry)), body.term)
     if any(level.x.name in part.free for level in levels for part in means):
         fail(node, "the size of the body must not depend on what is drawn")
@@ -60,45 +46,27 @@ def integrability(reader: Reader, node: Node, scope: Scope) -> Value:
     if node.children[1].data == "for":
         t, span, body = integrand(reader, node, scope)
         return Value(is_integrable(t, span, body.term), body.defined)
-    levels, body = _read(reader, node, scope, "number")
+    levels, body = read_clauses(reader, node, scope, "draw", "number")
     return Value(_is_finite(levels, body.term), _conditioned(levels, Value(ONE), body.defined).defined)
 
 
-def _read(reader: Reader, node: Node, scope: Scope, kinds: str) -> tuple[list[_Draw], Value]:
-    levels: list[_Draw] = []
-    for clause in node.children[1:]:
-        if clause.data == "draw":
-            law = reader.value(clause.children[1], scope, "distribution or law of vectors")
-            levels.append(_Draw(x := fresh(*domains.shape(law.term)), law, []))
-            scope, reader.domains[x] = extended(scope, {new_name(clause.children[0]): x}), domains.support(law.term)
-        elif clause.data == "filter":
-            levels[-1].filters.append(reader.value(clause.children[0], scope, "formula"))
-        else:
-            fail(clause, "E and Pr draw each variable from a law, as in `for x ~ uniform(1..n)`")
-    return levels, reader.value(node.children[0], scope, kinds)
-
-
-def _passing(level: _Draw, term: Term) -> Term:
-    return choose(conjunction(level.filters).term, term, ZERO)
-
-
-def _mean(levels: Sequence[_Draw], body: Term) -> Term:
+def _mean(levels: Sequence[Level], body: Term) -> Term:
     """Of the body where the filters pass, and of 0 elsewhere."""
-    for level in reversed(levels):
-        body = integral(level.x, level.law.term, _passing(level, body))
+    for x, law, filters in reversed(levels):
+        body = integral(x, law.term, choose(conjunction(filters).term, body, ZERO))
     return body
 
 
-def _is_finite(levels: Sequence[_Draw], body: Term) -> Term:
+def _is_finite(levels: Sequence[Level], body: Term) -> Term:
     """That the body is absolutely integrable in all the draws together, by Tonelli's theorem."""
-    (x, law, filters), later = levels[0], levels[1:]
+    (x, law, _), passes, later = levels[0], conjunction(levels[0].filters).term, levels[1:]
     if not later:
-        return is_integrable(x, law.term, _passing(levels[0], body))
-    each = almost_everywhere(x, law.term, implies(conjunction(filters).term, _is_finite(later, body)))
-    return conjoin(each, is_integrable(x, law.term, _passing(levels[0], _mean(later, call("abs", body)))))
+        return is_integrable(x, law.term, choose(passes, body, ZERO))
+    each = almost_everywhere(x, law.term, implies(passes, _is_finite(later, body)))
+    return conjoin(each, is_integrable(x, law.term, choose(passes, _mean(later, call("abs", body)), ZERO)))
 
 
-def _conditioned(levels: Sequence[_Draw], mean: Value, defined: Term) -> Value:
+def _conditioned(levels: Sequence[Level], mean: Value, defined: Term) -> Value:
     """Each law, each filter and the body are defined almost surely where they are reached."""
     for x, law, filters in reversed(levels):
         passes = conjunction(filters)

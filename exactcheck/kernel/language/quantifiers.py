@@ -8,24 +8,21 @@ from ..terms import domains
 from ..terms.binders import bind
 from ..terms.formulas import conjoin, disjoin
 from ..terms.graph import ONE, TRUE, Sort, Term, fresh
-from .comprehensions import Reader, declare
+from .comprehensions import Reader, read_clauses
 from .names import Scope, extended, new_name
-from .syntax import Node
-from .values import Value, conjunction, negation
+from .syntax import Node, fail
+from .values import CONNECTIVES, Value, negation
 
 
 def quantified(reader: Reader, node: Node, scope: Scope) -> Value:
     """forall or exists, with or without a `where`."""
     op, (binders, *where, body) = "all" if node.data.startswith("forall") else "any", node.children
-    levels, names = [], set[str]()
-    for binder in binders.children:
-        name, bound, domain = declare(reader, binder, scope)
-        names.add(new_name(name, names))
-        scope = extended(scope, {name: bound})
-        levels.append((bound, domain))
-    *conditions, value = (reader.value(each, scope, "formula") for each in (*where, body))
-    value = conjunction([*conditions, value]) if op == "any" else negation(conjunction([*conditions, negation(value)]))
-    for bound, domain in reversed(levels):
+    if len({binder.children[0] for binder in binders.children}) < len(binders.children):
+        fail(binders, "a name is introduced twice")
+    clauses = [*binders.children, *(Node("filter", [each]) for each in where)]
+    levels, value = read_clauses(reader, Node("comprehension", [body, *clauses]), scope, "binder", "formula")
+    value = CONNECTIVES["implies" if op == "all" else "conjunction"]([*levels[-1].filters, value])
+    for bound, domain, _ in reversed(levels):
         value = _over(op, bound, domain, value)
     return value
 

@@ -1,72 +1,63 @@
 """Definitions that call themselves, each time with one parameter less by a positive constant."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import reduce
 
 from .. import limits
 from ..algebra.ring import multiplied_out
 from ..terms import domains
-from ..terms.binders import at, bind, dimensions, over_indices, rewrite, substitute, tabulated
+from ..terms.binders import at, bind, dimensions, rewrite, substitute, tabulated
 from ..terms.domains import clipped, integers, unclipped
 from ..terms.formulas import choose, compare, conjoin
 from ..terms.graph import INFINITE, ONE, TRUE, ZERO, Sort, Term, bundle, floor, fresh, subterms, variable
 from ..terms.members import member
 from ..terms.recursion import Recursion
 from .comprehensions import Reader
-from .matrices import is_rectangular, reads_an_entry
+from .functions import NUMBERS
+from .matrices import is_rectangular, nested, reads_an_entry
 from .names import Definition
 from .syntax import Node, fail, free_names
 from .values import Value, kind_of
 
 
 def recursive_call(definition: Definition, args: Sequence[Term], new_reader: Callable[[], Reader]) -> Value:
-    if any(arg.sort > Sort.REAL for arg in args):
-        fail(definition.tree, "a recursion takes numbers, vectors and matrices")
-    function = recursion_of(definition, tuple(arg.rank for arg in args), new_reader)
+    ranks = tuple(arg.rank for arg in args)
+    function = definition.caller or recursion_of(definition, ranks, new_reader)
+    if function.ranks != ranks:
+        fail(definition.tree, "a recursion must call itself with arguments of the same kinds")
     tables = [tabulated(arg, dimensions(arg)) for arg in args]
     if function.at(function.fits, tables) is not TRUE:
         fail(definition.tree, "every value of a recursion must plainly have the size of its base case")
-
-    def array(sizes: Sequence[Term], *indices: Term) -> Term:
-        if not sizes:
-            return function.value([*tables, *indices])
-        size = function.at(sizes[0], tables)
-        size = next((n for arg in args for n in dimensions(arg) if n is unclipped(size)), size)
-        return over_indices("build", size, lambda i: array(sizes[1:], *indices, i))
-
-    return Value(array(function.sizes), conjoin(*map(is_rectangular, args), function.ends(tables)))
+    given = [n for arg in args for n in dimensions(arg)]
+    sizes = [function.at(size, tables) for size in function.sizes]
+    sizes = [unclipped(size) if unclipped(size) in given else size for size in sizes]
+    value = nested("build", sizes, lambda *indices: function.value([*tables, *indices]))
+    return Value(value, conjoin(*map(is_rectangular, args), function.ends(tables)))
 
 
 def recursion_of(definition: Definition, ranks: tuple[int, ...], new_reader: Callable[[], Reader]) -> Recursion:
     """The function for arguments of these ranks. Each is read once, at no charge."""
     if ranks not in definition.recursions:
-        if definition.recursions.get(None):
-            fail(definition.tree, "a recursion must call itself with arguments of the same kinds")
-        try:
-            limits.measured(lambda: _read(definition, ranks, new_reader()), limits.READING_WORK)
-        except BaseException:
-            definition.recursions.pop(ranks, None)
-            raise
-        finally:
-            definition.recursions.pop(None, None)
+        function, _ = limits.measured(lambda: _read(definition, ranks, new_reader()), limits.READING_WORK)
+        definition.recursions[ranks] = function
     return definition.recursions[ranks]
 
 
-def _read(definition: Definition, ranks: tuple[int, ...], reader: Reader) -> None:
+def _read(definition: Definition, ranks: tuple[int, ...], reader: Reader) -> Recursion:
     name, tree = str(definition.tree.children[0]), definition.tree
     sizes_of = ([clipped(variable(f"_r{i}_{j}", Sort.INT)) for j in range(rank)] for i, rank in enumerate(ranks))
     parameters = [variable(f"_r{i}", Sort.REAL, each) for i, each in enumerate(sizes_of)]
-    scope = {**definition.scope, name: definition, **dict(zip(definition.parameters, parameters, strict=True))}
+    scope = {**definition.scope, **dict(zip(definition.parameters, parameters, strict=True))}
     if "defined" in free_names(tree) - definition.scope.keys():
         fail(tree, "a recursion cannot ask what is `defined`")
     first = _base_case(definition.body, name) or fail(tree, "a recursion needs a base case, as in `A if n == 0 else B`")
-    base = reader.value(first, scope, "number or vector or matrix").term
+    base = reader.value(first, scope, NUMBERS).term
     if any(map(reads_an_entry, dimensions(base))):  # the base case need not be evaluated
         fail(tree, "the size of a recursion's values cannot be an entry or a call; make it a parameter")
     indices = [variable(f"_r{len(ranks) + j}", Sort.REAL) for j in range(base.rank)]
     function = Recursion(name, ranks, [*parameters, *indices], dimensions(base))
-    definition.recursions[ranks] = definition.recursions[None] = function
-    body, defined = reader.value(definition.body, scope, kind_of(base))
+    body, defined = reader.value(definition.body, {**scope, name: replace(definition, caller=function)}, kind_of(base))
     sizes = zip(dimensions(body), function.sizes, strict=True)
     function.fits = conjoin(is_rectangular(body), *(compare("==", *pair) for pair in sizes))
     defined = conjoin(defined, function.fits)
@@ -83,6 +74,7 @@ def _read(definition: Definition, ranks: tuple[int, ...], reader: Reader) -> Non
         fail(tree, "a recursion must call itself with one parameter less by a positive constant, or it may never end")
     function.depth = shrinks.index(True)
     function.meaning = bundle(_reachable(function, calls, defined), defined, body)
+    return function
 
 
 def _base_case(node: Node, name: str) -> Node | None:

@@ -75,8 +75,9 @@ def operands(node: Node) -> list[Node]:
     return [item for tree in trees for item in (tree.children if tree.data == "items" else [tree])]
 
 
-def fail(node: Node, problem: str) -> NoReturn:
-    raise InputError(hints.source().on_node(node, problem))
+def fail(node: Node, problem: str, context: object = None) -> NoReturn:
+    """Refuse the text. The context, such as the node's parent or the scope, only helps to word the problem."""
+    raise InputError(hints.source().on_node(node, problem, context))
 
 
 def free_names(node: Node, bound: frozenset[str] = frozenset()) -> set[str]:

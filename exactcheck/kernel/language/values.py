@@ -1,6 +1,6 @@
 """What a piece of text means, and how definedness passes from the parts to the whole."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ..terms.formulas import conjoin, conjuncts, implies, negate
@@ -33,6 +33,12 @@ def strict(term: Term, parts: Iterable[Value], *conditions: Term) -> Value:
     return Value(term, conjoin(*(part.defined for part in parts), *conditions))
 
 
+def applied(function: Callable[..., Value], *args: Value) -> Value:
+    """A function of terms, at values that are all evaluated."""
+    result = function(*(arg.term for arg in args))
+    return strict(result.term, [*args, result])
+
+
 def negation(formula: Value) -> Value:
     return Value(negate(formula.term), formula.defined)
 
@@ -43,3 +49,11 @@ def conjunction(parts: Sequence[Value]) -> Value:
     for part in reversed(parts):
         defined = conjoin(part.defined, implies(part.term, defined))
     return Value(conjoin(*(part.term for part in parts)), defined)
+
+
+CONNECTIVES: dict[str, Callable[[Sequence[Value]], Value]] = {
+    "not": lambda parts: negation(*parts),
+    "conjunction": conjunction,
+    "disjunction": lambda parts: negation(conjunction([negation(part) for part in parts])),
+    "implies": lambda parts: negation(conjunction([*parts[:-1], negation(parts[-1])])),
+}
