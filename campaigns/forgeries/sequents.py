@@ -97,16 +97,14 @@ class Forger(Terms):
         return ([self.rng.choices(factors, k=self.rng.randint(0, 2)) for _ in range(self.rng.randint(0, 2))],)
 
     def for_enclose(self) -> tuple:
+        if self.rng.random() < 0.4:
+            return self.rng.choice([self.near(self.closed(self.number(3))), self.closed(self.formula(2))]), [], 256
         formula = self.near(self.number())
         return formula, self.box(formula) + [self.comparison()] * self.rng.randint(0, 1), 64
 
     def for_centred_form(self) -> tuple:
         formula, moved = self.near(self.number()), self.rng.sample([X, Y, N], self.rng.randint(1, 2))
         return formula, moved, [self.constant() for _ in moved], self.box(formula, *moved), 64
-
-    def for_evaluate(self) -> tuple:
-        formula = self.rng.choice([self.near(self.closed(self.number(3))), self.closed(self.formula(2))])
-        return formula, {}
 
     def for_algebraic_zero(self) -> tuple:
         term = self.closed(self.powers())
@@ -116,7 +114,7 @@ class Forger(Terms):
         formula, x = self.formula(), self.rng.choice([N, M, X])
         domain = self.closed(self.domain(x))
         cases = [kernel.substitute(formula, {x.name: each}) for each, _ in kernel.members(domain)]
-        return formula, [x], [domain], [case for case in cases if self.rng.random() < 0.8], {}
+        return formula, [x], [domain], [case for case in cases if self.rng.random() < 0.8], 64
 
     def for_instance(self) -> tuple:
         return self.binder("all"), self.rng.choice([self.number(0), self.number(1), self.vector(), *VECTORS])

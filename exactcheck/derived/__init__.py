@@ -19,7 +19,8 @@ from . import citations, library
 from .citations import Given
 
 # Normal forms and evaluation
-from .normal.canonical import PLAIN, canonical, decide, is_tie, normaliser_at, unroll
+from .normal.canonical import PLAIN, canonical, normaliser_at, unroll
+from .normal.deciding import MOST_BITS, decide, is_tie, precisions
 from .normal.ties import Normaliser
 from .normal.factors import common_factor, leading
 from .normal.networks import Contraction, delta, factors_of

@@ -7,7 +7,6 @@ from typing import Any
 
 from ..kernel import (
     FACTS,
-    MOST_BITS,
     REALS,
     Evaluator,
     Term,
@@ -26,7 +25,7 @@ from ..kernel import (
     require,
     subterms,
 )
-from .normal.canonical import decide
+from .normal.deciding import MOST_BITS, decide
 from .series.estimating import is_long_sum, theorems_on
 from .series.occurrences import is_beyond_evaluation
 

@@ -1,7 +1,6 @@
 """Writing a certificate's expansion down, as a file that the kernel alone accepts."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -103,8 +102,8 @@ class _Writer:
         return self.places[top]
 
     def _argument(self, value: Any) -> Any:
-        if isinstance(value, Mapping | list | tuple):
-            return [self._argument(each) for each in (value.values() if isinstance(value, Mapping) else value)]
+        if isinstance(value, list | tuple):
+            return [self._argument(each) for each in value]
         if isinstance(value, Statement) and value not in self.places:
             self.places[value] = len(self.lemmas)
             self.lemmas.append([value.text, bool(value.definitions)])
@@ -128,7 +127,5 @@ class _Writer:
 
 
 def _premises(args: Any) -> list[Theorem]:
-    parts = (
-        arg.values() if isinstance(arg, Mapping) else arg if isinstance(arg, list | tuple) else [arg] for arg in args
-    )
+    parts = (arg if isinstance(arg, list | tuple) else [arg] for arg in args)
     return [each for part in parts for each in part if isinstance(each, Theorem)]

@@ -23,7 +23,7 @@ from ..kernel import (
     subterms,
 )
 from .estimates import decided
-from .normal.canonical import decide
+from .normal.deciding import decide
 from .wording.decimals import write_bounds, write_decimal
 from .wording.digits import CertifiedValue, bits_for_digits, certified
 from .wording.failure import undefined_in

@@ -1,6 +1,6 @@
 """Reading an expanded proof: a table of terms and a list of primitive steps, each of which refers to earlier ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import starmap
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -68,8 +68,6 @@ class _Reader:
     def read(self, kind: Any, value: Any) -> Any:
         """An argument of this type. A term, a theorem or a statement is given by its place in its table."""
         limits.spend(1)
-        if get_origin(kind) is Mapping:
-            return {theorem.term: theorem for theorem in self.read(Sequence[Theorem], value)}
         if get_origin(kind) is Sequence:
             return [self.read(get_args(kind)[0], each) for each in self.read(list, value)]
         require(type(value) is (int if kind in self.tables else kind), "an argument has the wrong type")

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from ..derived import decide
+from ..derived import decide, precisions
 from ..kernel import (
     Definition,
     Evaluator,
@@ -15,7 +15,6 @@ from ..kernel import (
     fmpq,
     limits,
     precision,
-    precisions,
     read_term,
     variable,
 )

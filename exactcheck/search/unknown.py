@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from ..derived import Driver, is_elementary, show, text_of
+from ..derived import MOST_BITS, Driver, is_elementary, show, text_of
 from ..kernel import (
     FALSE,
     INFINITY,
     MINUS_INFINITY,
-    MOST_BITS,
     Goal,
     Json,
     LimitExceeded,

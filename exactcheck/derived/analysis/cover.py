@@ -24,7 +24,6 @@ from ...kernel import (
     conjoin,
     differentiate,
     enclose,
-    evaluate,
     interval,
     limits,
     negate,
@@ -37,7 +36,9 @@ from ..logic.conversions import Reasons
 from ..logic.enclosures import Enclosures, exactly, replay_bits, span_formulas
 from ..logic.linear import schema
 from ..logic.rules import Proof, absurd, as_formula, by_alternatives, by_cases, forwards, put_in, using
-from ..normal.canonical import Zeros, decide, unroll, unroll_proof
+from ..normal.canonical import unroll, unroll_proof
+from ..normal.deciding import decide
+from ..normal.evaluating import evaluated
 from .region import GoalRegion, Region, gives_sign, region_of
 from .shows import pruned
 from .taylor_form import TaylorForm
@@ -202,7 +203,7 @@ class _Cover:
         )
         if there.term.free:
             return absurd(there, Enclosures(8 * self.bits, box).prove(negate(there.term)))
-        return forwards(there, evaluate(there.term, Zeros()))
+        return absurd(there, evaluated(negate(there.term)))
 
 
 def _is_extreme(span: Interval) -> bool:

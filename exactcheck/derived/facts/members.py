@@ -1,7 +1,8 @@
 """The first members of a domain that a person would try."""
 
 from ...kernel import HALF, Term, compare, domains, limits, member, number, vector
-from ..normal.canonical import canonical, decide
+from ..normal.canonical import canonical
+from ..normal.deciding import decide
 
 _SMALL = [number(value) for value in (0, 1, -1, 2, -2, 3)]
 

@@ -11,7 +11,7 @@ from ...kernel import (
     call,
     compare,
     congruence,
-    evaluate,
+    enclose,
     fmpq_poly,
     fmpz,
     hermite,
@@ -63,14 +63,14 @@ def _by_cofactor(polynomial: Polynomial, points: Term, place: Term) -> Proof | N
             law("node", [points, place]),
             unfold(call("He", points - 1, call("node", points, place))),
         )
-        signs = [evaluate(compare("!=", each, 0), {}) for each in (x, slope.value)]
+        signs = [enclose(compare("!=", each, 0), (), 4096) for each in (x, slope.value)]
         nonzero, inverse = [sign.term for sign in signs], slope.value**-2 / points**2
         cleared = reflexive(to_term(polynomial))
         if max(by_weight):
             weighed = law("weight", [points, place])
             weighed = chain(symmetric(congruence(weighed.term, [slope])), weighed)
             whole = as_equality(
-                weighed.value, number(fmpz.fac_ui(m)), evaluate(compare("==", weighed.value, fmpz.fac_ui(m)), {})
+                weighed.value, number(fmpz.fac_ui(m)), enclose(compare("==", weighed.value, fmpz.fac_ui(m)), (), 4096)
             )
             weight = lifted("x*y", chain(weighed, whole), reflexive(inverse))
             cleared = rewritten(cleared, chain(identity(call("weight", points, place), weight.term, nonzero), weight))

@@ -1,15 +1,14 @@
-"""Canonical forms, which are the normal forms that assume nothing; and the evaluator that decides ties by them."""
+"""Canonical forms, which are the normal forms that assume nothing."""
 
 from collections.abc import Mapping
 from typing import Any, cast
 
-from ... import kernel
-from ...kernel import MOST_BITS, Real, Term, Theorem, Truth, limits, subterms, unfold, unrolled
+from ...kernel import Real, Term, Theorem, limits, subterms, unfold, unrolled
 from ..logic.conversions import Conversion
 from ..logic.enclosures import Enclosures
 from ..logic.rules import chain, reflexive
 from .normaliser import is_small_determinant
-from .ties import Normaliser, zero
+from .ties import Normaliser
 from .unrolling import unrolling
 
 
@@ -53,21 +52,3 @@ def _has_determinant(term: Term) -> bool:
 @limits.remembered
 def _laplace() -> Conversion:
     return Conversion(lambda term: (unfold(term).value, lambda: unfold(term)) if is_small_determinant(term) else None)
-
-
-def is_tie(term: Term) -> bool:
-    return zero(term) is not None
-
-
-def decide(formula: Term, values: Mapping[Term, Real] | None = None, most_bits: int = MOST_BITS) -> Truth:
-    """Whether the formula holds at these values, raising the precision as needed."""
-    return kernel.decide(formula, values, most_bits, is_tie)
-
-
-class Zeros(dict[Term, Theorem]):
-    """The ties that the kernel's evaluator asks about, proved as it asks."""
-
-    def get(self, term: Term, default: Any = None) -> Any:
-        if term not in self and (proof := zero(term)):
-            self[term] = proof()
-        return super().get(term, default)

@@ -5,6 +5,7 @@ cases. If none does, every case is evaluated here. Entries of a vector that occu
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -25,10 +26,11 @@ from ...kernel import (
     conjuncts,
     domains,
     enumeration,
-    evaluate,
     flattened,
+    left_in,
     listing,
     membership,
+    negate,
     number,
     precision,
     require,
@@ -39,7 +41,9 @@ from ..facts.box import box
 from ..facts.plain import plainly
 from ..kept import kept
 from ..logic.rules import absurd, as_equality, by_alternatives, by_contradiction, using
-from ..normal.canonical import Zeros, canonical, decide
+from ..normal.canonical import canonical
+from ..normal.deciding import decide
+from ..normal.evaluating import evaluated
 from ..step import Step
 from ..wording.printer import show
 
@@ -58,14 +62,17 @@ def check(goal: Goal, step: Step) -> list[Goal]:
 @kept
 def _all_false(formula: Term, variables: tuple[Term, ...], domains: tuple[Term, ...]) -> tuple[int, Theorem]:
     listed = listing(variables, domains, formula)
-    try:
-        return listed.cases, enumeration(formula, variables, domains, (), Zeros())
-    except Rejected:
-        rows = ((case, decide(listed.skeleton.args[0], listed.values(row))) for row, case, _ in listed.rows())
-        if (case := next((case for case, truth in rows if truth is not False), None)) is None:
-            raise
-        point = (f"{name} = {show(term)}" for name, term in _point(listed, case))
-        raise Rejected(f"the facts are not found false at {', '.join(point)}") from None
+    with suppress(Rejected):
+        return listed.cases, enumeration(formula, variables, domains, (), FIRST_BITS)
+    hard: dict[Term, Theorem] = {}  # the cases that take ties or more precision
+    for row, case, _ in listed.rows():
+        if (left := left_in(listed, row, FIRST_BITS)) is not FALSE and left not in hard:
+            try:
+                hard[left] = absurd(assume(left), evaluated(negate(left)))
+            except Rejected:
+                point = ", ".join(f"{name} = {show(term)}" for name, term in _point(listed, case))
+                raise Rejected(f"the facts are not found false at {point}") from None
+    return listed.cases, by_alternatives(enumeration(formula, variables, domains, list(hard), FIRST_BITS), hard.items())
 
 
 def setting(listed: Any, case: int) -> dict[str, Term]:
@@ -136,7 +143,7 @@ class Cases:
                     if [part for each in x.variables for part in each] == parts[: 2 * len(x.variables)]
                 )
                 theorems[left] = closed[next(x for x in fits if facts.issuperset(x.facts))]
-        split = enumeration(formula, self.variables, self.domains, list(theorems), Zeros())
+        split = enumeration(formula, self.variables, self.domains, list(theorems), FIRST_BITS)
         return self.grounded(by_alternatives(split, theorems.items()))
 
     def grounded(self, theorem: Theorem) -> Theorem:
@@ -154,7 +161,7 @@ class Cases:
         for fact in self.goal.facts:
             if all(x.op == "==" and x.args[0] is variable and not x.args[1].free for x in flattened("or", fact)):
                 there = ((x, congruence(formula, [as_equality(variable, x.args[1])])) for x in flattened("or", fact))
-                cases = [(x, absurd(transitive(same, evaluate(same.value, Zeros())))) for x, same in there]
+                cases = [(x, absurd(transitive(same, evaluated(same.value)))) for x, same in there]
                 return by_contradiction(formula, by_alternatives(assume(fact), cases))
         return plainly(self.goal, formula)
 

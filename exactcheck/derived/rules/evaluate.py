@@ -1,9 +1,9 @@
 """evaluate: the facts that hold no variable are not all true. With `bits`, that one precision must show it."""
 
-from ...kernel import FALSE, Goal, Term, Theorem, assume, conjoin, enclose, evaluate, negate, require
+from ...kernel import Goal, Rejected, Term, Theorem, assume, conjoin, enclose, negate
 from ..kept import kept
-from ..logic.rules import absurd, forwards
-from ..normal.canonical import Zeros
+from ..logic.rules import absurd
+from ..normal.evaluating import EvaluatesToFalse, evaluated
 from ..step import Step
 
 
@@ -19,6 +19,7 @@ def check(goal: Goal, step: Step) -> list[Goal]:
 
 @kept
 def _false(formula: Term) -> Theorem:
-    value = evaluate(formula, Zeros())
-    require(value.value is FALSE, "the closed facts are true")
-    return forwards(assume(formula), value)
+    try:
+        return absurd(assume(formula), evaluated(negate(formula)))
+    except EvaluatesToFalse:
+        raise Rejected("the closed facts are true") from None

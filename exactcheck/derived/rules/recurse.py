@@ -14,16 +14,13 @@ from ...kernel import (
     Theorem,
     assume,
     compare,
-    conjoin,
     conjuncts,
-    deny,
-    fixed_point,
-    implies,
     negate,
     require,
 )
+from ..logic.calls import from_definition
 from ..logic.conversions import Conversion, Reasons, Rewrite
-from ..logic.rules import absurd, as_equality, by_cases, detach, falsity, forwards, part_of, using, with_args
+from ..logic.rules import as_equality, by_cases, falsity, forwards, with_args
 from ..normal.canonical import canonical, plain
 from ..step import Step
 
@@ -56,7 +53,7 @@ def _replaced(call: Term, is_defined: bool, term: Term) -> Rewrite | None:
         """That it ends, or that it does not."""
         defined = function.unfolded(call.args)[1]
         known = assume(defined if is_defined else negate(defined))
-        fact = _from_definition(call, ends if is_defined else negate(ends), known)
+        fact = from_definition(call, ends if is_defined else negate(ends), known)
         return forwards(fact, with_args(fact.term, plain().equal(ends.args[1], function.ends(other.args).args[1])))
 
     if term.op in ("<", "<=") and (node := term.args[term.op == "<"]).op == "ends" and is_the_call(node):
@@ -66,19 +63,5 @@ def _replaced(call: Term, is_defined: bool, term: Term) -> Rewrite | None:
         return (TRUE, lambda: ending(node)) if is_true else (FALSE, lambda: falsity(ending(node)))
     if is_defined and term.op == "call" and is_the_call(term):
         body = function.unfolded(term.args)[2]
-        return body, lambda: as_equality(term, body, _from_definition(term, compare("==", term, body), ending(term)))
+        return body, lambda: as_equality(term, body, from_definition(term, compare("==", term, body), ending(term)))
     return None
-
-
-def _from_definition(call: Term, formula: Term, known: Theorem) -> Theorem:
-    """A formula that follows by modus ponens from one half of the definition."""
-    (_, defined, body), ends, definition = call.data.unfolded(call.args), call.data.ends(call.args), fixed_point(call)
-    if formula is ends:
-        return using(detach(part_of(definition, implies(defined, ends)), defined, ends), known)
-    consequences = conjoin(defined, compare("==", call, body))
-    both = detach(part_of(definition, implies(ends, consequences)), ends, consequences)
-    return (
-        deny(ends, absurd(part_of(both, defined), known))
-        if formula is negate(ends)
-        else using(part_of(both, formula), known)
-    )

@@ -10,9 +10,7 @@ from ...kernel import (
     Theorem,
     body_at,
     compare,
-    decide,
     domains,
-    evaluate,
     instance,
     integers,
     member,
@@ -23,7 +21,8 @@ from ...kernel import (
 from ..analysis.region import region_of
 from ..logic.linear import granted
 from ..logic.rules import Proof, by_cases, generalised, local, using
-from ..normal.canonical import Zeros
+from ..normal.deciding import decide
+from ..normal.evaluating import evaluated
 from .tails import Tails
 
 _HEADS = (0, 64)  # so many of the first indices are evaluated
@@ -52,7 +51,7 @@ def throughout(goal: Goal, formula: Term) -> Proof | None:
     for count in _HEADS if lo.is_whole and not formula.free else _HEADS[:1]:
         head = over(formula, lo, lo + (count - 1)) if count else TRUE
         region = region_of(goal.declare(i, integers(lo + count if count else lo, hi)))
-        if region.term(body := body_at(formula, i)) is TRUE and decide(head):
+        if region.term(body := body_at(formula, i)) is TRUE and decide(head, ties=False):
             return partial(_at_every_index, formula, i, head, lambda: region.grounded(region.equality(body)))  # noqa: B023
     return None
 
@@ -61,6 +60,6 @@ def _at_every_index(formula: Term, i: Term, head: Term, beyond: Proof) -> Theore
     theorem, inside = beyond(), member(i, formula.args[1])
     if head is not TRUE:
         early = compare("<=", i, head.args[1].args[1])
-        first = using(instance(head, i), evaluate(head, Zeros()))
+        first = using(instance(head, i), evaluated(head))
         theorem = by_cases(early, first, granted(theorem, inside, negate(early), about=i))
     return generalised(i, formula.args[1], theorem)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ...kernel import ZERO, Term, at, compare, dimensions, length, over_indices
-from ..normal.canonical import canonical, decide
+from ..normal.canonical import canonical
+from ..normal.deciding import decide
 from .printer import show
 
 

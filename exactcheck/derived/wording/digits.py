@@ -2,21 +2,9 @@
 
 from dataclasses import dataclass
 
-from ...kernel import (
-    FIRST_BITS,
-    MOST_BITS,
-    Evaluator,
-    Real,
-    Term,
-    fmpq,
-    interval,
-    limits,
-    precision,
-    precisions,
-    size,
-)
+from ...kernel import FIRST_BITS, Real, Term, fmpq, interval, limits, precision, size
 from ..estimates import estimates, hard_parts, with_exact_values
-from ..normal.canonical import is_tie
+from ..normal.deciding import MOST_BITS, WithTies, precisions
 from ..normal.ties import looks_rational, rational_value
 from ..series.estimating import is_rational
 from .decimals import write_bounds, write_decimal
@@ -49,7 +37,7 @@ def certified(term: Term, digits: int, longest: int = limits.NUMBER_BITS.most) -
         known = estimates(term, needed + extra // 4) if known and extra > FIRST_BITS else known
         with precision(min(needed + extra, limits.PRECISION_BITS.most)):
             before = limits.remaining() or 0
-            found = Evaluator(known, is_tie)(term)
+            found = WithTies(known).of(term)
             is_costly = before - (limits.remaining() or 0) > _QUICK_STEPS
             exact = found if isinstance(found, fmpq) else None if known else _rational(term, found, needed, is_costly)
             if exact is not None and size(exact) <= longest:

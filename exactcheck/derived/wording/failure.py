@@ -12,7 +12,6 @@ from ...kernel import (
     INFINITY,
     MATRIX_FUNCTIONS,
     MINUS_INFINITY,
-    MOST_BITS,
     OPPOSITES,
     Definition,
     Elaborator,
@@ -47,6 +46,7 @@ from .. import estimates
 from ..integrals.integrand import is_elementary
 from ..integrals.shown import as_shown
 from ..normal.canonical import canonical
+from ..normal.deciding import MOST_BITS
 from ..series.occurrences import limits_in
 from .arrays import misfit
 from .decimals import write_decimal

@@ -34,7 +34,8 @@ from ...kernel import (
     subterms,
 )
 from ..facts.members import simple_members
-from ..normal.canonical import canonical, decide
+from ..normal.canonical import canonical
+from ..normal.deciding import decide
 from .failure import Place
 from .witnesses import QUANTIFIERS, Witnesses
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from .. import limits
 from ..algebra.ring import Ring
-from ..evaluation.evaluator import decide
+from ..evaluation.evaluator import Evaluator
+from ..numeric.numbers import precision
 from ..terms.binders import bind, make, over_indices, substitute
 from ..terms.domains import shape
 from ..terms.formulas import choose, compare, conjoin, disjoin
@@ -32,8 +33,12 @@ class Component(NamedTuple):
 def settled(op: str, left: Term, right: Term) -> Term:
     """A comparison, settled now if that is easy, so that a closed form keeps only the case that applies."""
     formula = compare(op, left, right)
-    is_plain = not (formula.free or formula.height or any(part.op in OF_TABLES for part in subterms(formula)))
-    truth = decide(formula, most_bits=128, ties=Ring().is_zero) if is_plain else None
+    if formula.free or formula.height or any(part.op in OF_TABLES for part in subterms(formula)):
+        return formula
+    with precision(128):
+        truth = Evaluator().of(formula)
+    if truth is None and Ring().is_zero(formula.args[0] - formula.args[1]):
+        return compare(op, ZERO, ZERO)
     return formula if truth is None else TRUE if truth else FALSE
 
 

@@ -1,7 +1,7 @@
 """The evaluator: exact where it can be, and by enclosures elsewhere. A formula is true, false or None (undecided)."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import reduce
 from typing import Any
@@ -13,46 +13,26 @@ from ..numeric.intervals import NONNEGATIVE, ONE, REALS, ZERO, Interval, interva
 from ..numeric.matrices import determinant, operator_norm
 from ..numeric.numbers import SHORT_BITS, arb, exact_bits, fmpq, precision, size, spend_on, working_bits
 from ..numeric.primitives import PRIMITIVES, Real, apply
-from ..terms.binders import at, dimensions, expanded_determinant, rebuild, substitute
+from ..terms.binders import at, dimensions, expanded_determinant, rebuild
 from ..terms.graph import BINDERS, COMPARISONS, INFINITE, Sort, Term, number
 from ..terms.members import Listing, NotListable, expand
 from .quadrature import quadrature
 
 Truth = bool | None
-Ties = Callable[[Term], bool]  # true only of closed terms that are 0
-FIRST_BITS, MOST_BITS = 64, 1 << 17
+FIRST_BITS = 64
 _SHORT_LOOP, _MOST_WRITTEN_OUT = 5000, 128  # members of a range, and of another domain; more go to the arrays
 _LONGEST_LOOP = 10_000_000
 _STRIDE = 256
 
 
-def precisions(most: int = MOST_BITS) -> list[int]:
-    """The precisions to try, in turn: the powers of 4 from the first on, and last the most."""
-    return [*(FIRST_BITS << k for k in range(0, ((most - 1) // FIRST_BITS).bit_length(), 2)), most]
-
-
-def decide(
-    formula: Term, values: Mapping[Term, Real] | None = None, most_bits: int = MOST_BITS, ties: Ties | None = None
-) -> Truth:
-    """Whether the formula holds at these values, raising the precision as needed."""
-    for bits in precisions(most_bits):
-        with precision(bits):
-            if (truth := Evaluator(values, ties if bits > FIRST_BITS else None)(formula)) is not None:
-                return truth
-    return None
-
-
 class Evaluator:
     """Values at the working precision. `values` bounds variables or any other terms; the rest may be any real.
 
-    With `ties`, a closed term that an enclosure cannot tell from an integer is that integer if `ties` says so.
     Inside a binder, it leaves to the `outer` evaluator all that does not hold the bound variable, its only value.
     """
 
-    def __init__(
-        self, values: Mapping[Term, Real] | None = None, ties: Ties | None = None, outer: "Evaluator | None" = None
-    ) -> None:
-        self.given, self.ties, self.outer = values or {}, ties, outer
+    def __init__(self, values: Mapping[Term, Real] | None = None, outer: "Evaluator | None" = None) -> None:
+        self.given, self.outer = values or {}, outer
         self.known: dict[Term, Any] = dict(self.given)
         self.bound = next(iter(self.given)).name if outer else None
         self.cost: int = outer.cost if outer else 2 + (working_bits() >> 9) + (working_bits() >> 12) ** 2
@@ -71,7 +51,7 @@ class Evaluator:
     __call__ = of
 
     def inside(self, bound: Term, value: Real) -> "Evaluator":
-        return Evaluator({bound: value}, self.ties, self)
+        return Evaluator({bound: value}, self)
 
     def bounds(self, term: Term) -> Interval:
         return interval(self.of(term))
@@ -104,17 +84,14 @@ class Evaluator:
     def _primitive(self, op: str, args: tuple[Term, ...]) -> Real:
         if isinstance(value := apply(op, [self.of(arg) for arg in args]), Interval):
             limits.spend(25 * self.cost)
-            return _collapse(apply(op, [self._sharp(arg) for arg in args]) if self.ties else value)
+            return value if value.single is None else value.single
         return value
 
     def _compare(self, op: str, left: Term, right: Term) -> Truth:
         a, b = self.of(left), self.of(right)
         if isinstance(a, fmpq) and isinstance(b, fmpq):
             return COMPARISONS[op](a, b)
-        truth = truth_of_sign(op, interval(_accumulate("add", [a, -b])))
-        if truth is None and self._vanishes(left - right):
-            return op in ("<=", "==")
-        return truth
+        return truth_of_sign(op, interval(_accumulate("add", [a, -b])))
 
     def _choose(self, condition: Term, then: Term, otherwise: Term) -> Any:
         if (truth := self.of(condition)) is not None:
@@ -168,23 +145,12 @@ class Evaluator:
             return REALS
         return ZERO if not ends else ONE if term.op == "ends" else self.of(body)
 
-    # Ties
+    # Binders
 
     def point(self) -> dict[str, Term]:
         """The variables that have exact values."""
         outer = {name: at for name, at in self.outer.point().items() if name != self.bound} if self.outer else {}
         return outer | {x.name: number(at) for x, at in self.given.items() if x.op == "var" and isinstance(at, fmpq)}
-
-    def _vanishes(self, term: Term) -> bool:
-        return bool(self.ties and term.free <= (point := self.point()).keys() and self.ties(substitute(term, point)))
-
-    def _sharp(self, term: Term) -> Real:
-        """The value, as an exact integer if it is one."""
-        value = self.of(term)
-        nearest = None if isinstance(value, fmpq) else _collapse(interval(value).integers())
-        return nearest if isinstance(nearest, fmpq) and self._vanishes(term - nearest) else value
-
-    # Binders
 
     def _infinite(self, term: Term) -> Real:
         """Only an integral over a bounded interval is enclosed. Its parameters must be known, or it would be slow."""
@@ -301,8 +267,3 @@ def _accumulate(op: str, values: Iterable[Real]) -> Real:
     if rest is None or exact is neutral:
         return exact if rest is None else rest
     return exact if op == "mul" and not exact else rest if exact == neutral else step(rest, exact)
-
-
-def _collapse(value: Real) -> Real:
-    """An interval that holds one rational is that rational."""
-    return value.single if isinstance(value, Interval) and value.single is not None else value

@@ -1,6 +1,6 @@
 """The ordered field, and evaluation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from .. import limits
@@ -8,19 +8,17 @@ from ..algebra.ring import Ring
 from ..errors import require
 from ..evaluation import liouville
 from ..evaluation.bounded import Bounded, spans_from
-from ..evaluation.evaluator import Ties, decide, written_out
+from ..evaluation.evaluator import Evaluator, written_out
 from ..numeric.numbers import precision
 from ..terms.domains import shape
 from ..terms.formulas import compare, disjoin
-from ..terms.graph import COMPARISONS, FALSE, TRUE, ZERO, Sort, Term, add, mul
+from ..terms.graph import COMPARISONS, FALSE, ZERO, Sort, Term, add, mul
 from ..terms.members import membership
 from ..terms.wellformed import is_only
-from .theorem import Sequent, Theorem, given, is_number, rule
+from .theorem import Sequent, given, is_number, rule
 
 if TYPE_CHECKING:  # numpy is loaded only when it is needed
     from ..evaluation.arrays.enumeration import Enumeration
-
-Zeros = Mapping[Term, Theorem]  # closed terms, each with the theorem that it is 0
 
 
 @rule
@@ -65,7 +63,7 @@ def enclose(formula: Term, bounds: Sequence[Term], bits: int) -> Sequent:
     with precision(bits):
         evaluator = bounded(bits, *bounds)
         require(evaluator is None or evaluator.of(formula) is True, "interval arithmetic does not show it")
-    return Sequent(given(*bounds), _formula(formula))
+    return Sequent(given(*bounds), formula)
 
 
 @limits.remembered
@@ -73,14 +71,6 @@ def bounded(bits: int, *bounds: Term) -> Bounded | None:
     """The evaluator within these bounds, at the working precision, or None if they leave no point."""
     evaluator = Bounded(spans_from(bounds))
     return None if any(evaluator.bounds(term).empty for term in evaluator.spans) else evaluator
-
-
-@rule
-def evaluate(formula: Term, zeros: Zeros) -> Sequent:
-    """A formula has the value that the evaluator gives it, at the first precision that decides."""
-    truth = decide(_formula(formula), ties=_ties(zeros))
-    require(truth is not None, "no precision within the limit decides it")
-    return Sequent(frozenset(), formula, TRUE if truth else FALSE)
 
 
 @rule
@@ -92,21 +82,24 @@ def algebraic_zero(term: Term) -> Sequent:
 
 @rule
 def enumeration(
-    formula: Term, variables: Sequence[Term], domains: Sequence[Term], cases: Sequence[Term], zeros: Zeros
+    formula: Term, variables: Sequence[Term], domains: Sequence[Term], cases: Sequence[Term], bits: int
 ) -> Sequent:
     """If variables lie in finite domains and a formula holds, then so does one of the `cases`.
 
     For at each setting of the variables, the formula either is among the cases or evaluates to false.
     """
-    listed = listing(tuple(variables), tuple(domains), _formula(formula))
-    seen, allowed, ties = set(), {FALSE, *map(_formula, cases)}, _ties(zeros)
-    is_closed = listed.skeleton.free <= {hole.name for hole in listed.holes}
+    listed, allowed = listing(tuple(variables), tuple(domains), formula), {FALSE, *cases}
     for row, _, _ in listed.rows():
-        if row not in seen:
-            seen.add(row)
-            is_false = is_closed and decide(listed.skeleton.args[0], listed.values(row), ties=ties) is False
-            require(is_false or listed.filled(row)[0] in allowed, "a case is neither false nor listed")
+        require(left_in(listed, row, bits) in allowed, "a case is neither false nor listed")
     return Sequent(given(formula, *map(membership, variables, domains)), disjoin(*cases))
+
+
+@limits.remembered
+def left_in(listed: "Enumeration", row: tuple[int, ...], bits: int) -> Term:
+    """What is left of the formula in the cases of this row: false, if it is closed and evaluates to that."""
+    with precision(bits):
+        is_false = listed.is_closed and Evaluator(listed.values(row)).of(listed.skeleton.args[0]) is False
+    return FALSE if is_false else listed.filled(row)[0]
 
 
 @limits.remembered
@@ -120,16 +113,3 @@ def listing(variables: tuple[Term, ...], domains: tuple[Term, ...], formula: Ter
     require(len(named) == len(variables), "expected variables that differ")
     require(all(x.rank == len(shape(named[x.name])[1]) for x in variables), "a variable has the shape of its domain")
     return Enumeration(named, written_out, formula, *carried)
-
-
-def _formula(term: Term) -> Term:
-    require(term.sort == Sort.BOOL, "expected a formula")
-    return term
-
-
-def _ties(zeros: Zeros) -> Ties:
-    def is_zero(term: Term) -> bool:
-        theorem = zeros.get(term)
-        return theorem is not None and (theorem.term, theorem.value) == (term, ZERO) and not theorem.hypotheses
-
-    return is_zero

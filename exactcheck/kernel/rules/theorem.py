@@ -66,7 +66,7 @@ def rule(function: Callable[P, Sequent]) -> Callable[P, Theorem]:
                     variables(each)
         hypotheses, term, value = function(*args)  # type: ignore[call-arg]
         variables(term), variables(value)
-        require((term.sort == Sort.DISTRIBUTION) == (value.sort == Sort.DISTRIBUTION), "a mixture is no number")
+        require(term.sort == value.sort or max(term.sort, value.sort) == Sort.REAL, "the two sides differ in kind")
         limits.spend(5 + len(hypotheses) // 8)
         theorem, put = object.__new__(Theorem), object.__setattr__
         put(theorem, "hypotheses", hypotheses), put(theorem, "term", term), put(theorem, "value", value)

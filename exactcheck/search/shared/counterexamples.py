@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from ...derived import canonical, decide
+from ...derived import MOST_BITS, canonical, decide
 from ...kernel import (
-    MOST_BITS,
     TRUE,
     ZERO,
     Goal,

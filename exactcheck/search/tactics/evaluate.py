@@ -1,7 +1,7 @@
 """Search for `evaluate`."""
 
-from ...derived import show
-from ...kernel import MOST_BITS, Evaluator, Goal, Json, limits, precision, subterms
+from ...derived import MOST_BITS, show
+from ...kernel import Evaluator, Goal, Json, limits, precision, subterms
 from ..core.context import Context, GaveUp
 from ..shared.counterexamples import offer
 

@@ -8,7 +8,7 @@ import pytest
 from mpmath import mp
 from random_terms import Texts
 
-from exactcheck.derived import decide
+from exactcheck.derived import decide, precisions
 from exactcheck.derived.normal.canonical import unroll
 from exactcheck.derived.wording.digits import certified
 from exactcheck.kernel import limits
@@ -128,7 +128,7 @@ def test_the_charge_for_a_step_grows_faster_than_the_precision():
 
 
 def test_each_precision_is_tried_once():
-    assert [list(evaluator.precisions(most)) for most in (64, 256, 300)] == [[64], [64, 256], [64, 256, 300]]
+    assert [list(precisions(most)) for most in (64, 256, 300)] == [[64], [64, 256], [64, 256, 300]]
 
 
 def test_a_long_rational_is_exact():

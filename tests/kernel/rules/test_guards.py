@@ -81,10 +81,10 @@ UNSOUND = [
     ("a bound is a comparison", lambda: k.enclose(t("x <= 0"), [t("x != 0")], 64), "x=1"),
     ("runs through them all", lambda: k.enclose(t("v[2] <= 0"), [t("all(v[i] <= 0 for i in 1..1)")], 64), "v=0,1"),
     ("indices in turn", lambda: k.enclose(t("v[2] <= 0"), [t("all(v[1] <= 0 for i in 1..2)")], 64), "v=0,1"),
-    ("no precision", lambda: k.evaluate(t("x > 0"), {}), "x=1"),
+    ("does not show it", lambda: k.enclose(t("x > 0"), [], 64), "x=0"),
     ("not shown to be 0", lambda: k.algebraic_zero(t("sqrt(2) - 1.41421356237309504880168872")), ""),
     ("not shown to be 0", lambda: k.algebraic_zero(t("exp(-60)")), ""),
-    ("expected variables", lambda: k.enumeration(t("x + whole_x != 2*x"), [X], [BITS], [], {}), None),
+    ("expected variables", lambda: k.enumeration(t("x + whole_x != 2*x"), [X], [BITS], [], 64), None),
     ("expected all\\(...\\)", lambda: k.instance(t("any(i > 0 for i in 0..1)"), N), "n=0"),
     ("expected any", lambda: k.obtain(t("any(i > 0 for i in 0..1)"), "n", assume("n > 0")), "n=0"),
     ("assumed of the witness", escaping, "n=0"),
@@ -123,14 +123,14 @@ SENSELESS = [
     ("two like comparisons", lambda: k.rearrange(t("x*y < 0"), t("x < 0"), Y, [])),
     ("a factor is", lambda: k.combine([[k.MINUS_ONE]])),
     ("a factor is", lambda: k.combine([[ZERO]])),
-    ("expected a formula", lambda: k.evaluate(ONE, {})),
+    ("differ in kind", lambda: k.enclose(ONE, [t("x < 0"), t("x > 0")], 64)),
     ("with a closed term", lambda: k.enclose(t("v[1] <= 0"), [t("all(v[i] <= x for i in 1..2)")], 64)),
-    ("expected variables", lambda: k.enumeration(t("n > 5"), [N, N], [BITS, BITS], [], {})),
-    ("listed is closed", lambda: k.enumeration(t("n > 5"), [N], [k.domains.finite_set(X, ONE)], [], {})),
-    ("finitely many", lambda: k.enumeration(t("n > 5"), [N], [k.domains.all_of(Sort.INT)], [], {})),
-    ("shape of its domain", lambda: k.enumeration(t("v[1] > 5"), [V], [BITS], [], {})),
-    ("neither false nor listed", lambda: k.enumeration(t("n > 0"), [N], [BITS], [], {})),
-    ("neither false nor listed", lambda: k.enumeration(t("n > x"), [N], [BITS], [t("1 > x")], {})),
+    ("expected variables", lambda: k.enumeration(t("n > 5"), [N, N], [BITS, BITS], [], 64)),
+    ("listed is closed", lambda: k.enumeration(t("n > 5"), [N], [k.domains.finite_set(X, ONE)], [], 64)),
+    ("finitely many", lambda: k.enumeration(t("n > 5"), [N], [k.domains.all_of(Sort.INT)], [], 64)),
+    ("shape of its domain", lambda: k.enumeration(t("v[1] > 5"), [V], [BITS], [], 64)),
+    ("neither false nor listed", lambda: k.enumeration(t("n > 0"), [N], [BITS], [], 64)),
+    ("neither false nor listed", lambda: k.enumeration(t("n > x"), [N], [BITS], [t("1 > x")], 64)),
     ("wrong sort or shape", lambda: k.instance(t("all(i > 0 for i in 0..1)"), X)),
     ("only a variable", lambda: k.instance(t("all(w[3] == 0 for w in {0, 1}^2)"), t("[1 for i in 1..2]"))),
     ("two ends", lambda: k.induction(k.bind("all", N, k.integers(k.MINUS_INFINITY, ZERO), t("n > 0")))),
@@ -180,12 +180,11 @@ def test_only_that_condition_stands_in_the_way(monkeypatch, message, step, point
         assert not is_true(theorem, tuple(values))
 
 
-def test_a_tie_counts_only_with_a_theorem_that_says_so_outright():
-    formula, gap = t("exp(1)*exp(1) == exp(2)"), t("exp(1)*exp(1) - exp(2)")
-    assert k.evaluate(formula, {gap: k.identity(gap, ZERO, [])}).value is TRUE
-    for other in (k.equation(k.assume(k.compare("==", gap, 0))), k.congruence(gap, []), k.congruence(ZERO, [])):
-        with pytest.raises(Rejected, match="no precision"):
-            k.evaluate(formula, {gap: other})
+def test_evaluation_knows_no_ties():
+    formula = t("exp(1)*exp(1) == exp(2)")
+    for step in (lambda: k.enclose(formula, [], 4096), lambda: k.enumeration(k.negate(formula), [N], [BITS], [], 4096)):
+        with pytest.raises(Rejected):
+            step()
 
 
 def test_only_a_rule_makes_a_theorem_and_nothing_changes_one():

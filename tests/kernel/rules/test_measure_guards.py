@@ -97,5 +97,5 @@ def test_a_law_keeps_the_premise_that_it_needs(law, fields, premise):
 
 
 def test_no_theorem_equates_a_distribution_with_a_number():
-    with pytest.raises(k.Rejected, match="a mixture is no number"):
+    with pytest.raises(k.Rejected, match="differ in kind"):
         k.unfold(term("sum(atom(i) for i in 1..0)"))

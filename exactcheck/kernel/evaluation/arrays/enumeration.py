@@ -38,6 +38,7 @@ class Enumeration:
         self._mask = conjoin(*(fact for fact in facts if self._compile(fact)))
         rest = conjoin(*(fact for fact in facts if not self._compile(fact)))
         self.skeleton = self._leftover(rebuild(whole, [rest, *whole.args[1:]]))
+        self.is_closed = whole.free <= self._compile.names
 
     def _leftover(self, term: Term) -> Term:
         """The term with a hole for each largest part that the arrays can compute."""

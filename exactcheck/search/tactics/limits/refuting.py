@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from ....derived import Estimate, is_long_sum, known_of, show, throughout
-from ....kernel import Evaluator, Goal, Point, Term, Truth, decide, negate, number, precision, subterms
+from ....derived import Estimate, decide, is_long_sum, known_of, show, throughout
+from ....kernel import Evaluator, Goal, Point, Term, Truth, negate, number, precision, subterms
 from ...core import budget
 from ...core.context import Context, Counterexample
 from ...shared.points import completed
@@ -19,7 +19,7 @@ def rough_truth(context: Context, formula: Term, bits: int) -> Truth:
     for part in sorted(subterms(formula, lambda part: part.height > 0), key=lambda part: part.depth):
         if not part.free and part not in known and (part.op in ("limit", "all", "any") or is_long_sum(part)):
             known |= context.cached((rough_truth, part, bits), partial(_known_of, part, bits))
-    return decide(formula, known, 4 * bits + 256)
+    return decide(formula, known, 4 * bits + 256, ties=False)
 
 
 def _known_of(part: Term, bits: int) -> dict[Term, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
 
-from ....derived import elementary_part, is_long_sum, limits_in, region_of, show, tending
+from ....derived import decide, elementary_part, is_long_sum, limits_in, region_of, show, tending
 from ....kernel import (
     BINDERS,
     COMPARISONS,
@@ -14,7 +14,6 @@ from ....kernel import (
     Json,
     Term,
     compare,
-    decide,
     disjoin,
     flattened,
     placeholder,
@@ -192,7 +191,7 @@ def _finish(context: Context, goal: Goal) -> Json:
         return {"rule": "evaluate"}
     y = placeholder(goal.formula)
     argument = with_facts(Argument(context, goal), [fact for fact in goal.facts if not tending(fact, y)])
-    if not argument.goal.formula.free and decide(argument.goal.formula):
+    if not argument.goal.formula.free and decide(argument.goal.formula, ties=False):
         offer_proved(context, {})
         raise GaveUp
     try:
