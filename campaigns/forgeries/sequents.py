@@ -14,7 +14,7 @@ from exactcheck.kernel import FALSE, RULES, ZERO, LimitExceeded, Rejected, Term,
 from .. import total
 from ..reference import TooClose
 from ..trials import Fault
-from .terms import VECTORS, M, N, Terms, X, Y, agree, constant
+from .terms import VECTORS, M, N, Terms, X, Y, agree
 
 UNSAMPLED = {"fixed_point", "intermediate_value", "lemma", "limit_law", "mean_value", "measure_law", "tabulate"}
 _STEPS = 40
@@ -107,10 +107,6 @@ class Forger(Terms):
     def for_evaluate(self) -> tuple:
         formula = self.rng.choice([self.near(self.closed(self.number(3))), self.closed(self.formula(2))])
         return formula, {}
-
-    def for_algebraic_zero(self) -> tuple:
-        term = self.closed(self.powers())
-        return (term - self.multiplied_out(term)[0] + self.rng.choice([ZERO, ZERO, constant(2) ** -70]),)
 
     def for_enumeration(self) -> tuple:
         formula, x = self.formula(), self.rng.choice([N, M, X])

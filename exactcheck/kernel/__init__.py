@@ -19,7 +19,7 @@ from .limits import LOCK, Limit, budget
 # Theorems, and the primitive rules
 from .rules.theorem import RULES, Theorem
 from .rules.logic import assume, congruence, cut, deny, equation, equivalent, instantiate, symmetric, transitive
-from .rules.arithmetic import algebraic_zero, combine, enclose, enumeration, evaluate, identity, rearrange
+from .rules.arithmetic import combine, enclose, enumeration, evaluate, identity, rearrange
 from .rules.binders import extremum, fixed_point, induction, instance, obtain, recursion, tabulate, unfold
 from .rules.analysis import centred_form, continuity, derivative, intermediate_value, mean_value
 from .rules.tails import LIMIT_LAWS, limit_law
@@ -61,7 +61,6 @@ from .algebra.ring import Ring, atoms_in_product, exponential, prime_powers
 from .algebra.calculus import NotSmooth, continuous, differentiate
 from .evaluation.evaluator import FIRST_BITS, MOST_BITS, Evaluator, Truth, decide, precisions, written_out
 from .evaluation.bounded import Bounded, allowed_by
-from .evaluation.liouville import RULE_ENTRIES, is_algebraic
 from .evaluation.arrays.jobs import chunks_on
 from .rules.arithmetic import OpenCase, listing
 from .numeric import hermite

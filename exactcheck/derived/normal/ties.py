@@ -9,7 +9,6 @@ from contextlib import suppress
 
 from ...kernel import (
     MINUS_ONE,
-    RULE_ENTRIES,
     TRUE,
     ZERO,
     Interval,
@@ -20,17 +19,11 @@ from ...kernel import (
     Theorem,
     add,
     arb,
-    assume,
     call,
     combination,
-    compare,
     congruence,
     constant,
-    deny,
     fmpq,
-    identity,
-    instantiate,
-    is_algebraic,
     law,
     limits,
     mul,
@@ -39,15 +32,15 @@ from ...kernel import (
     rebuild,
     substitute,
     subterms,
-    symmetric,
     to_term,
     unrolled,
 )
-from ..logic.conversions import Conversion, Rewrite, joined
+from ..logic.conversions import Conversion, Rewrite
 from ..logic.enclosures import Enclosures
 from ..logic.linear import schema, times_zero
-from ..logic.rules import Proof, as_equality, as_formula, chain, local, put_in, reflexive, rewritten, using, with_args
-from .algebraic import too_small, vanishes
+from ..logic.rules import Proof, as_formula, chain, reflexive, rewritten, using, with_args
+from . import algebraic
+from .algebraic import RULE_ENTRIES, is_algebraic, reciprocal, vanishes
 from .normaliser import BasicNormaliser
 from .unrolling import unrolling
 
@@ -118,11 +111,9 @@ class _Ties:
         if self._sample(term).nonzero:
             return None
         unified = written = unrolled(term, self.normal.written_out)
-        try:
+        with suppress(_TooLong):
             unified = self.unified(written)
-            found = self._multiplied_out(unified)
-        except _TooLong:
-            found = too_small(unified)
+        found = self._written_out(unified)
         return found and (
             lambda: chain(
                 unrolling(term, self.normal),
@@ -130,6 +121,18 @@ class _Ties:
                 found(),
             )
         )
+
+    def _written_out(self, term: Term) -> Proof | None:
+        """Sums and products over nodes are worked out before they are multiplied out, which would hide them."""
+        with suppress(_TooLong):
+            if not self.normal.polynomial(term):
+                return lambda: self.normal.equality(term)
+        first, found = algebraic.condensed(term), None
+        with suppress(_TooLong):
+            found = self._multiplied_out(first.value)
+        if found := found or algebraic.zero(first.value):
+            return lambda: chain(first, found())
+        return None
 
     def _multiplied_out(self, term: Term) -> Proof | None:
         polynomial = self.normal.polynomial(term)
@@ -196,9 +199,7 @@ class _Ties:
             first, *rest = term.args[0].args
             conjugate = first - add(*rest)
             if (norm := self.normal.term(product := term.args[0] * conjugate)).op == "number" and norm is not ZERO:
-                return conjugate / norm, lambda: using(
-                    _reciprocal(term.args[0], conjugate, norm), as_formula(self.normal.equality(product))
-                )
+                return conjugate / norm, lambda: reciprocal(term.args[0], conjugate, self.normal.equality(product))
         elif term.op == "rule_correlation" and (definition := small_rule(*term.args)):
             written = unrolled(definition.value, self.normal.written_out)
             return self.unified(written), lambda: chain(
@@ -232,16 +233,6 @@ class _Ties:
         products = [times_zero(cofactor, proof()) for cofactor, proof in zeros]
         total = add(*(each.term for each in products))
         return rewritten(self.normal.equal_as_is(term, total, *equalities), *products)
-
-
-def _reciprocal(x: Term, y: Term, norm: Term) -> Theorem:
-    """x·y == norm gives 1/x ≡ y/norm, for a rational norm other than 0."""
-    a, b = local(), local()
-    product = as_equality(a * b, norm)
-    nonzero = deny(compare("==", a, 0), put_in(assume(compare("==", a * b, norm)), as_equality(a, ZERO)))
-    expanded = using(identity(a * b / a / norm, b / norm, [nonzero.term]), nonzero)
-    general = joined(symmetric(congruence(a * b / a / norm, [product])), expanded)
-    return instantiate(joined(reflexive(1 / a), general), [a, b], [x, y])
 
 
 def small_rule(m: Term, d: Term, rho: Term) -> Theorem | None:

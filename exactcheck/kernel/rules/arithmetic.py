@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from .. import limits
 from ..algebra.ring import Ring
 from ..errors import Rejected, require
-from ..evaluation import liouville
 from ..evaluation.bounded import Bounded, spans_from
 from ..evaluation.evaluator import Ties, decide, written_out
 from ..numeric.numbers import precision
@@ -81,13 +80,6 @@ def evaluate(formula: Term, zeros: Zeros) -> Sequent:
     truth = decide(_formula(formula), ties=_ties(zeros))
     require(truth is not None, "no precision within the limit decides it")
     return Sequent(frozenset(), formula, TRUE if truth else FALSE)
-
-
-@rule
-def algebraic_zero(term: Term) -> Sequent:
-    """An algebraic number is 0 if it is smaller than Liouville's inequality allows any other to be."""
-    require(liouville.is_algebraic(term) and liouville.is_too_small(term), "the number is not shown to be 0")
-    return Sequent(frozenset(), term, ZERO)
 
 
 @rule
