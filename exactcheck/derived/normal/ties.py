@@ -127,12 +127,12 @@ class _Ties:
         with suppress(_TooLong):
             if not self.normal.polynomial(term):
                 return lambda: self.normal.equality(term)
-        first, found = algebraic.condensed(term), None
-        with suppress(_TooLong):
+        first = algebraic.condensed(term)
+        try:
             found = self._multiplied_out(first.value)
-        if found := found or algebraic.zero(first.value):
-            return lambda: chain(first, found())
-        return None
+        except _TooLong:
+            found = algebraic.zero(first.value)
+        return found and (lambda: chain(first, found()))
 
     def _multiplied_out(self, term: Term) -> Proof | None:
         polynomial = self.normal.polynomial(term)

@@ -1,16 +1,12 @@
 """Each step of the test for exact equality, called directly, so that no enclosure can decide in its place."""
 
-from math import log2
-
 import pytest
-import sympy
 from support import shows_zero
 
 from exactcheck.derived.normal import algebraic, ties
 from exactcheck.derived.normal.canonical import PLAIN, unroll
 from exactcheck.kernel import limits, to_term
 from exactcheck.kernel.errors import LimitExceeded
-from exactcheck.kernel.evaluation import liouville
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.numeric.numbers import fmpq
 from exactcheck.kernel.terms.graph import Sort, node, number, variable
@@ -45,18 +41,18 @@ def term_of(text):
         (f"node(3, 3)/{HIDDEN_ZERO} + 1", False),
     ],
 )
-def test_only_a_polynomial_in_one_node_is_reduced_modulo_hermite(text, is_zero):
+def test_a_polynomial_in_nodes_and_roots(text, is_zero):
     polynomial = PLAIN.polynomial(term_of(text))
     assert shows_zero(lambda _: algebraic.vanishes(polynomial), to_term(polynomial)) is is_zero
 
 
 @pytest.mark.parametrize("text", ["node(4, 2)", "weight(4, 1)", "node(n, 3)", "node(4, n)", "2^pi", "sqrt(t)"])
-def test_what_the_bounds_on_degree_and_height_do_not_cover(text):
-    assert not liouville.is_algebraic(term_of(text))
+def test_what_is_not_taken_as_algebraic(text):
+    assert not algebraic.is_algebraic(term_of(text))
 
 
 def test_the_middle_node_is_not_a_positive_one():
-    assert not liouville.is_algebraic(node("node", (number(3), number(2)), Sort.REAL))
+    assert not algebraic.is_algebraic(node("node", (number(3), number(2)), Sort.REAL))
 
 
 @pytest.mark.parametrize(
@@ -70,14 +66,14 @@ def test_the_middle_node_is_not_a_positive_one():
     ],
 )
 def test_a_term_as_it_is_written(text, is_zero):
-    assert liouville.is_too_small(unroll(term_of(text))) is is_zero
+    assert shows_zero(algebraic.zero, unroll(term_of(text))) is is_zero
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "prod(pi - node(30, i) for i in 1..30) - He(30, pi)",
-        "prod(t - node(30, i) for i in 1..30) - He(30, t)",
+        "prod(pi + i*node(30, i) for i in 1..30) - prod(pi - i*node(30, 31 - i) for i in 1..30)*(1 + 1e-400)",
+        "prod(t - node(30, i) for i in 1..30) - He(30, t) + prod(7*t - i for i in 0..7)",
         "(prod(2 - node(30, i) for i in 1..30) - He(30, 2)) + prod(7*t - i for i in 0..7)",
     ],
 )
@@ -85,8 +81,20 @@ def test_a_long_product_is_given_up_within_a_small_budget(text):
     assert not ties.zero(term_of(text))
 
 
-@pytest.mark.parametrize("power", ["node(4, 4)^1000000", "weight(4, 4)^2000"])
-def test_a_high_power_is_refused_before_it_is_reduced(power):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "prod(pi - node(30, i) for i in 1..30) - He(30, pi)",
+        "prod(t - node(30, i) for i in 1..30) - He(30, t)",
+        "weight(4, 4)^2000*He(4, node(4, 4))",
+    ],
+)
+def test_a_product_over_a_rule_or_a_high_power_is_worked_out_within_a_small_budget(text):
+    assert shows_zero(ties.zero, term_of(text))
+
+
+@pytest.mark.parametrize("power", ["node(4, 4)^1000000", "weight(4, 4)^2000000"])
+def test_an_immense_power_is_refused_before_it_is_reduced(power):
     with pytest.raises(LimitExceeded):
         ties.zero(term_of(f"{power}*He(4, node(4, 4))"))
 
@@ -122,40 +130,6 @@ def test_hidden_zeros(text, is_zero):
 def test_rational_values(text, value):
     with limits.budget():
         assert ties.rational_value(term_of(text)) == value
-
-
-@pytest.mark.parametrize(
-    ("text", "bits"),
-    [  # with (bits of the denominator, above, below), by the formulas in `liouville`
-        ("15/2", 6),  # (2, 4, 0)
-        ("node(6, 6)", 4),  # (1, 3, 0)
-        ("weight(6, 6)", 10),  # 6! has 10 bits
-        ("node(6, 6)*100", 11),  # (1, 10, 0)
-        ("node(6, 6) + 100", 10),  # (1, 9, 0)
-        ("1/(100*node(6, 6))", 12),  # (1, 1, 11)
-        ("1/weight(6, 6)", 11),  # (1, 10, 10)
-        ("1/(1/node(6, 6))", 6),  # (1, 5, 2)
-        ("node(6, 6)^-2 + 100", 18),  # (1, 17, 8), of (1, 2, 8) and (1, 7, 0)
-        ("(1/node(6, 6))^2*100", 10),  # (1, 9, 8)
-        ("sqrt(1/node(6, 6))*100", 12),  # (1, 11, 4)
-    ],
-)
-def test_heights_by_hand(text, bits):
-    assert liouville.height(term_of(text)) == bits
-
-
-@pytest.mark.parametrize(
-    "text", ["(sqrt(2)/3 + 5)^-3", "sqrt(1/(1 + sqrt(7)))*9", "(2/3)^(5/3) - 1/7", "1/sqrt(5) + 1/(100 + sqrt(5))"]
-)
-def test_the_height_bounds_the_mahler_measure_of_the_minimal_polynomial(text):
-    polynomial = sympy.minimal_polynomial(sympy.sympify(text), polys=True)
-    measure = log2(abs(polynomial.LC())) + sum(log2(max(1, abs(root))) for root in polynomial.nroots(maxsteps=500))
-    assert measure / polynomial.degree() <= liouville.height(term_of(text))
-
-
-@pytest.mark.parametrize("text", ["3^100000", "3^30000*5^30000", "(1/3)^40000 + (1/5)^30000"])
-def test_a_bound_that_is_too_high_decides_nothing(text):
-    assert not liouville.is_too_small(term_of(f"({text}) - ({text})"))
 
 
 @pytest.mark.parametrize(("text", "is_written_out"), [("2, 1/2, 1", True), ("2, 0, 1", False), ("n, 1/2, 1", False)])

@@ -1,7 +1,5 @@
 """Exact equality of algebraic numbers."""
 
-from math import prod
-
 import pytest
 from mpmath import mp
 from support import shows_zero, verdict
@@ -10,10 +8,10 @@ from campaigns.trials import run
 from campaigns.verdicts import ties
 from exactcheck import value
 from exactcheck.derived.normal import algebraic
-from exactcheck.derived.normal.canonical import PLAIN, canonical
+from exactcheck.derived.normal.algebraic.field import Field
+from exactcheck.derived.normal.canonical import PLAIN
 from exactcheck.derived.normal.ties import zero
 from exactcheck.kernel import limits
-from exactcheck.kernel.evaluation import liouville
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.graph import Sort, variable
 
@@ -106,7 +104,7 @@ def test_a_value_next_to_a_rational_is_not_exact():
         ["1", "node(4, 3)^2", "node(5, 4)^2"],
     ],
 )
-def test_the_bound_is_not_fooled_by_the_smallest_combinations(texts):
+def test_the_smallest_combinations_are_not_taken_for_zero(texts):
     """The numbers are independent over the rationals, and PSLQ finds a combination about as small as can be."""
     with mp.workdps(250):
         coefficients = mp.pslq(
@@ -115,22 +113,4 @@ def test_the_bound_is_not_fooled_by_the_smallest_combinations(texts):
     combination = " + ".join(f"({c})*({text})" for c, text in zip(coefficients, texts, strict=True))
     with limits.budget():
         assert not algebraic.vanishes(PLAIN.polynomial(term_of(combination)))
-
-
-@pytest.mark.parametrize(
-    ("text", "degree"),
-    [
-        ("node(6, 4)^2 + node(6, 5)^2 + node(6, 6)^2", 1),
-        ("node(6, 4)^2 + node(6, 5)^2", 3),
-        ("node(6, 4) + node(6, 5) + node(6, 6)", 8),
-        ("node(6, 4)^2 + 2*node(6, 5)^2", 6),
-        ("weight(6, 4)*node(6, 4)^2 + node(6, 5)^2 + node(6, 6)^2", 3),
-        ("node(4, 3)^2 + node(5, 4)^2", 4),
-        ("sqrt(1 + node(4, 3)^2) + sqrt(1 + node(4, 4)^2)", 32),
-        ("sqrt(node(4, 3)^2 + node(4, 4)^2)", 16),
-        ("2^(1/2) + 2^(1/3)", 6),
-    ],
-)
-def test_the_degree_counts_the_images_under_signed_permutations(text, degree):
-    with limits.budget():
-        assert prod(liouville.degree_factors(canonical(term_of(text)))) == degree
+        assert not Field({}).zero(term_of(combination))

@@ -6,7 +6,7 @@ What is left is reduced in a tower of its roots and nodes.
 
 from collections.abc import Callable
 
-from ....kernel import OutOfWork, Polynomial, Term, Theorem, limits, to_term
+from ....kernel import LimitExceeded, OutOfWork, Polynomial, Rejected, Term, Theorem, limits, to_term
 from ...logic.rules import Proof, chain, reflexive
 from . import orbits
 from .field import Field
@@ -50,9 +50,7 @@ def _attempt(prove: Callable[[], Theorem | None]) -> Theorem | None:
             return prove()
         with limits.budget(_MOST_WORK):
             return prove()
-    except Undecided:
-        return None
-    except OutOfWork:
-        if is_last:
+    except (Undecided, LimitExceeded, Rejected) as error:  # the kernel leaves a power of an immense number as an atom
+        if is_last and isinstance(error, OutOfWork):
             raise
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import combinations
+from math import lcm
 
 from ....kernel import (
     ZERO,
@@ -19,16 +20,23 @@ from ....kernel import (
     limits,
     mul,
     number,
+    substitute,
+    subterms,
     symmetric,
     to_term,
     unfold,
 )
 from ...logic.linear import lifted
 from ...logic.rules import as_equality, chain, reflexive, with_args
+from ..signed import is_natural_power
+from .denesting import denested
 from .lemmas import in_letters, reciprocal
+from .places import is_algebraic, is_hermite
 from .signs import Undecided, enclosures, holds, shown
-from .tower import Element, Tower, Value, constant, degrees, generator, times
+from .tower import Element, Tower, Value, constant, degrees, divided, generator, times
 
+_BITS = 512  # an enclosure is tried before Euclid's algorithm
+_MOST_DIVISIONS = 8  # a higher power of a reciprocal is found by squaring
 _HIGHEST_ROOT = 1 << 14
 _LONGEST_RELATION = 3000  # monomials, past which nodes are not told apart
 
@@ -37,6 +45,7 @@ class Field(Tower):
     def __init__(self, sample: Mapping[str, Term]) -> None:
         super().__init__(sample)
         self._values: dict[Term, Value] = {}
+        self._orders: dict[Term, int] = {}  # of the root of each prime that is a generator
 
     def value(self, term: Term) -> Value:
         """Its element is reduced by the relations as they are now."""
@@ -47,11 +56,25 @@ class Field(Tower):
 
     def zero(self, term: Term) -> Theorem | None:
         """term ≡ 0, if it is."""
-        if self.value(term).element:
+        self._adjoin_surds(term)
+        if not self.value(term).element.is_constant():
             self.separate()
-            self.inverse(self.value(term).element)
-        element, theorem = self.value(term)
+        element, theorem = self._settled(term)
         return None if element else theorem
+
+    def _settled(self, term: Term) -> Value:
+        """Its element is 0 if the number is."""
+        if not enclosures(_BITS)(self.at_sample(element := self.value(term).element)).nonzero:
+            self.inverse(element)
+        return self.value(term)
+
+    def _adjoin_surds(self, term: Term) -> None:
+        """One generator for all the roots of a prime."""
+        surds = (x for x in subterms(term) if x.op == "pow" and x.args[0].op == "number")
+        for prime, k in (pair for x in surds for monomial in Ring().polynomial(x) for pair in monomial):
+            self._orders[prime] = lcm(self._orders.get(prime, 1), int(fmpq(k).q))
+        for prime, order in self._orders.items():
+            self.value(prime ** fmpq(1, order))
 
     def separate(self) -> None:
         """Cauchy's modules: the relation of a node loses the roots ± each earlier node of its rule."""
@@ -59,7 +82,7 @@ class Field(Tower):
         for (m, earlier), (n, level) in combinations(nodes, 2):
             if m == n and len(relation := self.relations[level].element) <= _LONGEST_RELATION:
                 difference = generator(level) ** 2 - generator(earlier) ** 2
-                quotient, rest = divmod(relation, difference)
+                quotient, rest = divided(relation, difference)
                 if not self.remainder(rest):
                     self.narrow(level, self.remainder(quotient), difference)
 
@@ -83,16 +106,26 @@ class Field(Tower):
                 return self.reduced(total, with_args(term, *(part.theorem for part in parts)))
             case "mul":
                 return self._product(term)
-            case "pow" if term.args[1].is_whole:
-                k = int(term.args[1].data.p)
-                return self._power(term, k) if k > 0 else self._reciprocal(term.args[0], -k)
-            case "pow":
-                return self._root(term, term.args[1].data)
-            case "node":
+            case "pow" if is_natural_power(term):
+                return self._power(term, int(term.args[1].data.p))
+            case "pow" if term.args[1].op == "number" and not self._has_parameter(term.args[0]):
+                k = term.args[1].data
+                return self._reciprocal(term.args[0], -int(k.p)) if k.q == 1 else self._root(term, k)
+            case "node" if self._is_listed(term):
                 return self._node(term)
-            case "weight":
+            case "weight" if self._is_listed(term):
                 return self._via(_by_its_node(term))
-        return self._via(unfold(term))  # a Hermite polynomial
+            case "He" if is_hermite(term):
+                return self._via(unfold(term))
+        parameter = self.adjoin(term)
+        self.relate(constant(0), reflexive(ZERO))
+        return Value(parameter, reflexive(term))
+
+    def _is_listed(self, entry: Term) -> bool:
+        return is_algebraic(substitute(entry, self.sample))
+
+    def _has_parameter(self, term: Term) -> bool:
+        return any(self.degree(j) < 0 for j, k in enumerate(degrees(self.value(term).element)) if k > 0)
 
     def _product(self, term: Term) -> Value:
         numbers = [arg for arg in term.args if arg.op == "number"]
@@ -119,44 +152,42 @@ class Field(Tower):
         return self.reduced(element, theorem)
 
     def _is_low(self, monomial: Element) -> bool:
-        return all(k <= 3 * degrees(self.relations[j].element)[j] for j, k in enumerate(degrees(monomial)) if k)
+        return all(k <= 3 * self.degree(j) for j, k in enumerate(degrees(monomial)) if k)
 
     def _reciprocal(self, base: Term, k: int) -> Value:
-        """The inverse of the base is shorter to find than that of its power."""
+        if k > _MOST_DIVISIONS:
+            return self._via(in_letters(lambda x: (x**-k, (1 / x) ** k), base))
         if (inverse := self.inverse(self.value(base).element)) is None:
             return Value(constant(0), with_args(base**-k, self.value(base).theorem))
-        power, theorem = self.value(base**k)
-        inverse = self._raised(inverse, k)
-        inverted = reciprocal(theorem.value, self.term(inverse), self.product(power, inverse).theorem)
+        (power, theorem), result = self.value(base**k), inverse
+        for _ in range(k - 1):  # the remainder by a short base is far shorter than the inverse
+            quotient, rest = divided(result, self.value(base).element)
+            result = self.remainder(quotient + times(self.remainder(rest), inverse))
+        inverted = reciprocal(theorem.value, self.term(result), self.product(power, result).theorem)
         whole = in_letters(lambda x: (x**-k, 1 / x**k), base)
-        return Value(inverse, chain(whole, lifted("1/x", theorem), inverted))
-
-    def _raised(self, element: Element, k: int) -> Element:
-        if k == 1:
-            return element
-        half = self._raised(element, k // 2)
-        square = self.remainder(times(half, half))
-        return self.remainder(times(square, element)) if k % 2 else square
+        return Value(result, chain(whole, lifted("1/x", theorem), inverted))
 
     def _root(self, term: Term, k: fmpq) -> Value:
         base = term.args[0]
         if base.op == "number" and (primes := to_term(Ring().polynomial(term))) is not term:
             return self._via(identity(term, primes, ()))
-        if not enclosures(512)(self.at_sample(self.value(base).element)).nonzero:
-            self.inverse(self.value(base).element)
-        element, theorem = self.value(base)
+        if k < 0:
+            return self._via(law("reciprocal", [base, number(-k)]))
+        element, theorem = self._settled(base)
         if theorem.value is not base:
             return self._via(with_args(term, theorem))
         if not holds(compare(">", self.at_sample(element), 0)):
             negative = compare("<", base, 0)
             return Value(constant(0), as_equality(term, ZERO, enclose(compare("==", term, 0), [negative], 64)))
-        if k.p != 1:
-            return self._via(in_letters(lambda x: (x**k, (x ** fmpq(1, k.q)) ** k.p, compare(">", x, 0)), base))
+        if k != (unit := fmpq(1, lcm(self._orders.get(base, 1), int(k.q)))):
+            return self._via(in_letters(lambda x: (x**k, (x**unit) ** (k / unit), compare(">", x, 0)), base))
         if k.q > _HIGHEST_ROOT:
             raise Undecided
         root = self.adjoin(term)
         self.relate(root**k.q - element, in_letters(lambda x: ((x**k) ** k.q - x, ZERO, compare(">", x, 0)), base))
-        return Value(root, reflexive(term))
+        if base.op != "number" and not term.free and (guess := denested(self, len(self.generators) - 1)) is not None:
+            self.inverse(root - guess)  # which narrows the relation to this, if it is 0
+        return self.reduced(root, reflexive(term))
 
     def _node(self, term: Term) -> Value:
         """The root 0 of an odd polynomial is divided out."""

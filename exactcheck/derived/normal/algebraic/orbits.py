@@ -14,8 +14,8 @@ from ....kernel import Term, Theorem, compare, congruence, fmpq, limits, make, r
 from ...logic.linear import lifted
 from ...logic.rules import chain, reflexive, rewritten, with_args
 from .lemmas import in_letters
-from .places import Place, at_places, generic, is_algebraic, places, positive
-from .signs import discharged, enclosures
+from .places import Place, at_places, generic, is_polynomial, places, positive
+from .signs import Undecided, discharged, enclosures
 from .traces import Function, norm, normaliser, trace
 
 _FEWEST_MEMBERS, _MOST_MISSING = 3, 2  # of an orbit
@@ -65,7 +65,7 @@ def _round(term: Term) -> Theorem | None:
     """The term without the orbits of one rule, in parts with as many places as can be."""
     parts, found = list(_parts(term)), dict[tuple[int, tuple[Place, ...]], dict[int, list[int]]]()
     for position, part in enumerate(parts):
-        if len(held := places(part)) <= _MOST_PLACES and is_algebraic(part):
+        if len(held := places(part)) <= _MOST_PLACES and is_polynomial(part):
             for m, j in sorted(held):
                 found.setdefault((m, tuple(sorted(held - {(m, j)}))), {}).setdefault(j, []).append(position)
     kinds: dict[tuple[int, int], list[_Orbit]] = {}
@@ -158,7 +158,11 @@ def _over(op: str, orbit: _Orbit, groups: dict[int, Term]) -> Theorem:
     )
     written = [generic(groups[j], [*fixed, (m, j)]) for j in members]
     function = Function(normal.term(written[0]), m, tuple(n for n, _ in fixed), [*fixed, (m, members[0])])
-    if not (total := (trace if op == "add" else norm)(function, fixed, members)):
+    try:
+        total = (trace if op == "add" else norm)(function, fixed, members)
+    except Undecided:
+        total = None
+    if not total:
         return reflexive(whole)
     each = [at_places(normal.equality(x), [*fixed, (m, j)]) for j, x in zip(members, written, strict=True)]
     inside = chain(congruence(make(op, [groups[j] for j in members]), each), total)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ....kernel import Sort, Term, Theorem, call, instantiate, limits, number, rewrite, variable
+from ..signed import is_natural_power
 
 RULE_ENTRIES = ("node", "weight")
 Place = tuple[int, int]  # (m, i), for the positive node i of the m-point rule and its weight
@@ -10,20 +11,35 @@ Place = tuple[int, int]  # (m, i), for the positive node i of the m-point rule a
 
 @limits.remembered
 def is_algebraic(term: Term) -> bool:
-    """Whether it is made of rationals, sums, products, rational powers, and positive nodes with their weights."""
+    """Whether it is made of rationals, sums, products, rational powers, He, positive nodes and their weights."""
     if term.op in RULE_ENTRIES:
         return all(arg.op == "number" for arg in term.args) and 2 * term.args[1].data > term.args[0].data + 1
     is_arithmetic = term.args[1].op == "number" if term.op == "pow" else term.op in ("number", "add", "mul")
-    return is_arithmetic and all(map(is_algebraic, term.args))
+    return (is_arithmetic or is_hermite(term)) and all(map(is_algebraic, term.args))
+
+
+def is_hermite(term: Term) -> bool:
+    return term.op == "He" and term.args[0].is_whole and term.args[0].data >= 0
 
 
 @limits.remembered
 def places(term: Term) -> frozenset[Place]:
-    if term.op in RULE_ENTRIES and is_algebraic(term):
+    if _is_entry(term):
         return frozenset([_place(term)])
     found = [places(arg) for arg in term.args]
     limits.spend(2 + sum(map(len, found)) // 8)
     return frozenset().union(*found)
+
+
+@limits.remembered
+def is_polynomial(term: Term) -> bool:
+    """Whether it is a polynomial, with algebraic coefficients, in terms that hold no place."""
+    is_arithmetic = term.op in ("add", "mul") or is_natural_power(term) or is_hermite(term)
+    return is_algebraic(term) or not places(term) or (is_arithmetic and all(map(is_polynomial, term.args)))
+
+
+def _is_entry(term: Term) -> bool:
+    return term.op in RULE_ENTRIES and is_algebraic(term)
 
 
 def _place(entry: Term) -> Place:
@@ -41,10 +57,10 @@ def index(position: int) -> Term:
 
 
 def generic(term: Term, listed: Sequence[Place]) -> Term:
-    """An algebraic term, with the `index` of each of its places."""
+    """The term, with the `index` of each of its places."""
 
     def step(part: Term) -> Term:
-        return call(part.op, part.args[0], index(listed.index(_place(part)))) if part.op in RULE_ENTRIES else part
+        return call(part.op, part.args[0], index(listed.index(_place(part)))) if _is_entry(part) else part
 
     return rewrite(term, step)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....kernel import Term, Theorem, cut, in_order, limits
+from ....kernel import Ring, Term, Theorem, congruence, cut, identity, in_order, limits, subterms, to_term, transitive
 from ...logic.enclosures import Enclosures
 
 _PRECISIONS = (128, 512, 2048, 8192, 32768, 131072)
@@ -34,12 +34,18 @@ def is_nonzero_first(first: Term, second: Term) -> bool:
 
 
 def discharged(theorem: Theorem) -> Theorem:
-    """The theorem without its hypotheses, which are closed comparisons."""
+    """The theorem without its hypotheses, which compare products whose factors multiply out to closed terms."""
     return cut(theorem, [*map(shown, in_order(theorem.hypotheses))]) if theorem.hypotheses else theorem
 
 
 @limits.remembered
 def shown(formula: Term) -> Theorem:
+    if formula.free:
+        ring, sums = Ring(), (x for x in subterms(formula, lambda x: x.op != "add") if x.op == "add")
+        closed = congruence(formula, [identity(x, to_term(ring.polynomial(x)), ()) for x in sums])
+        if closed.value.free:
+            raise Undecided
+        return transitive(closed, shown(closed.value))
     bounds = next(each for each in _sharper() if each.truth(formula) is not None)
     if not bounds.truth(formula):
         raise Undecided

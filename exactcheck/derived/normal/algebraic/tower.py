@@ -1,11 +1,13 @@
 """Towers of algebraic numbers, with dynamic evaluation (Della Dora, Dicrescenzo and Duval).
 
-Each generator is a simple root of its relation, a monic polynomial over the generators before it. A relation need not be
-irreducible. Where Euclid's algorithm meets a factor of one, an enclosure shows which of the two factors is not 0, and the
-other becomes the relation. FLINT does the algebra, and the kernel sees only products and their remainders.
+Each generator is a simple root of its relation, a monic polynomial over the generators before it, or is a parameter,
+whose relation is 0. A relation need not be irreducible. Where Euclid's algorithm meets a factor of one, an enclosure
+shows which of the two factors is not 0, and the other becomes the relation. FLINT does the algebra, and the kernel sees
+only products and their remainders.
 """
 
 from collections.abc import Mapping
+from math import isqrt
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
@@ -37,9 +39,22 @@ def times(a: Element, b: Element) -> Element:
     return a * b
 
 
+def divided(a: Element, b: Element) -> tuple[Element, Element]:
+    """The quotient and the remainder. The work shows only in the quotient."""
+    quotient, remainder = divmod(a, b)
+    _charge(quotient, b)
+    return quotient, remainder
+
+
 def _charge(a: Element, b: Element) -> None:
-    words = [1 + max(size(p.coefficient(0)), size(p.coefficient(len(p) - 1))) // 256 if p else 0 for p in (a, b)]
-    limits.spend(10 + (len(a) * len(b) + 4 * (len(a) + len(b))) * max(words) * min(words).bit_length() // 8)
+    """For the products of their coefficients, and the gcds that keep those in lowest terms."""
+    short, long = sorted(map(_words, (a, b)))
+    limits.spend(10 + long * (len(a) * len(b) * short.bit_length() + 8 * (len(a) + len(b)) * isqrt(long)) // 10)
+
+
+def _words(element: Element) -> int:
+    """The length of its coefficients in 256 bits, judged by the first and the last."""
+    return 1 + max(size(element.coefficient(k)) for k in (0, len(element) - 1)) // 256 if element else 0
 
 
 def coefficients(element: Element, level: int) -> dict[int, Element]:
@@ -49,6 +64,11 @@ def coefficients(element: Element, level: int) -> dict[int, Element]:
     for exponents, c in element.terms():
         parts.setdefault(int(exponents[place]), {})[*exponents[:place], 0, *exponents[place + 1 :]] = c
     return {k: _RING.from_dict(part) for k, part in parts.items()}
+
+
+def monomials(element: Element) -> list[Element]:
+    limits.spend(5 * len(element))
+    return [_RING.term(1, exponents) for exponents in element.monoms()]
 
 
 def degrees(element: Element) -> list[int]:
@@ -78,6 +98,10 @@ class Tower:
     def relate(self, relation: Element, zero: Theorem) -> None:
         self.relations.append(Value(relation, chain(reflexive(self.term(relation)), zero)))
 
+    def degree(self, level: int) -> int:
+        """Of a generator's relation. It is negative for a parameter."""
+        return int(self.relations[level].element.degrees()[-1 - level])
+
     def term(self, element: Element) -> Term:
         limits.spend(10 * len(element))
         return add(
@@ -95,10 +119,8 @@ class Tower:
     def _divided(self, element: Element) -> tuple[list[tuple[Element, Value]], Element]:
         quotients, highest = [], degrees(element)
         for level, relation in reversed([*enumerate(self.relations)]):
-            if highest[level] > 0 and highest[level] >= degrees(relation.element)[level]:
-                _charge(element, relation.element)
-                quotient, element = divmod(element, relation.element)
-                _charge(quotient, relation.element)
+            if highest[level] > 0 and highest[level] >= self.degree(level) > 0:
+                quotient, element = divided(element, relation.element)
                 quotients.append((quotient, relation))
                 highest = degrees(element)
         limits.spend(10 + len(self.relations))
@@ -130,10 +152,12 @@ class Tower:
         """None if the number is 0, and its remainder is then 0."""
         while not (element := self.remainder(element)).is_constant():
             level = max(level for level, k in enumerate(degrees(element)) if k)
+            if self.degree(level) < 0:
+                raise Undecided
             divisor, multiplier = self._euclid(element, level)
             if divisor.is_one():
                 return multiplier
-            cofactor = self.remainder(self.relations[level].element // divisor)
+            cofactor = self.remainder(divided(self.relations[level].element, divisor)[0])
             if is_nonzero_first(self.at_sample(cofactor), self.at_sample(divisor)):
                 self.narrow(level, divisor, cofactor)
             else:
@@ -146,8 +170,7 @@ class Tower:
         while not a.is_one() and (b := self.remainder(b)):
             if (scale := self.inverse(coefficients(b, level)[degrees(b)[level]])) is not None:
                 b, t = self.remainder(times(b, scale)), self.remainder(times(t, scale))
-                quotient, rest = divmod(a, b)
-                _charge(quotient, b)
+                quotient, rest = divided(a, b)
                 (a, s), (b, t) = (b, t), (rest, s if b.is_one() else self.remainder(s - times(quotient, t)))
         return a, s
 

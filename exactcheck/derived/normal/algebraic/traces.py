@@ -37,7 +37,7 @@ from ..normaliser import BasicNormaliser
 from .field import Field, inverse_weight, unit_weight
 from .lemmas import horner, in_letters, vieta
 from .places import RULE_ENTRIES, Place, at_places, index, positive, sample
-from .signs import discharged
+from .signs import Undecided, discharged
 from .tower import Element, coefficients, constant, times
 
 
@@ -87,6 +87,8 @@ def _at_members(theorem: Theorem, m: int, fixed: Sequence[Place], members: Seque
 
 def trace(function: Function, fixed: Sequence[Place], members: Sequence[int]) -> Theorem | None:
     """The sum of the function over the members, which are all the rule's positive places but fixed ones."""
+    if function.index.name not in function.form.free:
+        return reflexive(add(*[substitute(function.form, sample(fixed))] * len(members)))
     if not (found := _weighted(function)):
         return None
     theorem, parts = found
@@ -137,7 +139,7 @@ def _over_weight(weight: Term, a: Term, b: Term) -> Theorem:
 
 @limits.remembered
 def _quadrature(m: int, members: tuple[int, ...], powers: tuple[int, ...]) -> tuple[Theorem, list[Term]]:
-    """The weighted sum over the members of a polynomial with these powers, in the variables that are its coefficients."""
+    """The members' weighted sum of a polynomial with these powers, and the variables that are its coefficients."""
     parts, missing = {k: local() for k in powers}, [j for j in positive(m) if j not in members]
     moments = {k: _moment(m, k) for k in powers}
     total = add(*(_polynomial(m, number(j), parts) for j in members))
@@ -179,7 +181,7 @@ def norm(function: Function, fixed: Sequence[Place], members: Sequence[int]) -> 
 
 @limits.remembered
 def _characteristic(function: Function) -> tuple[Theorem, list[Term] | None] | None:
-    """That the function is a root of its characteristic polynomial, and the coefficients. Or else that it is constant."""
+    """That the function is a root of its characteristic polynomial, with the coefficients; or that it is constant."""
     numbers = function.numbers()
     numbers.value(function.form)
     numbers.separate()
@@ -204,10 +206,10 @@ def _characteristic(function: Function) -> tuple[Theorem, list[Term] | None] | N
 def _power_sums(function: Function, numbers: Field) -> list[Element]:
     """Of the squares of the n nodes that vary, from the power 0 to n - 1, by Newton's identities."""
     level = numbers.generators.index(function.entry("node"))
-    relation, n = (
-        coefficients(numbers.relations[level].element, level),
-        function.m // 2 - function.rules.count(function.m),
-    )
+    n = function.m // 2 - function.rules.count(function.m)
+    if numbers.degree(level) != 2 * n:  # they were not all told apart from the fixed ones
+        raise Undecided
+    relation = coefficients(numbers.relations[level].element, level)
     found, sums = [relation.get(2 * (n - k), constant(0)) for k in range(n)], list[Element]()
     for k in range(1, n):
         sums.append(numbers.remainder(-sum(map(times, found[1:], reversed(sums)), k * found[k])))
