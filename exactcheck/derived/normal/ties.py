@@ -123,10 +123,10 @@ class _Ties:
         )
 
     def _written_out(self, term: Term) -> Proof | None:
-        """Sums and products over nodes are worked out before they are multiplied out, which would hide them."""
+        """Sums and products over nodes are worked out first, if the normal form is longer and so may hide them."""
         with suppress(_TooLong):
-            if not self.normal.polynomial(term):
-                return lambda: self.normal.equality(term)
+            if len(list(subterms(self.normal.term(term)))) <= len(list(subterms(term))):
+                return self._multiplied_out(term)
         first = algebraic.condensed(term)
         try:
             found = self._multiplied_out(first.value)
