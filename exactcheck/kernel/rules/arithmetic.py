@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from .. import limits
 from ..algebra.ring import Ring
 from ..errors import require
-from ..evaluation import liouville
 from ..evaluation.bounded import Bounded, spans_from
 from ..evaluation.evaluator import Evaluator, written_out
 from ..numeric.numbers import precision
@@ -71,13 +70,6 @@ def bounded(bits: int, *bounds: Term) -> Bounded | None:
     """The evaluator within these bounds, at the working precision, or None if they leave no point."""
     evaluator = Bounded(spans_from(bounds))
     return None if any(evaluator.bounds(term).empty for term in evaluator.spans) else evaluator
-
-
-@rule
-def algebraic_zero(term: Term) -> Sequent:
-    """An algebraic number is 0 if it is smaller than Liouville's inequality allows any other to be."""
-    require(liouville.is_algebraic(term) and liouville.is_too_small(term), "the number is not shown to be 0")
-    return Sequent(frozenset(), term, ZERO)
 
 
 @rule
