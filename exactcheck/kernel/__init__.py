@@ -22,6 +22,7 @@ from .rules.logic import assume, congruence, cut, deny, equation, equivalent, in
 from .rules.arithmetic import algebraic_zero, combine, enclose, enumeration, evaluate, identity, rearrange
 from .rules.binders import extremum, fixed_point, induction, instance, obtain, recursion, tabulate, unfold
 from .rules.analysis import centred_form, continuity, derivative, intermediate_value, mean_value
+from .rules.majorants import by_entries, by_members, is_within, norm
 from .rules.tails import LIMIT_LAWS, limit_law
 from .rules.measures import MEASURE_LAWS, measure_law
 from .rules.laws import LAWS, law

@@ -10,20 +10,16 @@ from ...kernel import (
     Term,
     Theorem,
     assume,
-    bind,
     body_at,
     conjuncts,
     domains,
-    instance,
     limits,
-    measure_law,
-    member,
-    negate,
     new_variable,
-    obtain,
+    subterms,
 )
-from ..logic.linear import derive
 from ..logic.rules import absurd, by_contradiction, local, part_of, reflexive, using
+from .laws import measure_law
+from .members import for_every, within
 
 
 def cited(name: str, x: Term, measure: Term, u: Term = ZERO, v: Term = ZERO, a: Term = ZERO) -> Theorem:
@@ -63,8 +59,11 @@ def _integrable(formula: Term) -> Theorem | None:
     x, measure, body = formula.args[1].args
     if measure.op == "interval":
         names = ["zero" if body is ZERO else "compact"]
-    else:
-        names = ["moderate growth", *["count"] * domains.is_finite(domains.support(measure))]
+    elif not domains.is_finite(domains.support(measure)):
+        names = ["moderate growth"]
+    else:  # counting is the shorter proof, and they assume the same unless an exponent is symbolic
+        is_plain = all(part.args[1].op == "number" for part in subterms(body) if part.op == "pow")
+        names = ["count"] if is_plain else ["moderate growth", "count"]
     for name in names:
         with suppress(Rejected):
             theorem = measure_law(name, x, measure, body, ZERO, ZERO)
@@ -79,27 +78,3 @@ def _of_every_member(claim: Term) -> Theorem | None:
     if (theorem := evident(body_at(claim, x))) is None:
         return None
     return for_every(claim, x, within(x, claim.args[1], theorem))
-
-
-def for_every(claim: Term, x: Term, theorem: Theorem) -> Theorem:
-    """all(F for x in D), from F at a variable x of which the theorem assumes only that it lies in D."""
-    return reflexive(TRUE) if claim is TRUE else by_contradiction(claim, obtain(negate(claim), x.name, absurd(theorem)))
-
-
-def within(x: Term, domain: Term, theorem: Theorem) -> Theorem:
-    """The theorem, assuming no more of x than that it lies in the domain. What does not follow is assumed of all."""
-    inside, facts = conjuncts(member(x, domain)), []
-    for each in sorted(theorem.hypotheses.difference(inside), key=lambda each: each.key):
-        if x.name in each.free:
-            try:
-                facts.append(derive(each, *(fact for fact in inside if not fact.height)))
-            except Rejected:
-                facts.append(at_member(bind("all", x, domain, each), x))
-    return using(theorem, *facts)
-
-
-def at_member(claim: Term, x: Term) -> Theorem:
-    """The body of all(F for x in D) at a new variable, which has no negative size."""
-    theorem = reflexive(TRUE) if claim is TRUE else instance(claim, x)
-    signs = [each for each in theorem.hypotheses if each.op == "<=" and each.args[0] is ZERO and each.args[1] in x.args]
-    return using(theorem, *map(derive, signs))

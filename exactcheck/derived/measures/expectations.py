@@ -27,9 +27,9 @@ from ..logic.rules import as_equality, as_formula, chain, local, reflexive, with
 from ..normal.canonical import plain, unroll, unroll_proof
 from ..normal.sums import is_range_sum
 from .counting import as_power, by_monomials, by_one_term, truth_of
-from .evident import within
 from .independence import by_counting, by_factors, by_law_of_sum, by_one_entry, entries_in
 from .linearity import by_fixed_condition, by_linearity, by_swapping, of_constant
+from .members import within
 from .pointwise import members_of, pointwise
 
 Method = Callable[[Term], Theorem | None]

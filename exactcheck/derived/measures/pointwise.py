@@ -33,7 +33,8 @@ from ..logic.rules import (
     using,
 )
 from ..normal.sums import by_induction, empty, grown
-from .evident import cited, evident, for_every
+from .evident import cited, evident
+from .members import for_every
 
 
 def members_of(whole: Term) -> Term:

@@ -7,7 +7,6 @@ The further law `bounded` says that what is at most `a` in size has an expectati
 
 from ...kernel import (
     LAWS,
-    MEASURE_LAWS,
     TRUE,
     ZERO,
     Goal,
@@ -20,11 +19,11 @@ from ...kernel import (
     domains,
     in_order,
     law,
-    measure_law,
     require,
 )
 from ..facts.plain import SideGoal
 from ..logic.rules import absurd, as_formula, by_contradiction, local, using
+from ..measures.laws import MEASURE_LAWS, measure_law
 from ..step import Step
 
 _OF_TWO_INTEGRANDS = ("linearity", "equality", "monotonicity", "domination")

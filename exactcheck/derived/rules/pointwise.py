@@ -7,7 +7,7 @@ is a fact. A product takes only `equal`.
 
 from ...kernel import Goal, Theorem, bind, body_at, compare, domains, member, negate, read_term
 from ..logic.rules import by_contradiction, using
-from ..measures.evident import at_member, for_every
+from ..measures.members import at_member, for_every
 from ..measures.pointwise import members_of, pointwise
 from ..measures.subgoals import side_goal
 from ..step import Step

@@ -24,6 +24,7 @@ LAWS = {
     "power of zero": "y != 0 implies 0^y == 0",
     "power of a product": f"x > 0 or {_WHOLE} implies (x*z)^y == x^y*z^y",
     "power by exp": "x > 0 implies x^y == exp(y*log(x))",
+    "size of a power": "abs(x^y) <= abs(x)^y",
     "next power": f"{_WHOLE} and y >= 0 implies x^(y + 1) == x*x^y",
     "whole power": f"{_WHOLE} and y >= 0 and floor(x) == x implies floor(x^y) == x^y",
     "sign of a sum": f"{_WHOLE} and floor(x) == x implies (-1)^(x + y) == (-1)^x*(-1)^y",
@@ -51,6 +52,7 @@ LAWS = {
     "atan is odd": "atan(x) == -atan(-x)",
     "atan of 1": "atan(1) == pi/4",
     "next He": "floor(x) == x and x >= 0 implies He(x + 1, y) == y*He(x, y) - x*He(x - 1, y)",
+    "size of He": "abs(He(x, y)) <= (abs(x) + abs(y))^abs(x)",
     # The x-point Gauss-Hermite rule
     "node": f"{_RULE} implies He(x, node(x, y)) == 0",
     "weight": f"{_RULE} implies weight(x, y)*(x*He(x - 1, node(x, y)))^2 == factorial(x)",

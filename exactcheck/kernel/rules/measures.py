@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ..distributions.growth import growth_conditions
 from ..distributions.laws import is_valid, mean_over, probability
 from ..distributions.mixtures import each_present, over_components
 from ..errors import require
@@ -18,6 +17,7 @@ from ..terms.members import member
 from ..terms.tails import approach, converges, limit, tends
 from ..terms.wellformed import is_only
 from .analysis import continuity, derivative
+from .majorants import is_within, norm
 from .theorem import Sequent, given, is_number, rule
 
 Law = tuple[Term, ...]  # the premises, and last the conclusion
@@ -91,9 +91,10 @@ def _constant(t: _Terms) -> Law:
     return (t.gives(t.a, t.a),)
 
 
-def _moderate_growth(t: _Terms) -> Law:
-    require(t.measure.op != "interval", "expected a law")
-    return *growth_conditions(t.u, t.x), t.finite(t.u)
+def _exponential_moments(t: _Terms) -> Law:
+    """No law has tails heavier than normal."""
+    require(t.measure.op != "interval" and t.x.name not in t.v.free, "expected a law, and a fixed bound")
+    return everywhere(t.x, t.measure, is_within(t.u, call("exp", t.v + t.a * norm(t.x)))), t.finite(t.u)
 
 
 def _draw(t: _Terms) -> Law:
@@ -187,6 +188,7 @@ MEASURE_LAWS: dict[str, Callable[[_Terms], Law]] = {
     "linearity": lambda t: (t.finite(t.u), t.finite(t.v), t.gives(t.a * t.u + t.v, t.a * t.mean(t.u) + t.mean(t.v))),
     "zero": lambda t: (t.finite(ZERO),),
     "divergence": lambda t: (negate(t.finite(t.u)), compare("==", t.mean(t.u), ZERO)),
+    "no law": lambda t: (negate(is_valid(t.measure)), compare("==", t.mean(t.u), ZERO)),
     "sum": _sum,
     "equality": lambda t: (t.almost("==", t.u, t.v), t.agrees(t.u, t.finite(t.v), t.mean(t.v))),
     "monotonicity": lambda t: (
@@ -204,7 +206,7 @@ MEASURE_LAWS: dict[str, Callable[[_Terms], Law]] = {
     ),
     "fubini": _fubini,
     "constant": _constant,
-    "moderate growth": _moderate_growth,
+    "exponential moments": _exponential_moments,
     "draw": _draw,
     "count": _count,
     "independence": _independence,
@@ -221,11 +223,11 @@ MEASURE_LAWS: dict[str, Callable[[_Terms], Law]] = {
 
 @rule
 def measure_law(name: str, x: Term, measure: Term, u: Term, v: Term, a: Term) -> Sequent:
-    """A law of integrals in x, with its premises assumed, and that the measure is an interval or a distribution."""
+    """A law of integrals in x, with its premises assumed, and that the measure is valid, unless it denies that."""
     require(name in MEASURE_LAWS and is_number(u, v, a), "expected a law of integrals, and numbers")
     require(measure.op == "interval" or measure.sort in (Sort.DISTRIBUTION, Sort.LAW), "expected a measure")
     sort, sizes = shape(measure)
     require(x.op == "var" and x.sort >= sort and list(x.args) == sizes, "the variable must have the measure's shape")
     require(is_only(x, u, v) and x.name not in a.free | measure.free, "only the integrands may hold the variable")
     *premises, conclusion = MEASURE_LAWS[name](_Terms(x, measure, u, v, a))
-    return Sequent(given(is_valid(measure), *premises), conclusion)
+    return Sequent(given(TRUE if name == "no law" else is_valid(measure), *premises), conclusion)
