@@ -7,9 +7,7 @@ from ...kernel import (
     Theorem,
     body_at,
     call,
-    combine,
     compare,
-    enclose,
     law,
     mean_value,
     negate,
@@ -18,6 +16,7 @@ from ...kernel import (
 from ..logic.general import general, together
 from ..logic.linear import derive
 from ..logic.rules import absurd, as_formula, by_cases, by_contradiction, local, using
+from .ordered import by_intervals, multiplied
 
 
 def exp(term: Term) -> Term:
@@ -26,16 +25,6 @@ def exp(term: Term) -> Term:
 
 def log(term: Term) -> Term:
     return call("log", term)
-
-
-def by_intervals(formula: Term, *bounds: Term) -> Theorem:
-    return enclose(formula, bounds, 64)
-
-
-def multiplied(*facts: Theorem | Term) -> Theorem:
-    """The sign of the product of the gaps in these inequalities. A term is assumed."""
-    product = combine([[fact if isinstance(fact, Term) else fact.term for fact in facts]])
-    return using(product, *(fact for fact in facts if isinstance(fact, Theorem)))
 
 
 @general

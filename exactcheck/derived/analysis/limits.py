@@ -1,6 +1,6 @@
 """Limits of terms, as one real variable tends to an end of its interval and the others stay fixed.
 
-Each limit is found together with a tree of the kernel's laws that shows it.
+Each limit is found together with a tree of the laws that shows it.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,6 @@ from ...kernel import (
     MINUS_INFINITY,
     MINUS_ONE,
     ONE,
-    PI,
     TOP,
     TRUE,
     ZERO,
@@ -33,7 +32,6 @@ from ...kernel import (
     eventually,
     fmpq,
     instance,
-    limit_law,
     limits,
     mul,
     number,
@@ -49,19 +47,13 @@ from ..logic.conversions import identity_in
 from ..logic.enclosures import exactly
 from ..logic.linear import granted, schema
 from ..logic.rules import Proof, absurd, as_formula, by_contradiction, generalised, local, reflexive, using, witnessed
+from .limit_laws import AT_INFINITY, limit_law
 from .region import Region
 
 START = number(1 << 64)
 _DEEPEST = 4  # growth rates of growth rates
 _INFINITE = {INFINITY: 1, MINUS_INFINITY: -1}
-_AT_INFINITY: dict[str, dict[Term, Term]] = {  # the functions of one argument that limits pass through
-    "exp": {INFINITY: INFINITY, MINUS_INFINITY: ZERO},
-    "log": {INFINITY: INFINITY},
-    "atan": {INFINITY: PI / 2, MINUS_INFINITY: -PI / 2},
-    "Phi": {INFINITY: ONE, MINUS_INFINITY: ZERO},
-    "sin": {},
-    "cos": {},
-}
+_AT_INFINITY = {**AT_INFINITY, "sin": {}, "cos": {}}  # the functions of one argument that limits pass through
 
 
 class Limit(NamedTuple):
@@ -93,7 +85,7 @@ class Approach:
 
 
 class Laws:
-    """The kernel's laws of limits, applied to `Limit`s."""
+    """The laws of limits, applied to `Limit`s."""
 
     def __init__(self, region: Region, y: Term) -> None:
         self.region, self.y = region, y
@@ -101,7 +93,7 @@ class Laws:
     def law(
         self, name: str, *facts: Theorem, u: Term = ZERO, v: Term = ZERO, a: Term = ZERO, b: Term = ZERO
     ) -> Theorem:
-        return using(limit_law(name, self.y, u, v, ZERO if a in _INFINITE else a, b, _INFINITE.get(a, 0)), *facts)
+        return using(limit_law(name, self.y, u, v, a, b), *facts)
 
     def late(self, theorem: Theorem, start: Term = START) -> Theorem:
         """That it holds eventually, if what it assumes of y follows from y > start."""

@@ -29,7 +29,6 @@ from ...kernel import (
     is_integrable,
     laws,
     limits,
-    measure_law,
     negate,
     require,
     subterms,
@@ -54,6 +53,7 @@ from ..logic.rules import (
     using,
     with_args,
 )
+from ..measures.laws import measure_law
 from ..normal.canonical import plain
 from ..step import Step
 from .shown import normal_integrand

@@ -55,7 +55,8 @@ from ...kernel import (
     unfold,
     variable,
 )
-from ..analysis.exponential import below_exp, by_intervals, exp, exp_increases, exp_is_positive, exp_of_log, log
+from ..analysis.exponential import below_exp, exp, exp_increases, exp_is_positive, exp_of_log, log
+from ..analysis.ordered import by_intervals, size
 from ..logic.general import general, together
 from ..logic.linear import derive, granted
 from ..logic.rules import (
@@ -91,10 +92,10 @@ from .majorants import (
     on_bounds,
     power_by_exp,
     raised,
-    size,
     size_is_unsigned,
 )
 from .members import at_member, for_every
+from .monotonicity import monotonicity
 
 _TOO_FAST = "the term may grow too fast"
 
@@ -440,7 +441,7 @@ def _mean(whole: Term, z: Term, a: Term, rate: Term, theorem: Theorem) -> tuple[
     ends, sides = (-a * weight, a * weight), using(_sides(body_at(whole, z), a, exp(rate * norm(z))), theorem)
     dominated = using(cited("domination", body, ends[1]), surely(is_within(body, ends[1]), theorem))
     orders = [
-        using(cited("monotonicity", *pair), surely(order, part_of(sides, substitute(order, {y.name: z}))))
+        using(monotonicity(y, measure, *pair), surely(order, part_of(sides, substitute(order, {y.name: z}))))
         for pair in ((ends[0], body), (body, ends[1]))
         if (order := compare("<=", *pair))
     ]

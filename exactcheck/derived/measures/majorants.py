@@ -27,15 +27,14 @@ from ...kernel import (
 )
 from ..analysis.exponential import (
     below_exp,
-    by_intervals,
     exp,
     exp_increases,
     exp_is_positive,
     exp_of_log,
     exponents_compare,
     log,
-    multiplied,
 )
+from ..analysis.ordered import by_intervals, multiplied, product_within, size
 from ..logic.general import general
 from ..logic.linear import derive, granted
 from ..logic.rules import (
@@ -54,10 +53,6 @@ from ..logic.rules import (
 F = TypeVar("F", bound=Callable[..., Any])
 H = variable("_h", Sort.REAL)
 _H_SIGN = compare("<=", ZERO, H)
-
-
-def size(term: Term) -> Term:
-    return call("abs", term)
 
 
 def majorant(c: Term, k: Term) -> Term:
@@ -114,12 +109,6 @@ def _sum_within(x: Term, a: Term, y: Term, b: Term) -> Theorem:
     return derive(is_within(x + y, a + b), is_within(x, a), is_within(y, b))
 
 
-@general
-def _product_within(x: Term, a: Term, y: Term, b: Term) -> Theorem:
-    products = [multiplied(compare("<=", s, a), compare("<=", t, b)) for s in (x, -x) for t in (y, -y)]
-    return granted(derive(is_within(x * y, a * b), *products), is_within(x, a), is_within(y, b))
-
-
 def _joined(op: Callable[..., Term], parts: list[tuple[Term, Term]]) -> Theorem:
     """That the sum or the product of the terms is within that of their bounds. Each is assumed within its own."""
 
@@ -128,7 +117,7 @@ def _joined(op: Callable[..., Term], parts: list[tuple[Term, Term]]) -> Theorem:
             return assume(is_within(*parts[0]))
         halves = by_halves(parts[: len(parts) // 2]), by_halves(parts[len(parts) // 2 :])
         sides = (side for half in halves for side in (half.term.args[0].args[0], half.term.args[1]))
-        return using((_sum_within if op is add else _product_within)(*sides), *halves)
+        return using((_sum_within if op is add else product_within)(*sides), *halves)
 
     nested = by_halves(parts)
     return put_in(nested, identity(nested.term.args[0].args[0], op(*(term for term, _ in parts)), ()))

@@ -18,7 +18,6 @@ from ...kernel import (
     congruence,
     exponential,
     fmpq,
-    law,
     mul,
     number,
     power,
@@ -26,6 +25,7 @@ from ...kernel import (
     symmetric,
     to_term,
 )
+from ..analysis.function_laws import law
 from ..logic.conversions import identity_in, ring_identity
 from ..logic.linear import contradiction
 from ..logic.rules import Proof, by_contradiction, chain, reflexive, rewritten, using, with_args

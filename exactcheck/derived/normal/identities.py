@@ -24,13 +24,13 @@ from ...kernel import (
     identity,
     in_order,
     instantiate,
-    law,
     mul,
     number,
     symmetric,
     to_term,
     unfold,
 )
+from ..analysis.function_laws import law
 from ..logic.conversions import Rewrite, joined, ring_identity
 from ..logic.linear import derive, granted, schema
 from ..logic.rules import (

@@ -16,11 +16,11 @@ from ...kernel import (
     call,
     congruence,
     fmpq,
-    law,
     limits,
     symmetric,
     to_term,
 )
+from ..analysis.function_laws import law
 from ..logic.conversions import Rewrite, joined
 from ..logic.linear import lifted, read, schema
 from ..logic.rules import chain, reflexive, rewritten, with_args

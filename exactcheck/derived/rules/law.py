@@ -6,7 +6,6 @@ The further law `bounded` says that what is at most `a` in size has an expectati
 """
 
 from ...kernel import (
-    LAWS,
     TRUE,
     ZERO,
     Goal,
@@ -18,15 +17,15 @@ from ...kernel import (
     conjoin,
     domains,
     in_order,
-    law,
     require,
 )
+from ..analysis.function_laws import LAWS, law
 from ..facts.plain import SideGoal
 from ..logic.rules import absurd, as_formula, by_contradiction, local, using
 from ..measures.laws import MEASURE_LAWS, measure_law
 from ..step import Step
 
-_OF_TWO_INTEGRANDS = ("linearity", "equality", "monotonicity", "domination")
+_OF_TWO_INTEGRANDS = ("linearity", "equality", "positivity", "monotonicity", "domination")
 
 
 def variables_of(name: str) -> str:

@@ -3,7 +3,8 @@
 The step `shows` the inequality. The first subgoal is that the factor is positive, or that the greater side is.
 """
 
-from ...kernel import Goal, Term, Theorem, call, compare, law
+from ...kernel import Goal, Term, Theorem, call, compare
+from ..analysis.function_laws import law
 from ..analysis.shows import denied
 from ..facts.plain import SideGoal
 from ..logic.linear import lifted, schema

@@ -23,13 +23,13 @@ from ...kernel import (
     floor,
     is_count,
     is_integer,
-    law,
     negate,
     number,
     over,
     require,
     symmetric,
 )
+from ..analysis.function_laws import law
 from ..logic.conversions import joined
 from ..logic.linear import for_whole, granted, lifted
 from ..logic.rules import Proof, as_equality, as_formula, by_cases, chain, reflexive, rewritten, using, with_args

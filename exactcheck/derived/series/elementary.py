@@ -23,12 +23,12 @@ from ...kernel import (
     identity,
     instance,
     instantiate,
-    law,
     negate,
     substitute,
     symmetric,
 )
 from .. import library
+from ..analysis.function_laws import law
 from ..analysis.region import Region
 from ..citing import from_lemma
 from ..logic.conversions import Conversion, Rewrite, equal_by, joined

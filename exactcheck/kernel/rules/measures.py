@@ -191,12 +191,7 @@ MEASURE_LAWS: dict[str, Callable[[_Terms], Law]] = {
     "no law": lambda t: (negate(is_valid(t.measure)), compare("==", t.mean(t.u), ZERO)),
     "sum": _sum,
     "equality": lambda t: (t.almost("==", t.u, t.v), t.agrees(t.u, t.finite(t.v), t.mean(t.v))),
-    "monotonicity": lambda t: (
-        t.finite(t.u),
-        t.finite(t.v),
-        t.almost("<=", t.u, t.v),
-        compare("<=", t.mean(t.u), t.mean(t.v)),
-    ),
+    "positivity": lambda t: (t.almost("<=", t.u, t.v), compare("<=", ZERO, t.mean(-t.u + t.v))),
     "domination": lambda t: (t.finite(t.v), t.almost("<=", call("abs", t.u), t.v), t.finite(t.u)),
     "absolute value": lambda t: (t.finite(t.u), t.finite(call("abs", t.u))),
     "vanishing": lambda t: (

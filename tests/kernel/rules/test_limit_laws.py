@@ -7,7 +7,8 @@ import sympy
 from sympy import AccumBounds, oo
 from total_values import SCOPE, term
 
-from exactcheck.kernel import INFINITY, LIMIT_LAWS, ZERO, limit_law, limits, substitute, tends
+from exactcheck.derived.analysis.limit_laws import LIMIT_LAWS, limit_law
+from exactcheck.kernel import INFINITY, MINUS_INFINITY, ZERO, limits, substitute, tends
 
 Y, SYMBOL = SCOPE["y"], sympy.Symbol("y", positive=True)
 _FUNCTIONS = {
@@ -67,9 +68,8 @@ def at_large_y(formula):
 
 def applied(name, fields):
     given = dict(each.split("=") for each in fields.split("; ") if each)
-    infinite = {"inf": 1, "-inf": -1}.get(given.get("a"), 0)
-    u, v, a, b = (ZERO if x == "a" and infinite else term(given.get(x, "0")) for x in "uvab")
-    return limit_law(name, Y, u, v, a, b, infinite)
+    infinite = {"inf": INFINITY, "-inf": MINUS_INFINITY}
+    return limit_law(name, Y, *(infinite.get(text) or term(text) for text in (given.get(x, "0") for x in "uvab")))
 
 
 # For each law: examples that meet its premises. Then examples with a false conclusion, of which a premise must fail.
@@ -101,7 +101,8 @@ EXAMPLES = {
     "at most": (["u=1 - 1/y; a=1; b=1"], ["u=1 + 1/y; a=1; b=0", "u=-1/y; a=1; b=0"]),
     "limit": (["u=atan(y); a=pi/2"], ["u=1/y; a=1", "u=y; a=1"]),
     "composition": (["u=atan(y); v=y^2; a=pi/2", "u=log(y); v=exp(y); a=inf"], ["u=1/y; v=2", "u=1/y; v=y; a=1"]),
-    "monotone": (["u=1 - 1/y; b=1"], ["u=log(y); b=1", "u=-y; b=1", "u=cos(pi*y); b=2"]),
+    "atan": ([""], []),
+    "Phi": ([""], []),
     "comparison": (["u=1/y; v=-2/y"], ["u=log(y); v=y", "u=log(y); v=-1/y", "u=-log(y); v=-1/y"]),
 }
 
