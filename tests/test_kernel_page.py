@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from exactcheck.derived.analysis import function_laws, limit_laws
+from exactcheck.derived.measures import laws as measure_laws
 from exactcheck.kernel import FACTS, LAWS, LIMIT_LAWS, MEASURE_LAWS, RULES
 from exactcheck.kernel.terms.binders import CONSTRUCTORS
 
@@ -10,13 +12,13 @@ DOCS = Path(__file__).parents[1] / "docs"
 PAGE = (DOCS / "kernel.md").read_text(encoding="utf-8")
 
 
-def rows(heading):
-    section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+def rows(heading, page=PAGE):
+    section = page.split(f"\n## {heading}\n")[1].split("\n## ")[0]
     return [line[2:-2].split(" | ") for line in section.splitlines() if line.startswith("| `")]
 
 
-def named(heading):
-    return {name for first, *_ in rows(heading) for name in re.findall("`(.*?)`", first)}
+def named(heading, page=PAGE):
+    return {name for first, *_ in rows(heading, page) for name in re.findall("`(.*?)`", first)}
 
 
 def test_every_operation_is_specified():
@@ -31,6 +33,13 @@ def test_the_rules_and_their_tables_of_laws_are_those_of_the_kernel():
 
 def test_the_laws_are_stated_as_the_kernel_has_them():
     assert {name.strip("`"): text.strip("`") for name, text in rows("Laws")} == LAWS
+
+
+def test_the_derived_laws_are_on_their_own_page():
+    page = (DOCS / "rules" / "laws.md").read_text(encoding="utf-8")
+    assert LAWS | {name.strip("`"): text.strip("`") for name, text in rows("Of functions", page)} == function_laws.LAWS
+    assert named("Of limits", page) == {*limit_laws.LIMIT_LAWS} - LIMIT_LAWS.keys()
+    assert named("Of measures", page) == {*measure_laws.MEASURE_LAWS} - MEASURE_LAWS.keys()
 
 
 def test_every_classical_fact_is_stated():

@@ -140,6 +140,12 @@ class Forger(Terms):
         plain = self.made(self.rng.choice(["min", "max"]), self.number(1), self.number(1))
         return (self.rng.choice([plain, self.binder("least"), self.binder("greatest")]),)
 
+    def for_by_entries(self) -> tuple:
+        return (kernel.at(self.vector(), self.number(0)),)
+
+    def for_by_members(self) -> tuple:
+        return self.binder(self.rng.choice(["sum", "prod", "least", "greatest"]), 0), self.number(1)
+
     def for_law(self) -> tuple:
         return self.rng.choice(list(kernel.LAWS)), [self.number(self.rng.randint(0, 1)) for _ in "xyz"]
 

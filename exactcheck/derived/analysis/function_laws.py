@@ -15,6 +15,7 @@ from ...kernel import (
     Term,
     Theorem,
     assume,
+    bind,
     call,
     compare,
     congruence,
@@ -24,7 +25,9 @@ from ...kernel import (
     equation,
     floor,
     identity,
+    instance,
     instantiate,
+    integers,
     is_integer,
     limits,
     negate,
@@ -40,6 +43,7 @@ from ..logic.rules import (
     as_formula,
     by_contradiction,
     chain,
+    inductively,
     local,
     put_in,
     reflexive,
@@ -96,6 +100,19 @@ def _log_of_exp() -> Theorem:
 def _log_increases() -> Theorem:
     given = conjuncts(read("0 < x < y"))
     return granted(exponents_compare("<", log(X), log(Y)), *given, *(granted(exp_of_log(t), *given) for t in (X, Y)))
+
+
+def _whole_power() -> Theorem:
+    """By induction, since a product of integers is one."""
+    m, n, factor = local(Sort.INT), floor(Y), local()
+    claim = bind("all", m, integers(ZERO, n), is_integer(X**m))
+    product = congruence(is_integer(X * factor), [symmetric(as_equality(floor(t), t)) for t in (X, factor)])
+    step = chain(
+        congruence(is_integer(X ** (m + 1)), [law("next power", [X, m])]), instantiate(product, [factor], [X**m])
+    )
+    theorem = using(instance(claim, n), inductively(claim, m, reflexive(TRUE), step))
+    theorem = using(theorem, derive(compare("<=", ZERO, n), compare("<=", ZERO, Y)))
+    return equation(put_in(theorem, as_equality(n, Y)))
 
 
 def _square_of_sign() -> Theorem:
@@ -263,6 +280,7 @@ def _quantile_of_phi() -> Theorem:
 _SINES = "sin(pi/6) == 1/2 and sin(pi/4) == sqrt(2)/2 and sin(pi/3) == sqrt(3)/2 and sin(pi/2) == 1"
 _COSINES = "cos(pi/6) == sqrt(3)/2 and cos(pi/4) == sqrt(2)/2 and cos(pi/3) == 1/2 and cos(pi/2) == 0"
 _DERIVED: dict[str, tuple[str, Callable[[], Theorem]]] = {
+    "whole power": ("floor(y) == y and y >= 0 and floor(x) == x implies floor(x^y) == x^y", _whole_power),
     "sign of a sum": ("floor(y) == y and floor(x) == x implies (-1)^(x + y) == (-1)^x*(-1)^y", _sign_of_a_sum),
     "even power": ("floor(y) == y implies (-1)^(2*y) == 1", _even_power),
     "log of exp": ("log(exp(x)) == x", _log_of_exp),

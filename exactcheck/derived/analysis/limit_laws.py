@@ -12,9 +12,11 @@ from ...kernel import (
     ONE,
     PI,
     ZERO,
+    Sort,
     Term,
     Theorem,
     assume,
+    bind,
     body_at,
     call,
     compare,
@@ -23,6 +25,7 @@ from ...kernel import (
     conjuncts,
     differentiate,
     eventually,
+    floor,
     identity,
     instance,
     instantiate,
@@ -31,6 +34,7 @@ from ...kernel import (
     negate,
     number,
     obtain,
+    reals,
     require,
     substitute,
 )
@@ -45,11 +49,15 @@ from ..logic.rules import (
     by_contradiction,
     chain,
     forwards,
+    generalised,
     local,
     part_of,
+    put_in,
     using,
     with_args,
+    witnessed,
 )
+from ..normal.sums import by_induction
 from .epsilon import EPSILON, IS_POSITIVE, closer, is_near, lately, tending
 from .exponential import below_exp, exp, exp_increases, exp_is_positive, exp_of_log, log, log_exceeds
 from .function_laws import law
@@ -89,6 +97,16 @@ def _equal(y: Term, c: Term, limit: Theorem, same: Theorem, *reasons: Theorem) -
 def _constant(c: Term) -> Theorem:
     """c → c."""
     return tending(local(), c, c, derive(is_near(c, c), IS_POSITIVE))
+
+
+@general
+def _revalued(u: Term, c: Term, b: Term) -> Theorem:
+    return put_in(assume(is_near(u, c)), as_equality(c, b))
+
+
+def _value(t: _Terms) -> Theorem:
+    """u → c and c == b give u → b."""
+    return tending(t.y, t.u, t.b, _revalued(t.u, t.c, t.b), closer(t.y, t.u, t.c, EPSILON))
 
 
 # Order
@@ -421,9 +439,51 @@ def _apart(u: Term, r: Term, s: Term, b: Term, v: Term) -> Theorem:
     return equal_by(s**b * v * r**b, u**b * v, power)
 
 
+# Sequences
+
+
+@general
+def _telescoping(u0: Term, v0: Term, u: Term, v: Term, u1: Term, v1: Term) -> tuple[Theorem, Theorem]:
+    """The base and the step of the induction, from a first pair of values, and two that are adjacent."""
+    step = derive(is_within(u1 - u0, v1 - v0), is_within(u - u0, v - v0), is_within(u1 - u, v1 - v))
+    return derive(is_within(u0 - u0, v0 - v0)), step
+
+
+@general
+def _trapped(u0: Term, v0: Term, u: Term, v: Term, c: Term) -> Theorem:
+    return derive(is_near(u, u0), is_within(u - u0, v - v0), *(is_near(each, c, EPSILON / 2) for each in (v0, v)))
+
+
+def _comparison(t: _Terms) -> Theorem:
+    """With n = floor(y): if v(n) → c and late |Δu| <= Δv, then u(n) converges, since |u(n) - u(m)| <= v(n) - v(m)."""
+    y, n, s, j, centre = t.y, floor(t.y), local(), local(Sort.INT), local()
+    m = floor(s) + 1
+    first, moving, following, (u, v), (u1, v1) = (
+        [substitute(each, {y.name: index}) for each in (t.u, t.v)] for index in (m, j, j + 1, n, n + 1)
+    )
+    parts, half = (is_within(u1 - u, v1 - v), is_near(v, t.c, EPSILON / 2)), compare("<", ZERO, EPSILON / 2)
+    reasons = assume(eventually(y, parts[0])), closer(y, v, t.c, EPSILON / 2, derive(half, IS_POSITIVE))
+    late = lately(y, assume(conjoin(*parts)), *reasons)
+
+    def known(at: Term, *facts: Term) -> Theorem:
+        return using(instance(body_at(late.term, s), at), derive(compare("<", s, at), *facts))
+
+    base, step = _telescoping(*first, *moving, *following)
+    claim, past = is_within(moving[0] - first[0], moving[1] - first[1]), compare("<", m, y)
+    close = by_induction(j, m, n, claim, base, using(step, known(j, compare("<=", m, j))))
+    close = using(close, derive(compare("<=", m, n), past))
+    near = using(_trapped(*first, u, v, t.c), close, known(m), known(y, past))
+    stays = bind("any", centre, reals(), eventually(y, is_near(u, centre)))
+    clash = obtain(late.term, s.name, absurd(using(witnessed(stays, first[0]), lately(y, near, m))))
+    return using(
+        limit_law("cauchy", y, u), generalised(EPSILON, reals(ZERO), by_contradiction(stays, using(clash, late)))
+    )
+
+
 _DERIVED: dict[str, Callable[[_Terms], Theorem]] = {
     "constant": lambda t: _constant(t.c),
     "variable": lambda _: _variable(),
+    "value": _value,
     "above": _above,
     "at most": _at_most,
     "infinite sum": _infinite_sum,
@@ -432,5 +492,6 @@ _DERIVED: dict[str, Callable[[_Terms], Theorem]] = {
     "at infinity": _at_infinity,
     "growth": _growth,
     "equivalent": _equivalent,
+    "comparison": _comparison,
 }
 LIMIT_LAWS = (*kernel.LIMIT_LAWS, *_DERIVED)

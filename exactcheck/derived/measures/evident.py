@@ -1,4 +1,4 @@
-"""Integrability that is evident from a term's form, and the kernel's laws with such premises taken out."""
+"""Integrability that is evident from a term's form, and the laws of measures with such premises taken out."""
 
 from contextlib import suppress
 

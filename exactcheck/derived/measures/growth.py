@@ -400,7 +400,8 @@ def _confined(z: Term, support: Term) -> tuple[Term, Theorem]:
 
 def _over_normal(whole: Term, setting: _Setting) -> Bound:
     """A draw is mean + sqrt(variance)·z for a standard z: the law `draw` gives both sides the same integral."""
-    (mean, variance), z, standard = whole.args[1].args, local(), make("normal", [ZERO, ONE])
+    (mean, variance), z = whole.args[1].args, local()
+    standard = make("normal", [ZERO, ZERO if variance is ZERO else ONE])
     sides = (whole.args[1], body_at(whole, z)), (standard, body_at(whole, mean + variance**HALF * z))
     drawn, diverging = ([measure_law(name, z, *side, ZERO, ZERO) for side in sides] for name in ("draw", "divergence"))
     zeros = (implication(negate(is_integrable(z, *side)), each) for side, each in zip(sides, diverging, strict=True))

@@ -1,4 +1,4 @@
-"""law: what one of the kernel's laws says, by its `name`, with the terms `at`. First its premises must hold.
+"""law: what one of the laws says, by its `name`, with the terms `at`. First its premises must hold.
 
 A law of functions has the variables x, y and z. A law of integrals has the integral `u`, which also gives the measure,
 and the terms `v` and `a`. Where it asks something almost everywhere, that must hold everywhere.

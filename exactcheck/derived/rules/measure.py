@@ -1,4 +1,4 @@
-"""measure: one of the kernel's laws of measures, by its name `law`.
+"""measure: one of the laws of measures, by its name `law`.
 
 The variable `name` is drawn `from` a law, or lies `in` an interval. The terms `u` and `v` may hold it, and `a` may
 not. The first subgoal is that the premises hold, less those that are evident. In the last the conclusion is a fact.

@@ -26,7 +26,6 @@ LAWS = {
     "power by exp": "x > 0 implies x^y == exp(y*log(x))",
     "size of a power": "abs(x^y) <= abs(x)^y",
     "next power": f"{_WHOLE} and y >= 0 implies x^(y + 1) == x*x^y",
-    "whole power": f"{_WHOLE} and y >= 0 and floor(x) == x implies floor(x^y) == x^y",
     "log2": "log2(x) == log(x)/log(2)",
     "next factorial": "x >= 0 implies factorial(x + 1) == (x + 1)*factorial(x)",
     "binomial": "0 <= y <= x implies binomial(x, y) == factorial(x)/factorial(y)/factorial(x - y)",

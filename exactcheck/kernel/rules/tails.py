@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import require
-from ..terms.binders import substitute
-from ..terms.domains import INFINITY, MINUS_INFINITY
+from ..terms.binders import bind, substitute
+from ..terms.domains import INFINITY, MINUS_INFINITY, reals
 from ..terms.formulas import compare
-from ..terms.graph import ONE, PI, Term, call, floor
+from ..terms.graph import ONE, PI, ZERO, Sort, Term, call, fresh
 from ..terms.tails import converges, eventually, limit, tends
 from .analysis import derivative, is_real_variable
 from .theorem import Sequent, given, is_number, rule
@@ -29,13 +29,6 @@ class _Terms(NamedTuple):
     def late(self, op: str, left: Term, right: Term) -> Term:
         return eventually(self.y, compare(op, left, right))
 
-    def sequence(self, term: Term, shift: int = 0) -> Term:
-        """The term at the integers."""
-        return substitute(term, {self.y.name: floor(self.y) + shift})
-
-    def step(self, term: Term) -> Term:
-        return self.sequence(term, 1) - self.sequence(term)
-
 
 def _continuous(t: _Terms) -> tuple[Term, ...]:
     """v, as a function of y, is smooth at a, and so continuous."""
@@ -43,10 +36,16 @@ def _continuous(t: _Terms) -> tuple[Term, ...]:
     return t.to(t.u, t.a), substitute(smooth, there), t.to(substitute(t.v, {t.y.name: t.u}), substitute(t.v, there))
 
 
+def _cauchy(t: _Terms) -> tuple[Term, ...]:
+    """The reals are complete: u converges if it stays in ever shorter intervals."""
+    gap, centre = fresh(Sort.REAL), fresh(Sort.REAL)
+    stays = bind("any", centre, reals(), t.late("<", call("abs", t.u - centre), gap))
+    return bind("all", gap, reals(ZERO), stays), converges(t.y, t.u)
+
+
 # Each law's premises, and last its conclusion.
 LIMIT_LAWS: dict[str, Callable[[_Terms], tuple[Term, ...]]] = {
     "equal": lambda t: (t.to(t.u, t.c), t.late("==", t.u, t.v), t.to(t.v, t.c)),
-    "value": lambda t: (t.to(t.u, t.a), compare("==", t.a, t.b), t.to(t.u, t.b)),
     "sum": lambda t: (t.to(t.u, t.a), t.to(t.v, t.b), t.to(t.u + t.v, t.a + t.b)),
     "product": lambda t: (t.to(t.u, t.a), t.to(t.v, t.b), t.to(t.u * t.v, t.a * t.b)),
     "continuous": _continuous,
@@ -54,11 +53,7 @@ LIMIT_LAWS: dict[str, Callable[[_Terms], tuple[Term, ...]]] = {
     "Phi": lambda t: (t.to(call("Phi", t.y), ONE),),
     "limit": lambda t: (t.to(t.u, t.a), compare("==", limit(t.y, t.u), t.a)),
     "composition": lambda t: (t.to(t.u, t.c), t.to(t.v, INFINITY), t.to(substitute(t.u, {t.y.name: t.v}), t.c)),
-    "comparison": lambda t: (
-        t.to(t.sequence(t.v), t.a),
-        t.late("<=", call("abs", t.step(t.u)), t.step(t.v)),
-        converges(t.y, t.sequence(t.u)),
-    ),
+    "cauchy": _cauchy,
 }
 
 

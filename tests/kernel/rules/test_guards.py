@@ -93,10 +93,8 @@ UNSOUND = [
     ("ends must not hold", lambda: k.mean_value(t("x^2"), X, X, X + 1), None),
     ("centred form does not", lambda: centred("x^2 < 1", [X], ["0"], "0 <= x", "x <= 1"), "x=1"),
     ("expected variables", lambda: centred("x + whole_x < 9", [X], ["0"], "x == 0"), None),
-    ("other than 0", lambda: k.limit_law("at infinity", Y, k.call("pow", Y, ZERO), ZERO, ZERO, ZERO, 0), None),
-    ("at an infinity", lambda: limit("at infinity", u="exp(1/y)"), None),  # so exp(1/y) would tend to 0
-    ("a fixed power", lambda: limit("equivalent", u="cos(1/y)", v="y", a="1", b="1"), None),  # y·cos(1/y) to 1
-    ("must not hold its variable", lambda: limit("constant", a="y"), None),
+    ("expected a vector", lambda: k.by_entries(node("at", (t("[i for i in 1..1]"), N), Sort.INT)), None),  # |n| <= 1
+    ("must not hold its variable", lambda: limit("limit", u="y", a="y"), None),
     ("is no contradiction", lambda: lemma("forall x in reals: x > 0", [assume("x <= 0")], "x"), "x=0"),
     ("assumes more", lambda: closing([Goal().given(t("x <= 0"))], [clash("x <= 0", "x >= 1")]), None),
 ]
@@ -113,8 +111,7 @@ SENSELESS = [
     ("for m in a..b", lambda: k.induction(t("all(i < 5 for i in {0, 2, 7})"))),
     ("may not be smooth", lambda: centred("log(x) > -9", [X], ["0"], "x == 1e-9")),
     ("may not be smooth", lambda: centred("atan(1/x) > -9/10", [X], ["1"], "-1 <= x", "x <= 1")),
-    ("exponent must be a number", lambda: limit("at infinity", u="y^pi")),
-    ("must not hold its variable", lambda: limit("variable", y=N)),
+    ("must not hold its variable", lambda: limit("atan", y=N)),
     ("hypothesis is a formula", lambda: k.assume(X)),
     ("takes the place of a variable", lambda: k.instantiate(assume("x > 0"), [X + 1], [ONE])),
     ("takes the place of a variable", lambda: k.instantiate(assume("x > 0"), [X], [TRUE])),
@@ -144,9 +141,11 @@ SENSELESS = [
     ("stands twice", lambda: centred("x < 1", [X, X], ["0", "0"], "x == 0")),
     ("expected a law,", lambda: k.law("everything", [])),
     ("expected a law,", lambda: k.law("abs", [TRUE])),
+    ("an entry, opnorm or det", lambda: k.by_entries(t("x + 1"))),
+    ("expected a comprehension", lambda: k.by_members(t("all(i > x for i in 0..n)"), X)),
+    ("expected a comprehension", lambda: k.by_members(t("integral(1 for s in (0, 2))"), ONE)),
     ("a law of limits", lambda: limit("everything")),
     ("a law of limits", lambda: limit("sum", u="v")),
-    ("a fixed power", lambda: limit("equivalent", u="sin(1/y)", v="y", b="x")),
     ("needs a value", lambda: lemma("eventually n: n > 0", [clash("n <= 0", "1 <= n")], "1")),
     ("needs a value", lambda: lemma("forall n in 1..inf: n > 0", [clash("n <= 0", "1 <= n")])),
     ("wrong shape", lambda: lemma("forall n in 1..inf: n > 0", [clash("n <= 0", "1 <= n")], "v")),

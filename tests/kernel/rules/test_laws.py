@@ -8,7 +8,9 @@ from types import SimpleNamespace
 import pytest
 from total_values import SCOPE, TooClose, is_true, value
 
-from exactcheck.kernel import LAWS, fmpq, law, limits, number
+from exactcheck import kernel
+from exactcheck.derived.analysis.function_laws import LAWS, law
+from exactcheck.kernel import fmpq, limits, number
 
 EDGES = [
     Fraction(text) for text in ["-3", "-2", "-3/2", "-1", "-1/2", "0", "1/3", "1/2", "1", "3/2", "2", "3", "7/2", "4"]
@@ -44,3 +46,11 @@ def test_the_edges_would_show_a_missing_condition(name):
         with suppress(TooClose):
             failures += [point] * (not is_true(bare, point))
     assert failures or name in ("binomial", "node", "mirrored node", "mirrored weight")  # 0 == 0 outside
+
+
+@pytest.mark.parametrize("name", [name for name in LAWS if name not in kernel.LAWS])
+def test_a_derived_law_says_what_the_kernel_would_make_of_its_text(monkeypatch, name):
+    monkeypatch.setitem(kernel.LAWS, name, LAWS[name])
+    with limits.budget():
+        derived, stated = (each(name, [SCOPE[x] for x in "yzx"]) for each in (law, kernel.law))
+    assert (derived.hypotheses, derived.term, derived.value) == (stated.hypotheses, stated.term, stated.value)

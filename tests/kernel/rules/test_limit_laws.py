@@ -8,7 +8,7 @@ from sympy import AccumBounds, oo
 from total_values import SCOPE, term
 
 from exactcheck.derived.analysis.limit_laws import LIMIT_LAWS, limit_law
-from exactcheck.kernel import INFINITY, MINUS_INFINITY, ZERO, limits, substitute, tends
+from exactcheck.kernel import INFINITY, MINUS_INFINITY, ZERO, Rejected, call, limits, substitute, tends
 
 Y, SYMBOL = SCOPE["y"], sympy.Symbol("y", positive=True)
 _FUNCTIONS = {
@@ -42,6 +42,10 @@ def holds(formula):
     op, args = formula.op, formula.args
     if op in ("true", "and", "false", "or"):
         return (all if op in ("true", "and") else any)(map(holds, args))
+    if op == "all" and args[2].args[2].op == "any":  # Cauchy's criterion: the oscillation tends to 0
+        (gap,) = at_large_y(args[2].args[2]).args[0].args
+        found = limit_of(substitute(gap, {args[2].args[0].name: ZERO}))
+        return bool(found.is_finite) and not isinstance(found, AccumBounds)
     if op == "any":
         return holds(at_large_y(formula))
     if op == "all":
@@ -101,6 +105,7 @@ EXAMPLES = {
     "at most": (["u=1 - 1/y; a=1; b=1"], ["u=1 + 1/y; a=1; b=0", "u=-1/y; a=1; b=0"]),
     "limit": (["u=atan(y); a=pi/2"], ["u=1/y; a=1", "u=y; a=1"]),
     "composition": (["u=atan(y); v=y^2; a=pi/2", "u=log(y); v=exp(y); a=inf"], ["u=1/y; v=2", "u=1/y; v=y; a=1"]),
+    "cauchy": (["u=atan(y)"], ["u=log(y)", "u=sin(y)"]),
     "atan": ([""], []),
     "Phi": ([""], []),
     "comparison": (["u=1/y; v=-2/y"], ["u=log(y); v=y", "u=log(y); v=-1/y", "u=-log(y); v=-1/y"]),
@@ -124,3 +129,28 @@ def test_the_conclusion_holds_where_the_premises_do(name):
 def test_a_false_conclusion_has_a_false_premise(name, fields):
     theorem = applied(name, fields)
     assert not holds(theorem.formula) and not all(map(holds, theorem.hypotheses))
+
+
+@pytest.mark.parametrize(
+    ("message", "name", "fields"),
+    [
+        ("at an infinity", "at infinity", "u=exp(1/y)"),
+        ("exponent must be a number", "at infinity", "u=y^pi"),
+        ("a fixed power", "equivalent", "u=cos(1/y); v=y; a=1; b=1"),
+        ("a fixed power", "equivalent", "u=sin(1/y); v=y; b=x"),
+        ("must not hold its variable", "constant", "a=y"),
+    ],
+)
+def test_a_derived_law_is_refused_where_it_does_not_apply(message, name, fields):
+    with pytest.raises(Rejected, match=message):
+        applied(name, fields)
+
+
+def test_a_power_at_infinity_needs_an_exponent_with_a_sign():
+    with pytest.raises(Rejected, match="other than 0"):
+        limit_law("at infinity", Y, call("pow", Y, ZERO))
+
+
+def test_a_double_negation_may_group_its_factors_otherwise():
+    theorem = applied("at infinity", "u=exp(-y*log(y)); a=-inf")
+    assert theorem.formula is tends(Y, term("exp(-y*log(y))"), ZERO)

@@ -3,6 +3,7 @@
 import pytest
 
 from exactcheck import kernel as k
+from exactcheck.derived.measures.laws import measure_law
 
 X, N = k.variable("x", k.Sort.REAL), k.variable("n", k.Sort.INT)
 V = k.variable("v", k.Sort.REAL, [N])
@@ -22,7 +23,7 @@ def term(text):
 
 def cited(name, measure, u="0", v="0", a="0"):
     measure = k.reals(*map(k.number, measure)) if isinstance(measure, tuple) else term(measure)
-    return k.measure_law(name, V if measure.op == "draws" else X, measure, term(u), term(v), term(a))
+    return measure_law(name, V if measure.op == "draws" else X, measure, term(u), term(v), term(a))
 
 
 @pytest.mark.parametrize(
@@ -33,6 +34,8 @@ def cited(name, measure, u="0", v="0", a="0"):
         "exp(x^2)",
         "exp(x*abs(x))",
         "exp(exp(x))",
+        "exp(x)*exp(x^2)",
+        "x^n*(1/x)",
         "x^x",
         "2^(x^2)",
         "factorial(floor(x))",
@@ -59,6 +62,8 @@ def test_growth_that_may_be_too_fast_is_rejected(body):
         ("constant", {"measure": (0, 2), "a": "1"}),
         ("constant", {"measure": G, "a": "x"}),
         ("moderate growth", {"measure": (), "u": "1"}),
+        ("exponential moments", {"measure": (), "u": "1"}),
+        ("exponential moments", {"measure": G, "u": "exp(x^2)", "v": "x^2"}),
         ("linearity", {"measure": G, "u": "x", "a": "x"}),
         ("linearity", {"measure": "normal(x, var=1)", "u": "x"}),
         ("sum", {"measure": G, "u": "sum(i for i in 1..floor(x))"}),
@@ -87,6 +92,7 @@ def test_a_law_is_rejected_where_it_does_not_hold(law, fields):
         ("constant", {"measure": f"{G}^n", "a": "1"}, "n >= 0"),
         ("redraw", {"measure": f"{G}^n", "u": "v[2]^2", "a": "2"}, "2 <= n"),
         ("moderate growth", {"measure": G, "u": "x^n"}, "n >= 0"),
+        ("moderate growth", {"measure": G, "u": "exp(x)*x^n"}, "n >= 0"),
         ("linearity", {"measure": G, "u": "1/x", "v": "-1/x", "a": "1"}, f"integrable(1/z for z ~ {G})"),
         ("antiderivative", {"measure": (-1, 1), "u": "1/x"}, "all(t != 0 for t in (-1, 1))"),
         ("split", {"measure": (0, 1), "u": "1", "a": "a"}, "a <= 1"),

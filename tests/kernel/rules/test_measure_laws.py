@@ -12,6 +12,7 @@ import pytest
 from numpy.polynomial import hermite_e, legendre
 
 from exactcheck import kernel as k
+from exactcheck.derived.measures.laws import MEASURE_LAWS, measure_law
 
 _SHELLS, _LATE, _TOLERANCE = 40, 1e9, 1e-5
 _SAMPLES = (-10, -2, -1, -0.5, 0, 0.01, 0.5, 1, 2, 10)
@@ -138,7 +139,7 @@ def applied(name, example):
     else:
         measure = k.read_term(text, {}, "distribution or law of vectors").term
     x, given = k.variable("x", *k.shape(measure)), dict(each.split("=", 1) for each in fields)
-    return k.measure_law(name, x, measure, *(k.read_term(given.get(each, "0"), {"x": x}).term for each in "uva"))
+    return measure_law(name, x, measure, *(k.read_term(given.get(each, "0"), {"x": x}).term for each in "uva"))
 
 
 UNIT, BOTH_SIDES, SIGN = "in (0, 1)", "in (-1, 1)", "uniform({-1, 1})"
@@ -157,6 +158,9 @@ EXAMPLES = {
         [f"{UNIT}; u=x^2; v=x", f"{BOTH_SIDES}; u=1/2; v=x/x"],
         [f"{UNIT}; u=-1/x; v=-1", f"{UNIT}; u=1; v=1/x", f"{UNIT}; u=x; v=x^2"],
     ),
+    "positivity": ([f"{UNIT}; u=x^2; v=x", f"{UNIT}; u=1; v=1/x"], [f"{UNIT}; u=x; v=x^2"]),
+    "no law": (["bernoulli(2); u=1", "2*G; u=x^2"], ["G; u=1"]),
+    "exponential moments": (["G; u=x*exp(x); a=2", "bernoulli(1/3)^2; u=2*x[1]; v=1"], ["G; u=1/x; a=1; v=1"]),
     "domination": ([f"{UNIT}; u=log(x); v=1/sqrt(x)"], [f"{UNIT}; u=1/x; v=1/x", f"{UNIT}; u=-1/x; v=1"]),
     "absolute value": ([f"{UNIT}; u=log(x)"], [f"{BOTH_SIDES}; u=1/x"]),
     "vanishing": ([f"{BOTH_SIDES}; u=1 if x == 0 else 0"], [f"{UNIT}; u=1/x", f"{UNIT}; u=1", f"{BOTH_SIDES}; u=x"]),
@@ -240,13 +244,13 @@ def budget():
         yield
 
 
-@pytest.mark.parametrize(("name", "example"), [(name, each) for name in k.MEASURE_LAWS for each in EXAMPLES[name][0]])
+@pytest.mark.parametrize(("name", "example"), [(name, each) for name in MEASURE_LAWS for each in EXAMPLES[name][0]])
 def test_the_conclusion_holds_where_the_premises_do(name, example):
     theorem = applied(name, example)
     assert all(value(each, {}) for each in theorem.hypotheses) and value(theorem.formula, {})
 
 
-@pytest.mark.parametrize(("name", "example"), [(name, each) for name in k.MEASURE_LAWS for each in EXAMPLES[name][1]])
+@pytest.mark.parametrize(("name", "example"), [(name, each) for name in MEASURE_LAWS for each in EXAMPLES[name][1]])
 def test_one_premise_stands_before_a_false_conclusion(name, example):
     theorem = applied(name, example)
     assert not value(theorem.formula, {})
