@@ -47,8 +47,9 @@ from ..logic.conversions import identity_in
 from ..logic.enclosures import exactly
 from ..logic.linear import granted, schema
 from ..logic.rules import Proof, absurd, as_formula, by_contradiction, generalised, local, reflexive, using, witnessed
-from .limit_laws import AT_INFINITY, limit_law
+from .limit_laws import limit_law
 from .region import Region
+from .tails.infinity import AT_INFINITY
 
 START = number(1 << 64)
 _DEEPEST = 4  # growth rates of growth rates

@@ -341,7 +341,7 @@ def _of_zero(x: Term, c: Term, k: Term) -> Theorem:
 def _shifted(scale: str, new: Term, *lengths: Term) -> Theorem:
     """What the scale assumes of h + new, for a further draw of this norm, from what it assumes of h."""
     signs, far = [compare("<=", ZERO, each) for each in (H, new)], _top(scale, H + new)
-    facts = *signs, below_exp(H + new), granted(exp_increases("<=", H, H + new), *signs)
+    facts: list[Theorem | Term] = [*signs, below_exp(H + new), granted(exp_increases("<=", H, H + new), *signs)]
     old = [derive(compare("<=", x, far), compare("<=", x, _top(scale)), *facts) for x in lengths]
     return together(derive(compare("<=", ZERO, H + new), *signs), derive(compare("<=", new, far), *facts), *old)
 
@@ -446,7 +446,7 @@ def _mean(whole: Term, z: Term, a: Term, rate: Term, theorem: Theorem) -> tuple[
         for pair in ((ends[0], body), (body, ends[1]))
         if (order := compare("<=", *pair))
     ]
-    between = _between(whole, *(integral(y, measure, end) for end in ends), a, mass)
+    between = _between(whole, integral(y, measure, ends[0]), integral(y, measure, ends[1]), a, mass)
     return mass, using(using(using(between, *orders), dominated), *multiples)
 
 

@@ -77,7 +77,7 @@ def on_bounds(proof: F) -> F:
     @general
     def flat(shape: str, *parts: Any) -> Bound:
         rest = iter(parts)
-        return proof(*(_assumed(*islice(rest, 3)) if kind == "b" else next(rest) for kind in shape))  # type: ignore[no-any-return]
+        return proof(*(_assumed(*islice(rest, 3)) if kind == "b" else next(rest) for kind in shape))
 
     @wraps(proof)
     def instantiated(*args: Term | Bound | str) -> Bound:

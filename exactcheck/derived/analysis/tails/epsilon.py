@@ -1,6 +1,8 @@
 """Proofs from the definition of a limit, as y grows."""
 
-from ...kernel import (
+from typing import NamedTuple
+
+from ....kernel import (
     INFINITY,
     MINUS_INFINITY,
     TRUE,
@@ -8,22 +10,43 @@ from ...kernel import (
     Sort,
     Term,
     Theorem,
+    assume,
     body_at,
     call,
     compare,
     eventually,
     instance,
+    limit_law,
     negate,
     obtain,
     tends,
     variable,
 )
-from ..logic.general import general, together
-from ..logic.linear import derive
-from ..logic.rules import absurd, by_contradiction, local, using
+from ...logic.general import general, together
+from ...logic.linear import derive
+from ...logic.rules import absurd, as_formula, by_contradiction, local, using
 
 EPSILON = variable("_epsilon", Sort.REAL)  # for an infinite limit, the bound that is passed
 IS_POSITIVE = compare("<", ZERO, EPSILON)
+INFINITE = {INFINITY: 1, MINUS_INFINITY: -1}
+
+
+class Terms(NamedTuple):
+    """What a law speaks of. Only u and v may hold y. The limit c may be infinite."""
+
+    y: Term
+    u: Term
+    v: Term = ZERO
+    c: Term = ZERO
+    b: Term = ZERO
+
+    def late(self, op: str, left: Term, right: Term) -> Theorem:
+        return assume(eventually(self.y, compare(op, left, right)))
+
+
+def cited(name: str, y: Term, u: Term = ZERO, v: Term = ZERO, c: Term = ZERO, b: Term = ZERO) -> Theorem:
+    """One of the kernel's laws."""
+    return limit_law(name, y, u, v, ZERO if c in INFINITE else c, b, INFINITE.get(c, 0))
 
 
 def is_near(term: Term, value: Term, gap: Term = EPSILON) -> Term:
@@ -67,3 +90,8 @@ def tending(y: Term, term: Term, value: Term, theorem: Theorem, *reasons: Theore
     denial = negate(claim := tends(y, term, value))
     clash = _refuting(y, body_at(denial, EPSILON), theorem, reasons)
     return by_contradiction(claim, obtain(denial, EPSILON.name, clash))
+
+
+def equal(y: Term, c: Term, limit: Theorem, same: Theorem, *reasons: Theorem) -> Theorem:
+    """From u → c and u ≡ v, which may assume what holds eventually, that v → c."""
+    return using(cited("equal", y, same.term, same.value, c), limit, lately(y, as_formula(same), *reasons))
