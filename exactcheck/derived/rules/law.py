@@ -1,4 +1,4 @@
-"""law: what one of the kernel's laws says, by its `name`, with the terms `at`. First its premises must hold.
+"""law: what one of the laws says, by its `name`, with the terms `at`. First its premises must hold.
 
 A law of functions has the variables x, y and z. A law of integrals has the integral `u`, which also gives the measure,
 and the terms `v` and `a`. Where it asks something almost everywhere, that must hold everywhere.
@@ -6,8 +6,6 @@ The further law `bounded` says that what is at most `a` in size has an expectati
 """
 
 from ...kernel import (
-    LAWS,
-    MEASURE_LAWS,
     TRUE,
     ZERO,
     Goal,
@@ -19,15 +17,15 @@ from ...kernel import (
     conjoin,
     domains,
     in_order,
-    law,
-    measure_law,
     require,
 )
+from ..analysis.function_laws import LAWS, law
 from ..facts.plain import SideGoal
 from ..logic.rules import absurd, as_formula, by_contradiction, local, using
+from ..measures.laws import MEASURE_LAWS, measure_law
 from ..step import Step
 
-_OF_TWO_INTEGRANDS = ("linearity", "equality", "monotonicity", "domination")
+_OF_TWO_INTEGRANDS = ("linearity", "equality", "positivity", "monotonicity", "domination")
 
 
 def variables_of(name: str) -> str:
