@@ -100,10 +100,6 @@ class Forger(Terms):
         formula = self.near(self.number())
         return formula, self.box(formula) + [self.comparison()] * self.rng.randint(0, 1), 64
 
-    def for_centred_form(self) -> tuple:
-        formula, moved = self.near(self.number()), self.rng.sample([X, Y, N], self.rng.randint(1, 2))
-        return formula, moved, [self.constant() for _ in moved], self.box(formula, *moved), 64
-
     def for_evaluate(self) -> tuple:
         formula = self.rng.choice([self.near(self.closed(self.number(3))), self.closed(self.formula(2))])
         return formula, {}

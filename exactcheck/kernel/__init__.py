@@ -21,7 +21,7 @@ from .rules.theorem import RULES, Theorem
 from .rules.logic import assume, congruence, cut, deny, equation, equivalent, instantiate, symmetric, transitive
 from .rules.arithmetic import algebraic_zero, combine, enclose, enumeration, evaluate, identity, rearrange
 from .rules.binders import extremum, fixed_point, induction, instance, obtain, recursion, tabulate, unfold
-from .rules.analysis import centred_form, continuity, derivative, intermediate_value, mean_value
+from .rules.analysis import continuity, derivative, intermediate_value, mean_value
 from .rules.tails import LIMIT_LAWS, limit_law
 from .rules.measures import MEASURE_LAWS, measure_law
 from .rules.laws import LAWS, law
@@ -60,7 +60,7 @@ from .algebra.polynomials import order, to_term
 from .algebra.ring import Ring, atoms_in_product, exponential, prime_powers
 from .algebra.calculus import NotSmooth, continuous, differentiate
 from .evaluation.evaluator import FIRST_BITS, MOST_BITS, Evaluator, Truth, decide, precisions, written_out
-from .evaluation.bounded import Bounded, allowed_by
+from .evaluation.bounded import allowed_by
 from .evaluation.liouville import RULE_ENTRIES, is_algebraic
 from .evaluation.arrays.jobs import chunks_on
 from .rules.arithmetic import OpenCase, listing

@@ -7,7 +7,6 @@ from functools import partial
 from ...kernel import (
     FALSE,
     REALS,
-    ZERO,
     End,
     Evaluator,
     Goal,
@@ -19,18 +18,13 @@ from ...kernel import (
     Theorem,
     arb,
     assume,
-    centred_form,
     compare,
     conjoin,
-    differentiate,
     enclose,
     evaluate,
-    interval,
     limits,
     negate,
     precision,
-    substitute,
-    truth_of_sign,
 )
 from ..facts.box import Box, Point, middle, real_twin
 from ..logic.conversions import Reasons
@@ -38,6 +32,7 @@ from ..logic.enclosures import Enclosures, exactly, replay_bits, span_formulas
 from ..logic.linear import schema
 from ..logic.rules import Proof, absurd, as_formula, by_alternatives, by_cases, forwards, put_in, using
 from ..normal.canonical import Zeros, decide, unroll, unroll_proof
+from .centred_form import CentredForm
 from .region import GoalRegion, Region, gives_sign, region_of
 from .shows import pruned
 from .taylor_form import TaylorForm
@@ -109,11 +104,11 @@ class _Cover:
         self.facts = {unroll(fact): fact for fact in goal.facts if not Evaluator(region.box)(fact)}
         self.formula = conjoin(*self.facts)
         self.variables = [term for term, _ in goal.variables if not term.rank and term.name in self.formula.free]
-        self.smooth: list[_Smooth] = []
+        self.smooth: list[CentredForm] = []
         self.forms: list[TaylorForm] = []
         for fact in self.facts:
             with suppress(NotSmooth):
-                self.smooth += [_Smooth(fact, self.variables)] if fact.op in ("<", "<=", "==") else []
+                self.smooth += [CentredForm(fact, self.variables)] if fact.op in ("<", "<=", "==") else []
                 held = [x for x in self.variables if x.name in fact.free]
                 if order and fact.op in ("<", "<=") and len(held) == len(fact.free) == 1:
                     self.forms.append(TaylorForm(fact, held[0], order))
@@ -220,41 +215,6 @@ def _settled(evaluator: Evaluator) -> Settled:
         slight = max(arb(size.lo.at).lower() for size in sizes.values()) / 2**64
         settled |= {arg: known[arg] for arg, size in sizes.items() if arg in known and size.hi.at < slight}
     return settled
-
-
-class _Smooth:
-    """A comparison whose difference f has derivatives. Then f(box) lies in f(c) + the sum of f'(box)*(box - c)."""
-
-    def __init__(self, fact: Term, variables: list[Term]) -> None:
-        self.fact, self.twins = fact, {term: real_twin(term) for term in variables if term.name in fact.free}
-        self.difference = substitute(fact.args[0] - fact.args[1], {x.name: x for x in self.twins.values()})
-        derivatives = {term: differentiate(self.difference, x) for term, x in self.twins.items()}
-        self.slopes = {term: slope for term, (slope, _) in derivatives.items()}
-        self.condition = conjoin(*(smooth for _, smooth in derivatives.values()))
-
-    def refuted(self, box: Box, throughout: Evaluator, blame: dict[Term, arb], bits: int) -> Proof | None:
-        """Any c in the closed box will do. Where a derivative has one sign, an end makes the lower bound sharp."""
-        if not all(box[term].bounded for term in self.twins) or not throughout(self.condition):
-            return None
-        centre, spread = {}, interval(ZERO.data)
-        for term, x in self.twins.items():
-            slope, span = throughout.bounds(self.slopes[term]), box[term]
-            centre[x] = span.lo.at if slope.nonnegative else span.hi.at if slope.nonpositive else middle(x, span)
-            spread += (part := slope * (span - interval(centre[x])))
-            blame[term] = blame.get(term, 0) + arb(part.hi.at - part.lo.at).abs_upper() / (1 + 7 * slope.nonzero)
-        if (
-            truth_of_sign(self.fact.op, Evaluator({**throughout.given, **centre}).bounds(self.difference) + spread)
-            is not False
-        ):
-            return None
-
-        def proof() -> Theorem:
-            bounds, centres = Enclosures(bits, box).bearing_on(self.fact), [*map(exactly, centre.values())]
-            return absurd(
-                assume(self.fact), centred_form(negate(self.fact), [*self.twins], centres, bounds, replay_bits(bits))
-            )
-
-        return proof
 
 
 def _halves(variable: Term, span: Interval, cut: Point) -> list[Interval]:

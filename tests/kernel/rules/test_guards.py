@@ -8,6 +8,7 @@ import pytest
 from total_values import SCOPE, is_true
 
 from exactcheck import kernel as k
+from exactcheck.derived.analysis.centred_form import centred_form
 from exactcheck.kernel import FALSE, ONE, TRUE, ZERO, Goal, Rejected, Sort, Statement, Theorem, limits
 from exactcheck.kernel.rules.lemmas import closing
 from exactcheck.kernel.terms.graph import node
@@ -31,7 +32,7 @@ def clash(*bounds):
 
 
 def centred(comparison, variables, centres, *bounds):
-    return k.centred_form(t(comparison), variables, [t(each) for each in centres], [t(each) for each in bounds], 64)
+    return centred_form(t(comparison), variables, [t(each) for each in centres], [t(each) for each in bounds], 64)
 
 
 def limit(name, u="0", v="0", a="0", b="0", infinite=0, y=Y):
@@ -91,8 +92,7 @@ UNSOUND = [
     ("a sum or a product over", lambda: k.recursion(t("sum(i for i in {5, 2})")), ""),
     ("a maximum or a minimum", lambda: k.extremum(t("x + y")), "x=1 y=1"),
     ("ends must not hold", lambda: k.mean_value(t("x^2"), X, X, X + 1), None),
-    ("centred form does not", lambda: centred("x^2 < 1", [X], ["0"], "0 <= x", "x <= 1"), "x=1"),
-    ("expected variables", lambda: centred("x + whole_x < 9", [X], ["0"], "x == 0"), None),
+    ("interval arithmetic does not", lambda: centred("x^2 < 1", [X], ["0"], "0 <= x", "x <= 1"), "x=1"),
     ("other than 0", lambda: k.limit_law("at infinity", Y, k.call("pow", Y, ZERO), ZERO, ZERO, ZERO, 0), None),
     ("at an infinity", lambda: limit("at infinity", u="exp(1/y)"), None),  # so exp(1/y) would tend to 0
     ("a fixed power", lambda: limit("equivalent", u="cos(1/y)", v="y", a="1", b="1"), None),  # y·cos(1/y) to 1
@@ -111,8 +111,8 @@ SENSELESS = [
     ("wrong sort or shape", lambda: k.instance(k.bind("all", N, BITS, t("n >= 0")), t("[1]"))),
     ("expected any", lambda: k.obtain(t("all(i > 5 for i in 1..n)"), "m", k.assume(FALSE))),
     ("for m in a..b", lambda: k.induction(t("all(i < 5 for i in {0, 2, 7})"))),
-    ("may not be smooth", lambda: centred("log(x) > -9", [X], ["0"], "x == 1e-9")),
-    ("may not be smooth", lambda: centred("atan(1/x) > -9/10", [X], ["1"], "-1 <= x", "x <= 1")),
+    ("interval arithmetic does not", lambda: centred("log(x) > -9", [X], ["0"], "x == 1e-9")),
+    ("interval arithmetic does not", lambda: centred("atan(1/x) > -9/10", [X], ["1"], "-1 <= x", "x <= 1")),
     ("exponent must be a number", lambda: limit("at infinity", u="y^pi")),
     ("must not hold its variable", lambda: limit("variable", y=N)),
     ("hypothesis is a formula", lambda: k.assume(X)),
@@ -140,7 +140,8 @@ SENSELESS = [
     ("a vector or a matrix", lambda: k.tabulate(X)),
     ("function of a real variable", lambda: k.mean_value(t("n^2"), N, ZERO, ONE)),
     ("has no derivative", lambda: k.mean_value(t("abs(x)"), X, k.MINUS_ONE, ONE)),
-    ("numbers as centres", lambda: centred("x > 0 or x < 0", [X], ["1"])),
+    ("expected a comparison", lambda: centred("x > 0 or x < 0", [X], ["1"])),
+    ("expected variables", lambda: centred("x + whole_x < 9", [X], ["0"], "x == 0")),
     ("stands twice", lambda: centred("x < 1", [X, X], ["0", "0"], "x == 0")),
     ("expected a law,", lambda: k.law("everything", [])),
     ("expected a law,", lambda: k.law("abs", [TRUE])),
