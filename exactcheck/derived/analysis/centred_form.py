@@ -151,5 +151,5 @@ class _Step:
 
 
 def _level() -> Theorem:
-    equalities = [as_equality(*map(read, pair)) for pair in ("xy", "uv")]
+    equalities = [as_equality(read(a), read(b)) for a, b in ("xy", "uv")]
     return equal_by(read("x - y"), read("z*(u - v)"), *equalities)

@@ -39,6 +39,7 @@ from ...kernel import (
 )
 from ..logic.linear import derive, lifted, schema
 from ..logic.rules import (
+    Once,
     Proof,
     as_equality,
     as_formula,
@@ -77,6 +78,11 @@ def meaning(term: Term, variables: Variables) -> Term:
 @limits.remembered
 def explained(term: Term, variables: Variables) -> Fact:
     """The meaning, with its proof."""
+    formula, proof = _explained(term, variables)
+    return formula, Once(proof)
+
+
+def _explained(term: Term, variables: Variables) -> Fact:
     args = term.args
     match term.op:
         case "max" | "min" | "abs":

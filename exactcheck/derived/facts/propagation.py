@@ -1,6 +1,6 @@
 """Formulas as `and` and `or` of bounds on polynomials, and what follows from some of them by unit propagation."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -27,14 +27,15 @@ from ...kernel import (
     transitive,
 )
 from ..logic.conversions import Rewrite
-from ..logic.linear import bound_on, schema
+from ..logic.linear import both_ways, bound_on, schema
 from ..logic.rules import (
+    Once,
     Proof,
-    absurd,
     by_cases,
     chain,
     falsity,
     forwards,
+    implication,
     part_of,
     reflexive,
     same_parts,
@@ -84,7 +85,9 @@ def _bounds_form(formula: Term) -> Rewrite:
             return bound, proof
         case "==" | "!=":
             both = conjoin(make("<=", args), make("<=", args[::-1]))
-            return _via(both if op == "==" else negate(both), lambda: congruence(formula, [law("trichotomy", args)]))
+            if op == "==":
+                return _via(both, lambda: law("trichotomy", args))
+            return _via(negate(both), lambda: congruence(formula, [law("trichotomy", args)]))
         case "if":
             clauses = conjoin(implies(args[0], args[1]), disjoin(args[0], args[2]))
             cases = (assume(case) for case in (args[0], negate(args[0])))
@@ -120,7 +123,10 @@ def strength(bound: Term) -> tuple[fmpq, bool]:
 
 
 class Consequences(Scratch):
-    """What is true wherever the given formulas are. Its methods take formulas in `bounds_form`."""
+    """What is true wherever the given formulas are. Its methods take formulas in `bounds_form`.
+
+    The proof of a form that is `true` may give any formula of that form, so that only the parts in use are converted.
+    """
 
     def __init__(self, facts: Iterable[tuple[Term, Proof]]) -> None:
         self.true: dict[Term, Proof] = {TRUE: lambda: reflexive(TRUE)}
@@ -128,7 +134,7 @@ class Consequences(Scratch):
         self._open: list[Term] = []  # disjunctions of which no part is known yet
         self._answers: dict[Term, bool] = {}  # of `holds`, until more is known
         for formula, proof in facts:
-            self._add(bounds_form(formula), partial(_converted, formula, proof))
+            self._add(bounds_form(formula), proof)
         size = 0
         while size < len(self.true):
             size, disjunctions, self._open = len(self.true), self._open, []
@@ -137,8 +143,8 @@ class Consequences(Scratch):
                 if len(possible) > 1:
                     self._open.append(disjunction)
                 elif disjoin(*possible) not in self.true:
-                    denials = [self._denial(part) for part in disjunction.args if part not in possible]
-                    self._add(disjoin(*possible), partial(_resolved, self.true[disjunction], denials))
+                    denials = {part: self._source(opposite(part)) for part in disjunction.args if part not in possible}
+                    self._add(disjoin(*possible), partial(_resolved, self.true[disjunction], disjunction, denials))
 
     def holds(self, formula: Term) -> bool:
         limits.spend(1)
@@ -150,64 +156,124 @@ class Consequences(Scratch):
             self._answers[formula] = (all if formula.op == "and" else any)(map(self.holds, formula.args))
         return self._answers.get(formula, False)
 
-    def proof(self, formula: Term) -> Proof:
-        """Of a formula that `holds`, from what is known now."""
-        if formula in self.true:
-            return self.true[formula]
-        if formula.op in BOUNDS:
-            best = self._best[formula.args[1]]
-            return lambda: cut(
-                enclose(formula, [best], 64 + max(each.args[0].data.height_bits() for each in (best, formula))),
-                [self.true[best]()],
-            )
-        parts = [
-            self.proof(part)
-            for part in (formula.args if formula.op == "and" else [next(filter(self.holds, formula.args))])
-        ]
-        return lambda: with_args(formula, *(proof() for proof in parts))
+    def proof(self, form: Term, formula: Term | None = None) -> Proof:
+        """Of a form that `holds`, or of a formula of that form, from what is known now."""
+        source = self._source(form)
+        return lambda: _restated(source(), form, formula or form)
 
     def contradiction(self) -> Proof | None:
         if FALSE in self.true:
-            return self.true[FALSE]
-        clash = next((formula for formula in self.true if self.holds(opposite(formula))), None)
-        return (lambda: absurd(self.true[clash](), self._denial(clash)())) if clash else None
+            return self.proof(FALSE)
+        if not (clash := next((form for form in self.true if self.holds(opposite(form))), None)):
+            return None
+        source, denial = self.true[clash], self._source(opposite(clash))
+        return lambda: forwards(fact := source(), _denied(fact.term, clash, denial()))
 
-    def _denial(self, formula: Term) -> Proof:
-        proof = self.proof(opposite(formula))
-        return lambda: transitive(as_bounds(negate(formula)), proof())
+    def _source(self, form: Term) -> Proof:
+        """Of some formula of this form, which `holds`."""
+        if form in self.true:
+            return self.true[form]
+        if form.op in BOUNDS:
+            best = self._best[form.args[1]]
+            return lambda: _weakened(self.proof(best)(), form)
+        parts = [*map(self.proof, form.args if form.op == "and" else [next(filter(self.holds, form.args))])]
+        return lambda: with_args(form, *(proof() for proof in parts))
 
-    def _add(self, formula: Term, proof: Proof) -> None:
-        if formula in self.true:
+    def _add(self, form: Term, proof: Proof) -> None:
+        if form in self.true:
             return
-        if formula.op in BOUNDS and not self.holds(formula):
-            self._best[formula.args[1]] = formula
-        elif formula.op == "or":
-            self._open.append(formula)
-        self.true[formula], self._answers = _Once(proof), {}
-        for part in formula.args if formula.op == "and" else ():
-            self._add(part, partial(_part, self.true[formula], part))
+        if form.op in BOUNDS and not self.holds(form):
+            self._best[form.args[1]] = form
+        elif form.op == "or":
+            self._open.append(form)
+        self.true[form], self._answers = Once(proof), {}
+        for part in form.args if form.op == "and" else ():
+            self._add(part, partial(_part, self.true[form], form, part))
 
 
-class _Once:
-    """A proof that is made at most once."""
-
-    def __init__(self, proof: Proof) -> None:
-        self.proof = proof
-        self.theorem: Theorem | None = None
-
-    def __call__(self) -> Theorem:
-        self.theorem = self.theorem or self.proof()
-        return self.theorem
+@limits.remembered
+def _restated(fact: Theorem, form: Term, wanted: Term) -> Theorem:
+    """The fact as the formula that is wanted. Each of the two is this form, or has it."""
+    if fact.term is wanted:
+        return fact
+    if wanted is form:
+        return forwards(fact, as_bounds(fact.term))
+    return transitive(as_bounds(wanted), _restated(fact, form, form))
 
 
-def _converted(formula: Term, proof: Proof) -> Theorem:
-    return forwards(proof(), as_bounds(formula))
+@limits.remembered
+def _weakened(fact: Theorem, bound: Term) -> Theorem:
+    bits = 64 + max(each.args[0].data.height_bits() for each in (fact.term, bound))
+    return cut(enclose(bound, [fact.term], bits), [fact])
 
 
-def _part(whole: Proof, part: Term) -> Theorem:
-    return part_of(whole(), part)
+@limits.remembered
+def _denied(formula: Term, form: Term, denial: Theorem) -> Theorem:
+    """formula ≡ false, if it is this form or has it, from a theorem of the opposite form."""
+    if denial.term is negate(formula):
+        return falsity(denial)
+    if formula is form:
+        return falsity(_restated(denial, opposite(form), negate(form)))
+    return transitive(as_bounds(formula), _denied(form, form, denial))
 
 
-def _resolved(disjunction: Proof, denials: list[Proof]) -> Theorem:
-    fact = disjunction()
-    return forwards(fact, with_args(fact.term, *(falsity(denial()) for denial in denials)))
+def _part(whole: Proof, form: Term, part: Term) -> Theorem:
+    return _conjunct(whole(), form, part)
+
+
+@limits.remembered
+def _conjunct(fact: Theorem, form: Term, part: Term) -> Theorem:
+    """A formula whose form is this part of the fact's form."""
+    if form is part:
+        return fact
+    for each in _clauses(fact.term) if fact.term is not form else ():
+        if (inner := bounds_form(each)) is part or (inner.op == "and" and part in inner.args):
+            return _conjunct(_clause(fact, each), inner, part)
+    return part_of(_restated(fact, form, form), part)
+
+
+def _clauses(formula: Term) -> Sequence[Term]:
+    """The formulas that its form is the conjunction of, if each is easily drawn from it."""
+    args = formula.args
+    match formula.op:
+        case "and":
+            return args
+        case "==":
+            return make("<=", args), make("<=", args[::-1])
+        case "if" if args[0] not in args[1:]:
+            return implies(args[0], args[1]), implies(negate(args[0]), args[2])
+        case "all" if (written := plain().written_out(formula)) is not formula:
+            return (written,)
+    return ()
+
+
+@limits.remembered
+def _clause(fact: Theorem, clause: Term) -> Theorem:
+    formula = fact.term
+    match formula.op:
+        case "==":
+            return part_of(both_ways(fact), clause)
+        case "if":
+            case = formula.args[0] if clause is _clauses(formula)[0] else negate(formula.args[0])
+            return implication(case, forwards(fact, with_args(formula, congruence(formula.args[0], [assume(case)]))))
+        case "all":
+            return forwards(fact, plain().writing_out(formula))
+    return part_of(fact, clause)
+
+
+def _resolved(disjunction: Proof, form: Term, denials: Mapping[Term, Proof]) -> Theorem:
+    """A formula whose form is the one alternative that is not denied, or false."""
+
+    def pruned(formula: Term, form: Term) -> Theorem:
+        if form in denials:
+            return _denied(formula, form, denials[form]())
+        if form.op != "or":
+            return as_bounds(formula) if form is FALSE else reflexive(formula)
+        if formula.op == "or" and formula is not form:
+            theorem = with_args(formula, *(pruned(each, bounds_form(each)) for each in formula.args))
+            if theorem.value.op != "or":  # or else what is left is written in two ways
+                return theorem
+        first = as_bounds(formula) if formula is not form else reflexive(form)
+        return chain(first, with_args(form, *(pruned(each, each) for each in form.args)))
+
+    return forwards(fact := disjunction(), pruned(fact.term, form))

@@ -58,12 +58,20 @@ def identity_in(atoms: Sequence[Term], left: Term, right: Term) -> Theorem:
     """left ≡ right, by multiplying out all but these terms."""
     if left is right:
         return reflexive(left)
-    letters = {atom: local() for atom in atoms if atom.op != "number"}
-
+    letters = {atom: _letter(place) for place, atom in enumerate(atoms) if atom.op != "number"}
     with suppress(Rejected):  # an atom that is a product may have merged with another
-        general = ring_identity(_abstracted(left, letters), _abstracted(right, letters))
+        general = _general_identity(_abstracted(left, letters), _abstracted(right, letters))
         return at_values(general, [*letters.values()], [*letters])
     return identity(left, right, ())
+
+
+_general_identity = limits.remembered(ring_identity)
+
+
+@limits.remembered
+def _letter(place: int) -> Term:
+    """The same in every identity, so that those of one shape are proved once."""
+    return local()
 
 
 def _abstracted(term: Term, letters: dict[Term, Term]) -> Term:

@@ -297,6 +297,11 @@ def schema(text: str, *values: Term, by: Callable[[], Theorem] | None = None) ->
 
     An equation is read as ≡. It is proved `by` a function, or else by intervals or by `derive`.
     """
+    return _instance(text, by, *values)
+
+
+@limits.remembered
+def _instance(text: str, by: Callable[[], Theorem] | None, *values: Term) -> Theorem:
     theorem, letters = _proved(text, by)
     return instantiate(theorem, letters, values)
 

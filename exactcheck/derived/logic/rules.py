@@ -39,6 +39,18 @@ from ...kernel import (
 Proof = Callable[[], Theorem]  # a theorem that is made only if it is needed
 
 
+class Once:
+    """A proof that is made at most once."""
+
+    def __init__(self, proof: Proof) -> None:
+        self.proof = proof
+        self.theorem: Theorem | None = None
+
+    def __call__(self) -> Theorem:
+        self.theorem = self.theorem or self.proof()
+        return self.theorem
+
+
 @limits.remembered
 def _numbers() -> Iterator[int]:
     return count()

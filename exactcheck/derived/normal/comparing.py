@@ -40,6 +40,7 @@ from ..logic.rules import (
 )
 from .sums import by_induction, empty, grown, linear, span
 
+_NONE_YET = "x == 0 and y == 0 implies x == y + (u if n <= k and k <= n - 1 else 0)"
 _ONE_LESS = (  # with the sums x and y up to m, the next term z, and the term u at the exception k
     "n <= m + 1 and (m + 1 != k or z == u) and x == y + (u if n <= k and k <= m else 0)"
     " implies (x + z) - ((y + (0 if m + 1 == k else z)) + (u if n <= k and k <= m + 1 else 0)) == 0"
@@ -108,8 +109,9 @@ class Comparison:
         sums, following = [self._sum(index, each, m) for each in (body, rest)], substitute(body, {index.name: m + 1})
         right = sums[1] + choose(member(exception, integers(lo, m)), there, ZERO)
         claim, start = compare("==", sums[0], right), {m.name: lo - 1}
-        empties = (granted(as_formula(empty(substitute(each, start)))) for each in sums)
-        base = derive(substitute(claim, start), *empties)
+        empties = [granted(empty(substitute(each, start))) for each in sums]
+        base = schema(_NONE_YET, *(each.term for each in empties), there, lo, exception)
+        base = using(as_formula(base), *map(as_formula, empties))
         general = congruence(substitute(body, {index.name: (k := local(Sort.INT))}), [as_equality(k, exception)])
         same = implication(compare("==", m + 1, exception), as_formula(instantiate(general, [k], [m + 1])))
         step = using(schema(_ONE_LESS, *sums, following, there, lo, m, exception), same)

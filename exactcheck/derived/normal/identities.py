@@ -114,6 +114,12 @@ def _extremum(op: str, normal: Normal, *args: Term) -> Rewrite:
         return by_contradiction(wanted, by_alternatives(attained, cases))
 
     def proof() -> Theorem:
+        if len(args) == len(kept) == 2:
+            return schema(f"{op}(x, y) == {op}(y, x)", *args)
+        if len(args) == 2 and beaten:
+            ((x, y),) = beaten.items()
+            step = schema(f"{factor}(y - x) >= 0 implies {op}({'x, y' if x is args[0] else 'y, x'}) == y", x, y)
+            return using(step, normal.sharply(sign * (y - x), ">="))
         old, new = call(op, *args), call(op, *kept)
         halves = at_most(old, list(args), new, kept), at_most(new, kept, old, list(args))
         return using(schema("x <= y <= x implies x == y", old, new), *halves)

@@ -5,7 +5,8 @@ Exponentials split into atoms exp(monomial), and logarithms of products into sum
 proved only if a proof asks for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from contextlib import suppress
 
 from ...kernel import (
     BINDERS,
@@ -18,6 +19,7 @@ from ...kernel import (
     NotListable,
     OutOfWork,
     Polynomial,
+    Rejected,
     Sort,
     Term,
     Theorem,
@@ -97,26 +99,48 @@ class BasicNormaliser(Exponentials):
             return reflexive(term)
         if term not in self._equalities:
             proof = self._terms[term][1] or self._forms[term][1]
-            self._equalities[term] = proof() if proof else self.by_algebra(term, form)
+            self._equalities[term] = (self._at_once(term, form) or proof()) if proof else self.by_algebra(term, form)
         return self._equalities[term]
 
     def by_algebra(self, term: Term, form: Term) -> Theorem:
         """term ≡ form, by multiplying out, once the leaves of the term's sums and products are in normal form."""
-        return self.equal_as_is(term, form, *self.leaf_equalities(term))
+        return self._at_once(term, form) or self.equal_as_is(term, form, *self.leaf_equalities(term))
 
     def leaf_equalities(self, term: Term) -> list[Theorem]:
-        return [self.equality(leaf) for leaf in self._leaves(term) if self.term(leaf) is not leaf]
+        def is_opened(part: Term) -> bool:
+            is_plain = part is term or self._forms.get(part, ((), None))[1] is None
+            return is_plain and (part.op in ("add", "mul") or is_natural_power(part))
 
-    def _leaves(self, term: Term) -> Iterator[Term]:
-        seen, stack = set(), [term]
+        return self._of_leaves(term, is_opened)
+
+    def _at_once(self, term: Term, form: Term) -> Theorem | None:
+        """term ≡ form by one identity that reaches into quotients and exponentials too, as it mostly can."""
+        if not self.long_atoms and self._is_routine(term):
+            with suppress(Rejected):
+                return self.equal_as_is(term, form, *self._of_leaves(term, self._is_routine))
+        return None
+
+    def _is_routine(self, term: Term) -> bool:
+        """Whether the kernel's ring can be expected to treat its outermost operation as this one does."""
+        match term.op:
+            case "add" | "mul":
+                return term not in self.cancelling
+            case "pow" if term.args[1].op == "number" and term not in self.cancelling:
+                return is_natural_power(term) or (term.args[0].op != "add" and len(self.polynomial(term.args[0])) == 1)
+            case "exp":
+                return not any(len(each) == 1 and each[0][0].op == "log" for each in self.polynomial(term.args[0]))
+        return False
+
+    def _of_leaves(self, term: Term, is_opened: Callable[[Term], bool]) -> list[Theorem]:
+        seen, stack, leaves = set(), [term], []
         while stack:
-            if (part := stack.pop()) not in seen:
+            if (part := stack.pop()).args and part not in seen:
                 seen.add(part)
-                is_plain = part is term or self._forms.get(part, ((), None))[1] is None
-                if is_plain and (part.op in ("add", "mul") or is_natural_power(part)):
+                if is_opened(part):
                     stack.extend(part.args)
-                else:
-                    yield part
+                elif self.term(part) is not part:
+                    leaves.append(part)
+        return [*map(self.equality, leaves)]
 
     def equal(self, left: Term, right: Term) -> Theorem:
         """left ≡ right, if they have one normal form, or are numbers whose difference `is_zero`."""

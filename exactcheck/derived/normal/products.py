@@ -4,10 +4,12 @@ from math import comb
 
 from ...kernel import (
     ONE,
+    Exponent,
     Monomial,
     Polynomial,
     Term,
     Theorem,
+    as_exponent,
     atom,
     combination,
     constant,
@@ -21,7 +23,8 @@ from ...kernel import (
     to_term,
 )
 from ..logic.conversions import identity_in
-from ..logic.rules import Proof, chain, reflexive, rewritten, using, with_args
+from ..logic.enclosures import Enclosures
+from ..logic.rules import Once, Proof, chain, reflexive, rewritten, using, with_args
 from .factors import common_factor, leading
 from .signed import MOST_TERMS, SignedRing, View, is_natural_power
 
@@ -32,6 +35,11 @@ _DEEPEST = 12  # a deeper factor may share its own factors many times over, and 
 
 
 class Products(SignedRing):
+    def __init__(self, bounds: Enclosures) -> None:
+        super().__init__(bounds)
+        self.cancelling: set[Term] = set()  # products in which a sum meets its own reciprocal
+        self._powers: dict[tuple[Term, Exponent, bool], tuple[Polynomial, Proof]] = {}
+
     def equality(self, term: Term) -> Theorem:
         """That a term equals its normal form."""
         raise NotImplementedError
@@ -102,6 +110,8 @@ class Products(SignedRing):
         is_plain = (term.op == "mul" or is_natural_power(term)) and all(k > 0 or x**k in term.args for x, k in powers)
         if is_plain and not inverses and long == len(self.long_atoms):
             return total, None
+        if inverses:
+            self.cancelling.add(term)
 
         def proof() -> Theorem:
             parts = [forms[pair][1]() if pair in forms else self.equality(pair[0]) for pair in dict.fromkeys(powers)]
@@ -119,6 +129,9 @@ class Products(SignedRing):
         polynomial = self.polynomial(base)
         if k == 1 and as_written:
             return polynomial, lambda: self.equality(base)
+        if known := self._powers.get(key := (base, as_exponent(k), as_written)):
+            return known
+        long = len(self.long_atoms)
         result, proof = self._power(polynomial, k, base if as_written else None)
 
         def whole() -> Theorem:
@@ -126,7 +139,10 @@ class Products(SignedRing):
             inner = self.equality(base) if term is base else rewritten(reflexive(term), self.equality(base))
             return chain(inner, proof() if proof else self.equal_as_is(inner.value, to_term(result)))
 
-        return result, whole
+        found = result, Once(whole)
+        if long == len(self.long_atoms):  # whoever asks must see that a long atom is made
+            self._powers[key] = found
+        return found
 
     def power(self, base: Polynomial, k: fmpq, written: Term) -> Polynomial:
         return self._power(base, k)[0]

@@ -40,7 +40,7 @@ from ...kernel import (
 )
 from ..facts.box import box
 from ..facts.meanings import atoms, explained
-from ..facts.propagation import BOUNDS, Consequences, as_bounds, bounds_form
+from ..facts.propagation import BOUNDS, Consequences, bounds_form
 from ..logic.enclosures import replay_bits
 from ..logic.linear import schema, times_zero
 from ..logic.rules import (
@@ -108,8 +108,7 @@ class _Known(Scratch):
             if factor in conjuncts(formula):
                 return lambda: part_of(proof(), factor)
         if self.consequences().holds(form := bounds_form(factor)):
-            proof = self.consequences().proof(form)
-            return lambda: transitive(as_bounds(factor), proof())
+            return self.consequences().proof(form, factor)
         if not self.evident(factor):
             raise Rejected(f"`{show(factor)}` is not known")
         return partial(self.evident.proof, factor)
