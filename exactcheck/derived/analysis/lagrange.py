@@ -20,7 +20,7 @@ from ...kernel import (
 )
 from ..logic.conversions import alike, equal_by, joined
 from ..logic.enclosures import span_formulas
-from ..logic.linear import derive, granted, lifted, schema
+from ..logic.linear import granted, schema, times_zero
 from ..logic.rules import (
     absurd,
     as_equality,
@@ -34,7 +34,7 @@ from ..logic.rules import (
     witnessed,
 )
 from ..normal.canonical import normaliser_at, plain
-from .slopes import by_mean_value
+from .slopes import by_mean_value, level
 
 
 class Lagrange:
@@ -64,42 +64,38 @@ class Lagrange:
         )
         at_centre = using(witnessed(claim, last), there, trivial)
         # Elsewhere the equation fixes it.
-        fixed, apart = (value - self.about(c, u, ZERO)) * (u - c) ** -order, []
-        for lo, hi in ((u, c), (c, u)):
-            nonzero = derive(compare("!=", u - c, 0), compare("<", lo, hi))
-            solved = using(
-                as_formula(identity(value, substitute(polynomial, {r.name: fixed}), [nonzero.term])), nonzero
-            )
-            placed = using(instantiate(self._placed(u, c, r, lo, hi, bounded), [r], [fixed]), solved)
-            apart.append(using(witnessed(claim, fixed), placed, solved))
-        same = using(at_centre, as_formula(schema("x <= y <= x implies x == y", u, c)))
-        return by_cases(compare("<", u, c), apart[0], by_cases(compare("<", c, u), apart[1], same))
+        fixed, nonzero = (value - self.about(c, u, ZERO)) * (u - c) ** -order, compare("!=", u - c, 0)
+        solved = as_formula(identity(value, substitute(polynomial, {r.name: fixed}), [nonzero]))
+        placed = using(instantiate(self._placed(u, c, r, bounded), [r], [fixed]), solved)
+        same = using(at_centre, as_formula(schema("x - y == 0 implies x == y", u, c)))
+        return by_cases(nonzero, using(witnessed(claim, fixed), placed, solved), same)
 
-    def _placed(self, u: Term, c: Term, r: Term, lo: Term, hi: Term, bounded: Theorem) -> Theorem:
-        """That r lies in the span, if the equation holds with it. For g' = order·(u - t)^(order - 1)·(last - r)."""
+    def _placed(self, u: Term, c: Term, r: Term, bounded: Theorem) -> Theorem:
+        """That r lies in the span, if u != c and the equation holds. For g' = order·(u - t)^(order - 1)·(last - r)."""
         t, order, known = self.t, len(self.known), [*span_formulas(u, self.hull), *span_formulas(c, self.hull)]
-        g, wanted, between = self.about(t, u, r), member(r, self.span), member(t, reals(lo, hi))
+        g, wanted = self.about(t, u, r), member(r, self.span)
         if not wanted.args:
             return reflexive(wanted)
         slope, smooth = differentiate(g, t)
         ends = {end: substitute(g, {t.name: end}) for end in (u, c)}
-        level = joined(reflexive(ends[u]), as_equality(substitute(self.known[0], {t.name: u}), ends[c]))
-        flat = using(
-            schema("y - x == z and x == y implies z == 0", ends[lo], ends[hi], slope * (hi - lo)),
-            as_formula(level if lo is u else symmetric(level)),
-        )
+        agree = joined(reflexive(ends[u]), as_equality(substitute(self.known[0], {t.name: u}), ends[c]))
         short = order * (u - t) ** (order - 1) * (self.last - r)
-        zero = chain(symmetric(lifted("x*y", self.normal.equal(slope, short), reflexive(hi - lo))), flat)
-        signs = [derive(compare("!=", each, 0), between) for each in (u - t, hi - lo)]
-        quotient = lifted("x*y", zero, reflexive((u - t) ** (1 - order) / order / (hi - lo)))
-        equal = chain(using(identity(self.last - r, quotient.term, [each.term for each in signs]), *signs), quotient)
+        zero = chain(symmetric(self.normal.equal(slope, short)), as_equality(slope, ZERO))
+        quotient = times_zero((u - t) ** (1 - order) / order, zero)
+        equal = chain(identity(self.last - r, quotient.term, [compare("!=", u - t, 0)]), quotient)
         same = using(schema("x - y == 0 implies y == x", self.last, r), as_formula(equal))
-        clash = granted(
+        stationary, is_smooth = (
             absurd(transitive(congruence(wanted, [same]), bounded)),
-            between,
-            *known,
-            compare("==", ends[hi] - ends[lo], slope * (hi - lo)),
-            about=t,
+            self.normal.bounds.prove(smooth),
         )
-        is_smooth = granted(self.normal.bounds.prove(smooth), member(t, reals(lo, hi, False, False)), *known, about=t)
-        return by_contradiction(wanted, by_mean_value(g, t, lo, hi, is_smooth, clash))
+
+        def by_rolle(lo: Term, hi: Term) -> Theorem:
+            flat = using(level(lo, hi, slope, ends[lo], ends[hi]), as_formula(agree if lo is u else symmetric(agree)))
+            apart = schema(f"x < z < y implies {'x' if lo is u else 'y'} - z != 0", lo, hi, t)
+            between, rise = member(t, reals(lo, hi)), compare("==", ends[hi] - ends[lo], slope * (hi - lo))
+            clash = granted(using(stationary, as_formula(flat), apart), between, *known, rise, about=t)
+            inside = granted(is_smooth, member(t, reals(lo, hi, False, False)), *known, about=t)
+            return by_mean_value(g, t, lo, hi, inside, clash)
+
+        above = using(by_rolle(c, u), schema("x - y != 0 and y <= x implies y < x", u, c))
+        return by_contradiction(wanted, by_cases(compare("<", u, c), by_rolle(u, c), above))

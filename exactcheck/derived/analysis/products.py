@@ -30,6 +30,7 @@ from ...kernel import (
     enclose,
     instantiate,
     mul,
+    placeholder,
     substitute,
     transitive,
     variables,
@@ -134,7 +135,7 @@ class Products:
 
     def _by_ends(self, product: Term, variable: Term, trend: _Trend, sign: int) -> list[Theorem]:
         """The product against its value at each end that has one."""
-        x, span, prove, point = real_twin(variable), self.box[variable], self.region.bounds.prove, local()
+        x, span, prove, point = real_twin(variable), self.box[variable], self.region.bounds.prove, placeholder(product)
         function, direction = substitute(product, {x.name: x}), sign * (1 if trend.rate.nonnegative else -1)
         if not (trend.first or trend.last):
             return []

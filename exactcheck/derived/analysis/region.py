@@ -4,7 +4,7 @@ Plain interval arithmetic fails on an unbounded box: it makes x - log(x) and log
 A sum is written as its dominant monomial times the rest, and a monotone product is bounded by its values at the ends.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any
 
@@ -49,6 +49,8 @@ from .products import Products
 _BITS = 128
 _SHORT = 5  # levels in a term
 
+_End = tuple[Term, bool]  # a term, and whether its upper bound is meant
+
 
 def bits_for(formula: Term) -> int:
     """A precision that tells the formula's longest number from its neighbours."""
@@ -79,7 +81,7 @@ class Region(Normaliser):
         super().__init__(Enclosures(bits, known, partial(_OnRegion, self, given)))
         self._sharp = Enclosures(bits, known, partial(_Sharp, self, given))
         self._views: dict[Term, list[View]] = {}
-        self.sharpened: dict[Term, list[tuple[Interval, Proof]]] = {}  # what the sharp evaluator knows besides
+        self.sharpened: dict[_End, list[Proof]] = {}  # why the sharp evaluator has a better end
         self._proving: set[Proof] = set()
         self._proved: dict[Proof, Theorem] = {}
 
@@ -127,14 +129,33 @@ class Region(Normaliser):
     def _sharply_shown(self, formula: Term) -> Theorem:
         """With the bounds that were found for its products and exponentials, but for those that are being proved."""
         facts = []
-        for part in subterms(formula, lambda part: part.op != "var"):
-            for _, proof in self.sharpened.get(part, ()):
-                if proof not in self._proved and proof not in self._proving:
-                    self._proving.add(proof)
-                    self._proved[proof] = proof()
-                facts += [self._proved[proof]] if proof in self._proved else []
+        for proof in dict.fromkeys(each for end in self._ends_read(formula) for each in self.sharpened.get(end, ())):
+            if proof not in self._proved and proof not in self._proving:
+                self._proving.add(proof)
+                self._proved[proof] = proof()
+            facts += [self._proved[proof]] if proof in self._proved else []
         bounds = [each for fact in facts for each in conjuncts(fact.term)]
         return using(self.bounds.prove(formula, *bounds), *facts)
+
+    def _ends_read(self, formula: Term) -> Iterator[_End]:
+        """The ends of the enclosures on which an inequality rests."""
+        seen, pending = set[_End](), [*zip(formula.args, (True, False), strict=False)]
+        while pending:
+            if (end := pending.pop()) not in seen and (term := end[0]).op != "var":
+                seen.add(end)
+                yield end
+                turns = self._turns(term)
+                pending += [(x, end[1] != turn) for x in term.args for turn in turns.get(x, (False, True))]
+
+    def _turns(self, term: Term) -> dict[Term, tuple[bool]]:
+        """The args in which a sum or a product is monotone, each with whether it falls."""
+        if term.op == "add":
+            return dict.fromkeys(term.args, (False,))
+        if term.op == "mul" and term.args[-1].op == "add" and term.args[-1] not in term.args[:-1]:
+            spans = [self._sharp(factor) for factor in term.args[:-1]]
+            if all(span.nonzero for span in spans):
+                return {term.args[-1]: (sum(span.negative for span in spans) % 2 == 1,)}
+        return {}
 
     def factored(self, polynomial: Polynomial) -> tuple[Monomial, Polynomial]:
         """Unless the sum is tame as it is: its dominant monomial, if that leaves a tame rest."""
@@ -222,15 +243,22 @@ class _Sharp(_OnRegion):
         region = self.region
         if term.op == "mul" and not value.bounded:
             self.known[term] = value
-            for found in filter(None, (region.products.bounds(term, variable) for variable in region.scalars)):
-                region.sharpened.setdefault(term, []).append(found)
-                value &= found[0]
+            for span, proof in filter(None, (region.products.bounds(term, variable) for variable in region.scalars)):
+                value = self._cut(term, value, span, proof)
         if term.op == "exp" and term.args[0].op == "add" and not value.tame:
             self.known[term] = value
             span = region.sharp_bounds(exponent := term.args[0])
-            whole = conjoin(*span_formulas(exponent, span))
-            region.sharpened.setdefault(term, []).append(
-                (span, lambda: cut(assume(whole), region.within(exponent, span)))
-            )
-            value &= interval(apply("exp", [span]))
+
+            def within() -> Theorem:
+                return cut(assume(conjoin(*span_formulas(exponent, span))), region.within(exponent, span))
+
+            value = self._cut(term, value, interval(apply("exp", [span])), within)
         return value
+
+    def _cut(self, term: Term, value: Interval, span: Interval, proof: Proof) -> Interval:
+        """The intersection. The proof is kept for each end that it improves."""
+        sharper = value & span
+        for is_upper, old, new in ((False, value.lo, sharper.lo), (True, value.hi, sharper.hi)):
+            if not (new.at == old.at and new.open == old.open):
+                self.region.sharpened.setdefault((term, is_upper), []).append(proof)
+        return sharper

@@ -1,5 +1,7 @@
 """What the mean value theorem gives."""
 
+from functools import partial
+
 from ...kernel import (
     TRUE,
     Term,
@@ -7,16 +9,16 @@ from ...kernel import (
     compare,
     congruence,
     differentiate,
+    equation,
     instantiate,
     mean_value,
     member,
     obtain,
     reals,
     substitute,
-    transitive,
+    symmetric,
 )
-from ..logic.conversions import identity_in
-from ..logic.linear import granted, schema
+from ..logic.linear import derive, granted, read, schema
 from ..logic.rules import (
     absurd,
     as_equality,
@@ -24,10 +26,10 @@ from ..logic.rules import (
     by_cases,
     by_contradiction,
     generalised,
+    implication,
     local,
     reflexive,
     using,
-    with_args,
 )
 from ..normal.canonical import canonical
 
@@ -68,22 +70,46 @@ def rises(
         return reflexive(TRUE)
     slope = granted(slope, member(x, reals(lo, hi)), *known, about=x)
     smooth = granted(smooth, member(x, reals(lo, hi, False, False)), *known, about=x)
-    derivative = differentiate(function, x)[0]
-    step = using(product_sign("<", op, hi - lo, sign * derivative), schema("x < y implies 0 < y - x", lo, hi), slope)
-    signed = "-" * (sign < 0)
-    order = f"x {op} y" if sign > 0 else f"y {op} x"
-    last = schema(f"y - x == z and 0 {op} {signed}z implies {order}", *ends, derivative * (hi - lo))
-    turned = identity_in([derivative, lo, hi], sign * (derivative * (hi - lo)), (hi - lo) * (sign * derivative))
-    last = using(last, transitive(with_args(compare(op, 0, turned.term), turned), step))
+    order = f"u {op} v" if sign > 0 else f"v {op} u"
+    step = f"x < y and 0 {op} {'-' * (sign < 0)}z and v - u == z*(y - x) implies {order}"
+    last = using(schema(step, lo, hi, differentiate(function, x)[0], *ends, by=_RISING[op, sign]), slope)
     apart = by_contradiction(wanted, by_mean_value(function, x, lo, hi, smooth, absurd(last)))
     if strictly or compare("<", lo, hi) is TRUE:
         return apart
     same = at_equal_points(function, x, schema("x <= y <= x implies x == y", lo, hi))
-    return by_cases(compare("<", lo, hi), apart, using(schema(f"x == y implies {order}", *ends), as_formula(same)))
+    return by_cases(compare("<", lo, hi), apart, using(schema(f"u == v implies {order}", *ends), as_formula(same)))
+
+
+def _rising(op: str, sign: int) -> Theorem:
+    order = compare(op, *[read("u"), read("v")][::sign])
+    return derive(order, read("v - u == z*(y - x)"), _times_width(op, sign))
+
+
+def _times_width(op: str, sign: int) -> Theorem:
+    width = schema("x < y implies 0 < y - x", read("x"), read("y"))
+    return using(product_sign("<", op, read("y - x"), sign * read("z")), width)
+
+
+_RISING = {(op, sign): partial(_rising, op, sign) for op in ("<", "<=") for sign in (1, -1)}
+
+
+def level(lo: Term, hi: Term, slope: Term, start: Term, end: Term) -> Theorem:
+    """The mean value's equation gives slope ≡ 0, if lo < hi and the values at the ends are equal."""
+    return schema("x < y and u == v and v - u == z*(y - x) implies z == 0", lo, hi, slope, start, end, by=_level)
+
+
+def _level() -> Theorem:
+    signs = (implication(compare("<", 0, sign * read("z")), _times_width("<", sign)) for sign in (1, -1))
+    return equation(derive(read("z == 0"), read("u == v"), read("v - u == z*(y - x)"), *signs))
 
 
 def at_equal_points(function: Term, x: Term, same: Theorem) -> Theorem:
     """a ≡ b gives f(a) ≡ f(b)."""
+    for turned in (False, True):
+        point, other = (same.term, same.value)[:: -1 if turned else 1]
+        if point.op == "var" and point.name not in function.free and not other.height:  # it stands only for x
+            theorem = congruence(substitute(function, {x.name: point}), [symmetric(same) if turned else same])
+            return symmetric(theorem) if turned else theorem
     a, b = local(x.sort), local(x.sort)
     general = congruence(substitute(function, {x.name: a}), [as_equality(a, b)])
     return using(instantiate(general, [a, b], [same.term, same.value]), as_formula(same))

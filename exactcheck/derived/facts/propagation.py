@@ -7,10 +7,13 @@ from functools import partial
 from ...kernel import (
     FALSE,
     TRUE,
+    Monomial,
+    Polynomial,
     Rejected,
     Term,
     Theorem,
     assume,
+    combination,
     congruence,
     conjoin,
     cut,
@@ -24,6 +27,7 @@ from ...kernel import (
     make,
     negate,
     symmetric,
+    to_term,
     transitive,
 )
 from ..logic.conversions import Rewrite
@@ -68,17 +72,20 @@ def _bounds_form(formula: Term) -> Rewrite:
     op, args, normal = formula.op, formula.args, plain()
     match op:
         case "<" | "<=":
-            gap = canonical(args[1] - args[0])
-            bound, scaling = bound_on(op, normal.polynomial(gap))
+            difference = normal.polynomial(gap := args[1] - args[0]).items()
+            bound, scaling = bound_on(op, combination((c, _renormalised(monomial)) for monomial, c in difference))
 
             def proof() -> Theorem:
                 with suppress(Rejected):  # mostly, multiplying out is all that is left once the leaves are normal
-                    first = congruence(formula, normal.leaf_equalities(args[1] - args[0]))
+                    leaves = normal.leaf_equalities(gap)
+                    if not leaves and bound.args:
+                        return scaling(formula)
+                    first = congruence(formula, leaves)
                     if first.value.args and bound.args:
                         return chain(first, scaling(first.value))
                 theorem = schema(f"(x {op} y) == (0 {op} y - x)", *args)
                 theorem = chain(
-                    theorem, with_args(theorem.value, chain(normal.equality(args[1] - args[0]), normal.equality(gap)))
+                    theorem, with_args(theorem.value, chain(normal.equality(gap), normal.equality(canonical(gap))))
                 )
                 return chain(theorem, scaling(theorem.value)) if theorem.value.args else theorem
 
@@ -106,6 +113,12 @@ def _bounds_form(formula: Term) -> Rewrite:
         case "any":
             return negate(canonical(negate(formula))), lambda: congruence(formula, [normal.equality(negate(formula))])
     return formula, lambda: reflexive(formula)
+
+
+@limits.remembered
+def _renormalised(monomial: Monomial) -> Polynomial:
+    """The normal form of a normal form's monomial, which is nearly always itself."""
+    return plain().polynomial(to_term({monomial: fmpq(1)}))
 
 
 def _via(other: Term, proof: Proof) -> Rewrite:

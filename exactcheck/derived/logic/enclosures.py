@@ -86,8 +86,12 @@ class Enclosures:
 
     def prove(self, formula: Term, *bounds: Term) -> Theorem:
         """The formula, by intervals. It may assume these `bounds` too."""
-        bits = replay_bits(self.bits + _lost_bits(formula, *bounds))
-        return enclose(formula, [*self.bearing_on(formula, *bounds), *bounds], bits)
+        return _enclosed(formula, self.bits, bounds, *self.bearing_on(formula, *bounds))
+
+
+@limits.remembered
+def _enclosed(formula: Term, bits: int, bounds: tuple[Term, ...], *box: Term) -> Theorem:
+    return enclose(formula, [*box, *bounds], replay_bits(bits + _lost_bits(formula, *bounds)))
 
 
 def _lost_bits(*formulas: Term) -> int:

@@ -331,13 +331,15 @@ def _proved(text: str, by: Callable[[], Theorem] | None) -> tuple[Theorem, list[
 
 def lifted(text: str, *equalities: Theorem) -> Theorem:
     """A term in x, y and z at the left sides of the equalities, as the same at their right sides."""
-    olds, news = (
-        [_LETTERS[name] for name in "xyz"[: len(equalities)]],
-        [_LETTERS[name] for name in "uvw"[: len(equalities)]],
-    )
-    general = congruence(read(text), [as_equality(*pair) for pair in zip(olds, news, strict=True)])
+    general, letters = _congruent(text, len(equalities))
     sides = [*(each.term for each in equalities), *(each.value for each in equalities)]
-    return using(instantiate(general, [*olds, *news], sides), *map(as_formula, equalities))
+    return using(instantiate(general, letters, sides), *map(as_formula, equalities))
+
+
+@limits.remembered
+def _congruent(text: str, count: int) -> tuple[Theorem, list[Term]]:
+    olds, news = ([_LETTERS[name] for name in names[:count]] for names in ("xyz", "uvw"))
+    return congruence(read(text), [as_equality(*pair) for pair in zip(olds, news, strict=True)]), [*olds, *news]
 
 
 def times_zero(cofactor: Term, zero: Theorem) -> Theorem:

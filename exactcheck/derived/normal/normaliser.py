@@ -33,6 +33,7 @@ from ...kernel import (
     in_order,
     law,
     length,
+    limits,
     make,
     number,
     rearrange,
@@ -53,6 +54,7 @@ from .products import Form
 from .signed import View, is_natural_power
 
 _LARGEST_EXPANDED = 5
+_expand, _unfold = limits.remembered(expand), limits.remembered(unfold)  # for all normalisers
 
 
 def is_small_determinant(term: Term) -> bool:
@@ -163,6 +165,8 @@ class BasicNormaliser(Exponentials):
                 return atom(term), None
             case "add":
                 return combination([(1, self.polynomial(arg)) for arg in args]), None
+            case "mul" if len(args) == 2 and args[0].op == "number" and self._is_plain_factor(args[1]):
+                return combination([(args[0].data, self.polynomial(args[1]))]), None
             case "mul":
                 return self.cancelled(term, self.factors(term))
             case "pow" if args[1].is_whole:
@@ -194,6 +198,12 @@ class BasicNormaliser(Exponentials):
             )
         return self._via((inner, first))
 
+    def _is_plain_factor(self, term: Term) -> bool:
+        """Whether it has no factors of its own, and no sum below the line with which it could cancel."""
+        if term.op in ("mul", "pow", "prod"):
+            return False
+        return not any(k < 0 and x.op == "add" for monomial in self.polynomial(term) for x, k in monomial)
+
     def _with_normal_exponent(self, term: Term) -> Theorem:
         base, exponent = term.args[0], self.equality(term.args[1])
         return lifted("x^y", reflexive(base), exponent) if base is exponent.term else with_args(term, exponent)
@@ -220,7 +230,7 @@ class BasicNormaliser(Exponentials):
     def written_out(self, term: Term) -> Term:
         try:
             is_table = term.op == "build" and term.free  # it may be the argument of det, say, which takes no list
-            return expand(term, self.term(term.args[1])) if term.op in BINDERS and not is_table else term
+            return _expand(term, self.term(term.args[1])) if term.op in BINDERS and not is_table else term
         except OutOfWork:  # says nothing of this term, and so must not be remembered with it
             raise
         except (NotListable, LimitExceeded):
@@ -228,7 +238,7 @@ class BasicNormaliser(Exponentials):
 
     def writing_out(self, term: Term) -> Theorem:
         listed = with_args(term, self.equality(term.args[1]))
-        return chain(listed, unfold(listed.value))
+        return chain(listed, _unfold(listed.value))
 
     # Formulas, vectors and domains
 
