@@ -84,10 +84,8 @@ class Lagrange:
         quotient = times_zero((u - t) ** (1 - order) / order, zero)
         equal = chain(identity(self.last - r, quotient.term, [compare("!=", u - t, 0)]), quotient)
         same = using(schema("x - y == 0 implies y == x", self.last, r), as_formula(equal))
-        stationary, is_smooth = (
-            absurd(transitive(congruence(wanted, [same]), bounded)),
-            self.normal.bounds.prove(smooth),
-        )
+        stationary = absurd(transitive(congruence(wanted, [same]), bounded))
+        is_smooth = self.normal.bounds.prove(smooth)
 
         def by_rolle(lo: Term, hi: Term) -> Theorem:
             flat = using(level(lo, hi, slope, ends[lo], ends[hi]), as_formula(agree if lo is u else symmetric(agree)))

@@ -57,8 +57,11 @@ def _numbers() -> Iterator[int]:
 
 
 def local(sort: Sort = Sort.REAL, sizes: Sequence[Term] = ()) -> Term:
-    """A variable for use inside one proof. No text can name it."""
-    return variable(f"_q{next(_numbers())}", sort, sizes)
+    """A variable for use inside one proof. No text can name it.
+
+    Unlike a bound name, its own does not start with _, so that a substitution need not rename binders to avoid it.
+    """
+    return variable(f"%{next(_numbers())}", sort, sizes)
 
 
 # Equality

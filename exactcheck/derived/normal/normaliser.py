@@ -27,6 +27,7 @@ from ...kernel import (
     call,
     combination,
     compare,
+    congruence,
     expand,
     flattened,
     floor,
@@ -277,8 +278,12 @@ class BasicNormaliser(Exponentials):
         form = compare(op, *((scaled, ZERO) if keeps_side else (ZERO, scaled)))
 
         def proof() -> Theorem:
-            normal = _put(moved(), self.equality(gap))
             factor = number(lead if keeps_side else -lead)
+            with suppress(Rejected):  # mostly, multiplying out is all that is left once the leaves are normal
+                if self._forms[gap][1] is None and not self.long_atoms:
+                    first = congruence(formula, self.leaf_equalities(gap))
+                    return chain(first, rearrange(first.value, form, factor, ()))
+            normal = _put(moved(), self.equality(gap))
             return normal if normal.value is form else chain(normal, rearrange(normal.value, form, factor, ()))
 
         return form, proof
