@@ -161,8 +161,7 @@ class Region(Normaliser):
         """Unless the sum is tame as it is: its dominant monomial, if that leaves a tame rest."""
         dominant, _ = self._by_dominant(polynomial)
         dominant = tuple(pair for pair in dominant if pair[0].op != "add")  # a sum would come back as 1/sum
-        rest = self.quotient(polynomial, dominant)
-        if dominant and self._sharp(to_term(rest)).tame:
+        if dominant and self._sharp(to_term(rest := self.quotient(polynomial, dominant))).tame:
             return dominant, rest
         return (), polynomial
 
@@ -203,10 +202,15 @@ class GoalRegion(Region):
         return self._reasons.grounded(self.box.reasons.grounded(theorem))
 
 
+@limits.remembered
+def _gap_sign(fact: Term) -> Theorem:
+    form = forwards(assume(fact), plain().equality(fact))
+    theorem = using(schema(f"x {fact.op} y implies 0 {fact.op} y - x", *form.term.args), form)
+    return forwards(theorem, with_args(theorem.term, plain().equality(theorem.term.args[1])))
+
+
 def _signed(fact: Term, x: Term | None, turn: int, normal: Normaliser, bounds: GoalBox) -> Theorem:
-    op, form = fact.op, forwards(assume(fact), plain().equality(fact))
-    theorem = using(schema(f"x {op} y implies 0 {op} y - x", *form.term.args), form)
-    theorem = forwards(theorem, with_args(theorem.term, plain().equality(theorem.term.args[1])))
+    op, theorem = fact.op, _gap_sign(fact)
     if x:
         theorem = using(
             schema(f"0 {op} x and 0 < y implies 0 {op} x/y", theorem.term.args[1], x),

@@ -40,6 +40,7 @@ from ..logic.conversions import Reasons
 from ..logic.enclosures import replay_bits, span_formulas
 from ..logic.linear import granted, schema
 from ..logic.rules import (
+    Once,
     Proof,
     absurd,
     by_alternatives,
@@ -146,6 +147,7 @@ def possible_values(goal: Goal, term: Term) -> range | None:
         return Evaluator(box(goal)).bounds(term).integers().as_range() if term.sort == Sort.INT else None
 
 
+@limits.remembered
 def _solved(fact: Term) -> list[tuple[Term, Proof]]:
     """The comparison, and if it is short, the same solved for each variable that it holds with a constant factor."""
     forms: dict[Term, Proof] = {fact: partial(assume, fact)}
@@ -157,7 +159,7 @@ def _solved(fact: Term) -> list[tuple[Term, Proof]]:
         if len(monomial) == 1 and (x := monomial[0][0]).op == "var" and monomial[0][1] == 1:
             rest = to_term({each: -c / factor for each, c in difference.items() if each != monomial})
             form = compare(fact.op, x, rest) if factor > 0 else compare(fact.op, rest, x)
-            forms.setdefault(form, partial(_rearranged, fact, form, abs(factor)))
+            forms.setdefault(form, Once(partial(_rearranged, fact, form, abs(factor))))
     return [(form, proof) for form, proof in forms.items() if form.args]
 
 

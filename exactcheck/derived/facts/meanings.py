@@ -116,6 +116,7 @@ def _implied(premise: Term, conclusion: Term, proof: Proof) -> Fact:
     return implies(premise, conclusion), lambda: implication(premise, proof())
 
 
+@limits.remembered
 def _truths(condition: Term) -> list[Theorem]:
     return [congruence(condition, [assume(case)]) for case in (condition, negate(condition))]
 

@@ -64,12 +64,14 @@ def _from_recursion(whole: Term, condition: Term, left: Term, right: Term) -> Th
     )
 
 
+@limits.remembered
 def empty(whole: Term) -> Theorem:
     """b < a gives that the sum over a..b is 0, or the product 1."""
     lo, hi = whole.args[1].args
     return _from_recursion(whole, compare("<", hi, lo), whole, ZERO if whole.op == "sum" else ONE)
 
 
+@limits.remembered
 def grown(whole: Term) -> Theorem:
     """a <= b + 1 gives the sum or product over a..b+1 from this one."""
     lo, hi = whole.args[1].args
