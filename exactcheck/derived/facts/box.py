@@ -75,18 +75,14 @@ class GoalBox(Box):
         super().__init__({term: _entries(domain) | interval(ZERO.data) for term, domain in goal.variables if term.rank})
         self._goal, self._bits = goal, working_bits()
         self._narrowings: list[tuple[Term, Term, Proof]] = []  # each comparison that moved a bound, with its side
-        comparisons = [solved for fact in goal.facts if fact.op in ("<", "<=", "==") for solved in _solved(fact)]
-        for fact, proof in comparisons * _PASSES:
-            left, right = fact.args
-            for side, other, is_upper in ((left, right, True), (right, left, False)):
-                if root_of(side).op == "var" and side.free.isdisjoint(other.free):
-                    old, limit = map(Evaluator(self).bounds, (side, other))
-                    new = old & allowed_by(fact.op, limit, is_upper)
-                    self[side] = new.integers() if side.sort == Sort.INT else new
-                    if new.lo is not old.lo or new.hi is not old.hi:
-                        self._narrowings.append((fact, side, proof))
-                    if self[side].empty:
-                        return
+        for fact, side, other, is_upper, proof in [x for each in goal.facts for x in _limits(each)] * _PASSES:
+            old, limit = map(Evaluator(self).bounds, (side, other))
+            new = old & allowed_by(fact.op, limit, is_upper)
+            self[side] = new.integers() if side.sort == Sort.INT else new
+            if new.lo is not old.lo or new.hi is not old.hi:
+                self._narrowings.append((fact, side, proof))
+            if self[side].empty:
+                return
 
     @property
     def is_empty(self) -> bool:
@@ -147,7 +143,22 @@ def possible_values(goal: Goal, term: Term) -> range | None:
         return Evaluator(box(goal)).bounds(term).integers().as_range() if term.sort == Sort.INT else None
 
 
+def bounding(goal: Goal) -> Goal:
+    """The goal with only the facts that its box rests on."""
+    return Goal(goal.variables, tuple(filter(_limits, goal.facts)))
+
+
 @limits.remembered
+def _limits(fact: Term) -> list[tuple[Term, Term, Term, bool, Proof]]:
+    """The fact's forms that bound a variable or an entry: each with that side, the other, and whether that is above."""
+    return [
+        (form, side, other, is_upper, proof)
+        for form, proof in (_solved(fact) if fact.op in ("<", "<=", "==") else ())
+        for (side, other), is_upper in ((form.args, True), (form.args[::-1], False))
+        if root_of(side).op == "var" and side.free.isdisjoint(other.free)
+    ]
+
+
 def _solved(fact: Term) -> list[tuple[Term, Proof]]:
     """The comparison, and if it is short, the same solved for each variable that it holds with a constant factor."""
     forms: dict[Term, Proof] = {fact: partial(assume, fact)}

@@ -31,6 +31,7 @@ from ...kernel import (
     conjuncts,
     constant,
     enclose,
+    limits,
     mul,
     negate,
     precision,
@@ -38,7 +39,7 @@ from ...kernel import (
     to_term,
     transitive,
 )
-from ..facts.box import box
+from ..facts.box import bounding, box
 from ..facts.meanings import atoms, explained
 from ..facts.propagation import BOUNDS, Consequences, bounds_form
 from ..logic.enclosures import replay_bits
@@ -91,7 +92,7 @@ def check(goal: Goal, step: Step) -> list[Goal]:
 
 class _Known(Scratch):
     def __init__(self, goal: Goal, about: list[Term], cited: list[Term]) -> None:
-        self.goal, self.evident = goal, _Evidence(goal)
+        self.goal, self.evident = goal, evidence_in(goal)
         self.meanings = cache(
             lambda: [explained(term, goal.variables) for term in (*about, *atoms(conjoin(*map(bounds_form, cited))))]
         )
@@ -120,12 +121,13 @@ class _Evidence(Scratch):
     def __init__(self, goal: Goal) -> None:
         self.box = cache(lambda: box(goal))
         self.evaluator = cache(lambda: Evaluator(self.box()))
+        self.proof = cache(self._proof)
 
     def __call__(self, comparison: Term) -> bool:
         with precision(BITS):
             return self.box().is_empty or self.evaluator()(_with_canonical_sides(comparison)) is True
 
-    def proof(self, comparison: Term) -> Theorem:
+    def _proof(self, comparison: Term) -> Theorem:
         if self.box().is_empty:
             return by_contradiction(comparison, self.box().prove(FALSE))
         form = with_args(comparison, *map(plain().equality, comparison.args))
@@ -133,7 +135,10 @@ class _Evidence(Scratch):
 
 
 def evidence_in(goal: Goal) -> _Evidence:
-    return _Evidence(goal)
+    return _evidence(bounding(goal))
+
+
+_evidence = limits.remembered(_Evidence)  # the branches of a proof mostly have one box
 
 
 def _with_canonical_sides(term: Term) -> Term:
