@@ -143,13 +143,13 @@ class _Step:
 
         above = apart(c, x, "y {0} z {0} x", absurdity)
         below = apart(x, c, "x {0} z {0} y", using(absurdity, as_formula(turned)))
-        level = schema("x == y and u == v implies x - y == z*(u - v)", *ends, self.slope, x, c, by=_level)
+        level = schema("x == y and u == v implies x - y == z*(u - v)", *ends, self.slope, x, c, by=_no_rise)
         level = using(as_formula(level), as_formula(congruence(self.end, [as_equality(x, c)])))
         there = using(using(absurdity, level), schema(f"y == z implies {_BETWEEN}", x, c, t))
         there = using(instantiate(there, [t], [c]), as_formula(schema("x <= y <= x implies x == y", x, c)))
         return by_cases(compare("<", c, x), above, by_cases(compare("<", x, c), below, there))
 
 
-def _level() -> Theorem:
+def _no_rise() -> Theorem:
     equalities = [as_equality(read(a), read(b)) for a, b in ("xy", "uv")]
     return equal_by(read("x - y"), read("z*(u - v)"), *equalities)

@@ -129,7 +129,9 @@ class BasicNormaliser(Exponentials):
             case "add" | "mul":
                 return term not in self.cancelling
             case "pow" if term.args[1].op == "number" and term not in self.cancelling:
-                return is_natural_power(term) or (term.args[0].op != "add" and len(self.polynomial(term.args[0])) == 1)
+                return is_natural_power(term) or all(
+                    base.op != "add" and len(self.polynomial(base)) == 1 for base, _ in self.factors(term.args[0])
+                )
             case "exp":
                 return not any(len(each) == 1 and each[0][0].op == "log" for each in self.polynomial(term.args[0]))
         return False
