@@ -22,7 +22,7 @@ from .rules.theorem import RULES, Theorem
 from .rules.logic import assume, congruence, cut, deny, equation, equivalent, instantiate, symmetric, transitive
 from .rules.arithmetic import combine, enclose, enumeration, identity, rearrange
 from .rules.binders import extremum, fixed_point, induction, instance, obtain, recursion, tabulate, unfold
-from .rules.analysis import centred_form, continuity, derivative, intermediate_value, mean_value
+from .rules.analysis import continuity, derivative, intermediate_value, mean_value
 from .rules.majorants import by_entries, by_members, is_within, norm
 from .rules.tails import LIMIT_LAWS, limit_law
 from .rules.measures import MEASURE_LAWS, measure_law
@@ -62,7 +62,7 @@ from .algebra.polynomials import order, to_term
 from .algebra.ring import Ring, atoms_in_product, exponential, prime_powers
 from .algebra.calculus import NotSmooth, continuous, differentiate
 from .evaluation.evaluator import FIRST_BITS, Evaluator, Truth, written_out
-from .evaluation.bounded import Bounded, allowed_by
+from .evaluation.bounded import allowed_by
 from .evaluation.arrays import MAPPER
 from .rules.arithmetic import bounded, left_in, listing
 from .numeric import hermite

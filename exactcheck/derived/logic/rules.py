@@ -39,14 +39,29 @@ from ...kernel import (
 Proof = Callable[[], Theorem]  # a theorem that is made only if it is needed
 
 
+class Once:
+    """A proof that is made at most once."""
+
+    def __init__(self, proof: Proof) -> None:
+        self.proof = proof
+        self.theorem: Theorem | None = None
+
+    def __call__(self) -> Theorem:
+        self.theorem = self.theorem or self.proof()
+        return self.theorem
+
+
 @limits.remembered
 def _numbers() -> Iterator[int]:
     return count()
 
 
 def local(sort: Sort = Sort.REAL, sizes: Sequence[Term] = ()) -> Term:
-    """A variable for use inside one proof. No text can name it."""
-    return variable(f"_q{next(_numbers())}", sort, sizes)
+    """A variable for use inside one proof. No text can name it.
+
+    Unlike a bound name, its own does not start with _, so that a substitution need not rename binders to avoid it.
+    """
+    return variable(f"%{next(_numbers())}", sort, sizes)
 
 
 # Equality

@@ -5,7 +5,8 @@ Exponentials split into atoms exp(monomial), and logarithms of products into sum
 proved only if a proof asks for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from contextlib import suppress
 
 from ...kernel import (
     BINDERS,
@@ -18,6 +19,7 @@ from ...kernel import (
     NotListable,
     OutOfWork,
     Polynomial,
+    Rejected,
     Sort,
     Term,
     Theorem,
@@ -25,12 +27,14 @@ from ...kernel import (
     call,
     combination,
     compare,
+    congruence,
     expand,
     flattened,
     floor,
     in_order,
     law,
     length,
+    limits,
     make,
     number,
     rearrange,
@@ -51,6 +55,7 @@ from .products import Form
 from .signed import View, is_natural_power
 
 _LARGEST_EXPANDED = 5
+_expand, _unfold = limits.remembered(expand), limits.remembered(unfold)  # for all normalisers
 
 
 def is_small_determinant(term: Term) -> bool:
@@ -97,26 +102,50 @@ class BasicNormaliser(Exponentials):
             return reflexive(term)
         if term not in self._equalities:
             proof = self._terms[term][1] or self._forms[term][1]
-            self._equalities[term] = proof() if proof else self.by_algebra(term, form)
+            self._equalities[term] = (self._at_once(term, form) or proof()) if proof else self.by_algebra(term, form)
         return self._equalities[term]
 
     def by_algebra(self, term: Term, form: Term) -> Theorem:
         """term ≡ form, by multiplying out, once the leaves of the term's sums and products are in normal form."""
-        return self.equal_as_is(term, form, *self.leaf_equalities(term))
+        return self._at_once(term, form) or self.equal_as_is(term, form, *self.leaf_equalities(term))
 
     def leaf_equalities(self, term: Term) -> list[Theorem]:
-        return [self.equality(leaf) for leaf in self._leaves(term) if self.term(leaf) is not leaf]
+        def is_opened(part: Term) -> bool:
+            is_plain = part is term or self._forms.get(part, ((), None))[1] is None
+            return is_plain and (part.op in ("add", "mul") or is_natural_power(part))
 
-    def _leaves(self, term: Term) -> Iterator[Term]:
-        seen, stack = set(), [term]
+        return self._of_leaves(term, is_opened)
+
+    def _at_once(self, term: Term, form: Term) -> Theorem | None:
+        """term ≡ form by one identity that reaches into quotients and exponentials too, as it mostly can."""
+        if not self.long_atoms and self._is_routine(term):
+            with suppress(Rejected):
+                return self.equal_as_is(term, form, *self._of_leaves(term, self._is_routine))
+        return None
+
+    def _is_routine(self, term: Term) -> bool:
+        """Whether the kernel's ring can be expected to treat its outermost operation as this one does."""
+        match term.op:
+            case "add" | "mul":
+                return term not in self.cancelling
+            case "pow" if term.args[1].op == "number" and term not in self.cancelling:
+                return is_natural_power(term) or all(
+                    base.op != "add" and len(self.polynomial(base)) == 1 for base, _ in self.factors(term.args[0])
+                )
+            case "exp":
+                return not any(len(each) == 1 and each[0][0].op == "log" for each in self.polynomial(term.args[0]))
+        return False
+
+    def _of_leaves(self, term: Term, is_opened: Callable[[Term], bool]) -> list[Theorem]:
+        seen, stack, leaves = set(), [term], []
         while stack:
-            if (part := stack.pop()) not in seen:
+            if (part := stack.pop()).args and part not in seen:
                 seen.add(part)
-                is_plain = part is term or self._forms.get(part, ((), None))[1] is None
-                if is_plain and (part.op in ("add", "mul") or is_natural_power(part)):
+                if is_opened(part):
                     stack.extend(part.args)
-                else:
-                    yield part
+                elif self.term(part) is not part:
+                    leaves.append(part)
+        return [*map(self.equality, leaves)]
 
     def equal(self, left: Term, right: Term) -> Theorem:
         """left ≡ right, if they have one normal form, or are numbers whose difference `is_zero`."""
@@ -139,6 +168,8 @@ class BasicNormaliser(Exponentials):
                 return atom(term), None
             case "add":
                 return combination([(1, self.polynomial(arg)) for arg in args]), None
+            case "mul" if len(args) == 2 and args[0].op == "number" and self._is_plain_factor(args[1]):
+                return combination([(args[0].data, self.polynomial(args[1]))]), None
             case "mul":
                 return self.cancelled(term, self.factors(term))
             case "pow" if args[1].is_whole:
@@ -170,6 +201,12 @@ class BasicNormaliser(Exponentials):
             )
         return self._via((inner, first))
 
+    def _is_plain_factor(self, term: Term) -> bool:
+        """Whether it has no factors of its own, and no sum below the line with which it could cancel."""
+        if term.op in ("mul", "pow", "prod"):
+            return False
+        return not any(k < 0 and x.op == "add" for monomial in self.polynomial(term) for x, k in monomial)
+
     def _with_normal_exponent(self, term: Term) -> Theorem:
         base, exponent = term.args[0], self.equality(term.args[1])
         return lifted("x^y", reflexive(base), exponent) if base is exponent.term else with_args(term, exponent)
@@ -196,7 +233,7 @@ class BasicNormaliser(Exponentials):
     def written_out(self, term: Term) -> Term:
         try:
             is_table = term.op == "build" and term.free  # it may be the argument of det, say, which takes no list
-            return expand(term, self.term(term.args[1])) if term.op in BINDERS and not is_table else term
+            return _expand(term, self.term(term.args[1])) if term.op in BINDERS and not is_table else term
         except OutOfWork:  # says nothing of this term, and so must not be remembered with it
             raise
         except (NotListable, LimitExceeded):
@@ -204,7 +241,7 @@ class BasicNormaliser(Exponentials):
 
     def writing_out(self, term: Term) -> Theorem:
         listed = with_args(term, self.equality(term.args[1]))
-        return chain(listed, unfold(listed.value))
+        return chain(listed, _unfold(listed.value))
 
     # Formulas, vectors and domains
 
@@ -243,8 +280,12 @@ class BasicNormaliser(Exponentials):
         form = compare(op, *((scaled, ZERO) if keeps_side else (ZERO, scaled)))
 
         def proof() -> Theorem:
-            normal = _put(moved(), self.equality(gap))
             factor = number(lead if keeps_side else -lead)
+            with suppress(Rejected):  # mostly, multiplying out is all that is left once the leaves are normal
+                if self._forms[gap][1] is None and not self.long_atoms:
+                    first = congruence(formula, self.leaf_equalities(gap))
+                    return chain(first, rearrange(first.value, form, factor, ()))
+            normal = _put(moved(), self.equality(gap))
             return normal if normal.value is form else chain(normal, rearrange(normal.value, form, factor, ()))
 
         return form, proof
