@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import Claim, Sort, Term
 
 from .measure import Line, duration, python, speed
@@ -28,7 +29,7 @@ _VERDICTS = {"unsat": "proved", "sat": "refuted"}
 
 def smt_lib(statement: str) -> str:
     """A script that asks for a counterexample. All of a problem's variables have one sort."""
-    goal = Claim(statement).parsed.goal()
+    goal = main_goal(Claim(statement).parsed)
     sort = "Int" if goal.variables[0].term.sort == Sort.INT else "Real"
 
     def written(term: Term) -> str:

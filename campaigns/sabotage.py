@@ -22,7 +22,8 @@ from typing import Any, NamedTuple
 
 from exactcheck import derived, kernel
 from exactcheck.derived import driver, expansion
-from exactcheck.kernel import FALSE, TRUE, Claim, End, Goal, Interval, Rejected, Sort, Term, Theorem, fmpq
+from exactcheck.derived.goal import Goal
+from exactcheck.kernel import FALSE, TRUE, Claim, End, Interval, Rejected, Sort, Term, Theorem, fmpq
 
 from .forgeries.originals import borrowed, rejection
 from .mutants.loosening import Mutant, mutants

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from functools import partial
 
 from exactcheck.derived import Driver
-from exactcheck.kernel import Certificate, Claim, Goal, InputError, Json, Rejected, Statement, require
+from exactcheck.derived.goal import Goal, main_goal
+from exactcheck.kernel import Certificate, Claim, InputError, Json, Rejected, Statement, require
 from exactcheck.search import Hints, Unknown
 from exactcheck.search.claims import concluded
 from exactcheck.search.core.context import Context, GaveUp, Search
@@ -34,7 +35,7 @@ def prove(source: Source) -> Certificate:
     claim = Claim(source.statement, [])
 
     def sketched(context: Context, goal: Goal) -> Json | None:
-        if not source.proof or context.target is not claim.parsed or goal != claim.parsed.goal():
+        if not source.proof or context.target is not claim.parsed or goal != main_goal(claim.parsed):
             return None
         for name, helper in source.helpers.items():
             statement, tactic = Statement(helper["statement"], {}), partial(_follow, sketch=helper.get("proof", []))

@@ -56,7 +56,7 @@ def close(statement, proof, lemmas=()):
         plans = driver.establish(parsed, [], proof)
     with _expanding():
         theorems = list(map(Justifier(driver).theorem, plans))
-        left = closing([*parsed.definedness_goals(), parsed.goal()], theorems)
+        left = closing([*parsed.definedness_obligations(), parsed.main_obligation()], theorems)
         assert not left or left <= set(map(fact_formula, FACTS)), left
 
 

@@ -15,6 +15,7 @@ from unittest.mock import patch
 import mpmath as mp
 
 from exactcheck.derived import Driver
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import Certificate, Claim, Json, LimitExceeded, Rejected, limits
 from exactcheck.search.tactics.analysis import deepening
 
@@ -143,7 +144,7 @@ def _stock_proofs(shows: str, interval: str) -> Iterator[Json]:
 
 
 def _refuse_stock_proofs(statement: str, shows: str, interval: str) -> None:
-    goal = Claim(statement).parsed.goal()
+    goal = main_goal(Claim(statement).parsed)
     for proof in _stock_proofs(shows, interval):
         with suppress(Rejected, LimitExceeded), limits.budget():
             Driver().close(goal, proof)

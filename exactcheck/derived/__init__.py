@@ -7,6 +7,7 @@ This is also their interface for search and for the reports.
 # fmt: off
 
 # Steps of certificates
+from .goal import Goal, Variable, by_role, definedness_goals, domain_goal, main_goal
 from .driver import Driver
 from .step import Step
 from .rules import rule_named

@@ -12,7 +12,6 @@ from typing import Any
 from ..kernel import (
     Definition,
     Elaborator,
-    Goal,
     InputError,
     Json,
     Rejected,
@@ -27,6 +26,7 @@ from ..kernel import (
     require,
 )
 from . import library
+from .goal import Goal, definedness_goals, main_goal
 from .rules import rule_named
 from .step import Step
 
@@ -111,8 +111,8 @@ class Driver:
 
     def establish(self, statement: Statement, defined: Any, proof: Any) -> list[Plan]:
         """Return only if the evidence closes the goals of a closed or `forall` statement."""
-        pairs = paired(statement.definedness_goals(), defined, "definedness of the domains and the where")
-        return [self.close(*pair) for pair in (*pairs, (statement.goal(), proof))]
+        pairs = paired(definedness_goals(statement), defined, "definedness of the domains and the where")
+        return [self.close(*pair) for pair in (*pairs, (main_goal(statement), proof))]
 
     def add_lemma(self, entry: Any, definitions: Scope) -> None:
         """Check a lemma, and let later steps use it."""

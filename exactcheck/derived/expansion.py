@@ -10,8 +10,8 @@ from ..kernel import (
     Certificate,
     Claim,
     Expansion,
-    Goal,
     Json,
+    Obligation,
     Rejected,
     Scope,
     Statement,
@@ -28,6 +28,7 @@ from . import library
 from .citations import is_citation
 from .driver import Driver, Plan, paired
 from .estimates import of_long_sums
+from .goal import Goal, by_role, definedness_goals, main_goal
 from .integrals.shown import knowing
 from .justifying import Justifier, assuming_whole
 from .kept import kept
@@ -36,8 +37,9 @@ from .wording.failure import describe_failure
 
 
 @one_check
-def expand(claim: Claim, draft: Certificate, goals: dict[str, list[Goal]]) -> Expansion:
+def expand(claim: Claim, draft: Certificate, obligations: dict[str, list[Obligation]]) -> Expansion:
     """First every rule must accept its step, within the budget for a claim. Then each step is justified."""
+    goals = by_role(obligations)
     evidence, driver, plans = dict(draft.evidence), Driver(claim.scope), []
     own = _add_given(driver, draft.hypotheses or {}, evidence.pop("lemmas", []), claim.scope)
     with limits.budget():
@@ -113,9 +115,9 @@ class _Held:
         names, apart = sorted(library.cited_in(entry) & driver.lemmas.keys()), Driver(driver.recursions)
         apart.lemmas, apart.assumed = {name: driver.lemmas[name] for name in names}, driver.assumed
         apart.theorems = {each: driver.theorems[each] for each in apart.lemmas.values()}
-        goals = (*statement.definedness_goals(), statement.goal())
+        goals = (*definedness_goals(statement), main_goal(statement))
         premises = tuple(
-            (each.text, each.goal(), frozenset().union(*(theorem.hypotheses for theorem in theorems)))
+            (each.text, main_goal(each), frozenset().union(*(theorem.hypotheses for theorem in theorems)))
             for each, theorems in apart.theorems.items()
         )
         return cls(goals, json.dumps([entry, names]), premises, statement, apart)

@@ -8,7 +8,6 @@ from ..kernel import (
     ZERO,
     Definition,
     Elaborator,
-    Goal,
     Rejected,
     Scope,
     Sort,
@@ -29,6 +28,7 @@ from ..kernel import (
 )
 from . import library
 from .facts.plain import settled, unsettled
+from .goal import Goal
 from .logic.conversions import Reasons
 from .logic.rules import Proof, implication
 from .scratch import Scratch

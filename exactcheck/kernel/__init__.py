@@ -8,8 +8,7 @@ that for them.
 # fmt: off
 
 # Claims and verdicts
-from .language.statement import Binder, Claim, Point, Statement
-from .language.goal import Goal, Variable
+from .language.statement import Binder, Claim, Obligation, Point, Statement
 from .certificate import EXPANDED_FORMAT, Certificate, Json, read_certificate
 from .verdict import INDEX, Expansion, certify, obligations, verify
 from .expanded import OwnHints
@@ -22,7 +21,7 @@ from .rules.theorem import RULES, Theorem
 from .rules.logic import assume, congruence, cut, deny, equation, equivalent, instantiate, symmetric, transitive
 from .rules.arithmetic import combine, enclose, enumeration, identity, rearrange
 from .rules.binders import extremum, fixed_point, induction, instance, obtain, recursion, tabulate, unfold
-from .rules.analysis import continuity, derivative, intermediate_value, mean_value
+from .rules.analysis import intermediate_value, mean_value
 from .rules.majorants import by_entries, by_members, is_within, norm
 from .rules.tails import LIMIT_LAWS, limit_law
 from .rules.measures import MEASURE_LAWS, measure_law

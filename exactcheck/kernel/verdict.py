@@ -11,14 +11,14 @@ from .errors import InputError, Rejected, are_texts, require
 from .expanded import OwnHints, replay
 from .facts import FACTS, fact_formula
 from .language.elaborate import read_term
-from .language.goal import Goal
-from .language.statement import Claim, Statement
+from .language.statement import Claim, Obligation, Statement
 from .numeric.numbers import fmpz
 from .rules.lemmas import closing
 from .rules.theorem import Theorem
 from .terms.formulas import conjoin, conjuncts, negate
 from .terms.graph import Sort, number, variable
 
+Goals = dict[str, list[Obligation]]  # by their role
 INDEX = variable("m", Sort.INT)  # of the integers at which a refuted `eventually` fails
 
 
@@ -76,7 +76,7 @@ def certify(claim: Claim, draft: Certificate) -> Certificate:
     )
 
 
-def obligations(statement: Statement, draft: Certificate) -> tuple[dict[str, list[Goal]], Json]:
+def obligations(statement: Statement, draft: Certificate) -> tuple[Goals, Json]:
     """The goals that the draft's verdict sets, by their role, and the fields that are right if they are closed."""
     require(draft.verdict in ("proved", "conditional", "refuted"), "the verdict is neither proved nor refuted")
     require((draft.verdict == "conditional") == bool(draft.hypotheses), "only a conditional verdict has hypotheses")
@@ -84,32 +84,32 @@ def obligations(statement: Statement, draft: Certificate) -> tuple[dict[str, lis
         return (_fails_for_ever if draft.verdict == "refuted" else _holds_eventually)(statement, draft)
     if draft.verdict == "refuted":
         point, defined = statement.read_point(draft.counterexample or {}, {})
-        goal = Goal().given(negate(conjoin(defined, statement.fails_at(point))))
+        goal = Obligation(negate(conjoin(defined, statement.fails_at(point))))
         return {"proof": [goal]}, {"counterexample": draft.counterexample or None}
-    goals = {"defined": statement.definedness_goals(), "proof": [statement.goal()]}
+    goals = {"defined": statement.definedness_obligations(), "proof": [statement.main_obligation()]}
     if statement.kind == "closed":
         return goals, {}
     point, defined = statement.read_point(draft.example, {})
     require(len(point) == len(statement.binders), "the example must give every variable a value")
-    goals["example"] = [Goal().given(negate(conjoin(defined, statement.admits(point))))]
+    goals["example"] = [Obligation(negate(conjoin(defined, statement.admits(point))))]
     return goals, {"example": draft.example}
 
 
-def _holds_eventually(statement: Statement, draft: Certificate) -> tuple[dict[str, list[Goal]], Json]:
+def _holds_eventually(statement: Statement, draft: Certificate) -> tuple[Goals, Json]:
     threshold, name = _positive_integer(draft.threshold, "the threshold"), statement.names[0]
-    goals = {"proof": [statement.tail_goal(number(threshold))]}
+    goals = {"proof": [statement.tail_obligation(number(threshold))]}
     shown: Json = {"threshold": draft.threshold, "least": threshold == 1 or draft.least is True}
     if threshold > 1 and shown["least"]:
-        goals["before"] = [Goal().given(negate(statement.fails_at({name: number(threshold - 1)})))]
+        goals["before"] = [Obligation(negate(statement.fails_at({name: number(threshold - 1)})))]
         shown["counterexample"] = {name: str(threshold - 1)}
     return goals, shown
 
 
-def _fails_for_ever(statement: Statement, draft: Certificate) -> tuple[dict[str, list[Goal]], Json]:
+def _fails_for_ever(statement: Statement, draft: Certificate) -> tuple[Goals, Json]:
     fails_at = draft.fails_at or {}
     require(are_texts(fails_at, dict) and fails_at.keys() == {"term", "from"}, "`fails_at` must give `term` and `from`")
     start, term = _positive_integer(fails_at["from"], "`from`"), read_term(fails_at["term"], {"m": INDEX}, "number")
-    return {"proof": [statement.recurring_failure_goal(INDEX, number(start), term)]}, {"fails_at": fails_at}
+    return {"proof": [statement.failure_obligation(INDEX, number(start), term)]}, {"fails_at": fails_at}
 
 
 def _positive_integer(text: Any, what: str) -> fmpz:

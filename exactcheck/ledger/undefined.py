@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import lru_cache
 
-from ..derived import canonical, decide, describe_failure, undefined_within
+from ..derived import canonical, decide, describe_failure, domain_goal, undefined_within
 from ..kernel import (
     EXPANDED_FORMAT,
     INDEX,
@@ -69,7 +69,11 @@ def holds_where_defined(certificate: Certificate) -> bool:
         allowed = set(map(canonical, conjuncts(conjoin(whole.where.term, whole.body.defined))))
         for text in (lemma["statement"] for lemma in certificate.evidence.get("lemmas", [])):
             lemma = Statement(text, claim.scope)
-            same = lemma.kind == whole.kind and lemma.region() == whole.region() and lemma.body.term is whole.body.term
+            same = (
+                lemma.kind == whole.kind
+                and domain_goal(lemma) == domain_goal(whole)
+                and lemma.body.term is whole.body.term
+            )
             if same and allowed.issuperset(map(canonical, conjuncts(lemma.where.term))):
                 return True
     return False

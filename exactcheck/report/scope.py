@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
-from ..derived import box, text_of
+from ..derived import box, domain_goal, text_of
 from ..kernel import (
     REALS,
     TOP,
@@ -74,7 +74,7 @@ def _sizes(claim: Claim) -> list[bool]:
     """For each size, whether it is unbounded. A `where` that fails far out may bound it in a way that a box misses."""
     statement, unbounded = claim.parsed, []
     with limits.budget(), precision(128):
-        bounds = box(statement.region().given(statement.where.term))
+        bounds = box(domain_goal(statement).given(statement.where.term))
         for binder in statement.binders:
             span = bounds.get(binder.term, REALS)
             if binder.term.rank:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from ..derived import citations, library
+from ..derived import by_role, citations, library
 from ..kernel import Certificate, ExactcheckError, Json, Statement, limits, obligations
 from .core.context import Hints, Search
 from .tactics.outline.lines import all_lines, read_outline
@@ -49,7 +49,7 @@ def hypotheses_in(search: Search, evidence: Json) -> dict[str, str] | None:
 def pruned(search: Search, draft: Certificate) -> Json:
     """The evidence without the instances of each entry that it holds up without."""
     with limits.budget():
-        evidence, goals = draft.evidence, obligations(search.claim.parsed, draft)[0]["proof"]
+        evidence, goals = draft.evidence, by_role(obligations(search.claim.parsed, draft)[0])["proof"]
     for given in sorted(search.hints.given, key=lambda given: not given.hypotheses):
         if (proof := _without(evidence["proof"], given.name)) != evidence["proof"]:
             with suppress(ExactcheckError), limits.budget():

@@ -5,12 +5,11 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 
-from ..derived import library, show
+from ..derived import Goal, domain_goal, library, show
 from ..kernel import (
     FALSE,
     Certificate,
     Claim,
-    Goal,
     InputError,
     Json,
     LimitExceeded,
@@ -118,7 +117,7 @@ def _example(context: Context, statement: Statement) -> Point:
     denial = copy(statement)
     denial.body = Value(FALSE)
     try:
-        offered = offered_terms(context, statement.region())
+        offered = offered_terms(context, domain_goal(statement))
         offer(context.testing(denial), {x: offered[x] for x in statement.names if x in offered and not offered[x].free})
         context.establish(denial)
     except Counterexample as found:

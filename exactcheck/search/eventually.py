@@ -3,14 +3,12 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy
-from dataclasses import replace
 from itertools import islice
 
-from ..derived import has_expectation
+from ..derived import Goal, has_expectation
 from ..kernel import (
     INDEX,
     INFINITY,
-    Goal,
     Json,
     LimitExceeded,
     Sort,
@@ -89,7 +87,7 @@ def _nested(context: Context, statement: Statement) -> Json:
 
 
 def _from_threshold(context: Context, statement: Statement, threshold: fmpz) -> Json:
-    goal = statement.tail_goal(number(threshold))
+    goal = Goal.of(statement.tail_obligation(number(threshold)))
     tactics = _TAIL_FIRST if is_testable(goal.formula) else TABLE
     evidence = {"proof": context.testing(_tail(statement, threshold)).using(*tactics).prove_part(goal)}
     if threshold > 1:
@@ -102,7 +100,7 @@ def _from_threshold(context: Context, statement: Statement, threshold: fmpz) -> 
 def _tail(statement: Statement, threshold: fmpz) -> Statement:
     """The statement for n from the threshold on, against which points are tested."""
     tail = copy(statement)
-    tail.binders = [replace(statement.binders[0], domain=Value(integers(number(threshold), INFINITY)))]
+    tail.binders = [statement.binders[0]._replace(domain=Value(integers(number(threshold), INFINITY)))]
     return tail
 
 
@@ -116,7 +114,7 @@ def _from_later(context: Context, statement: Statement, starts: list[fmpz]) -> J
 
 def _refutation(context: Context, statement: Statement, candidates: Iterable[tuple[str, fmpz]]) -> Json | None:
     for text, start in islice(candidates, 4):
-        goal = statement.recurring_failure_goal(INDEX, number(start), read_term(text, {"m": INDEX}, "number"))
+        goal = Goal.of(statement.failure_obligation(INDEX, number(start), read_term(text, {"m": INDEX}, "number")))
         with suppress(GaveUp), budget.share(budget.left() // 2):
             evidence = {"proof": context.prove(goal)}
             return {"verdict": "refuted", "fails_at": {"term": text, "from": str(start)}, "evidence": evidence}

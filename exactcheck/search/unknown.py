@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from ..derived import MOST_BITS, Driver, is_elementary, show, text_of
+from ..derived import MOST_BITS, Driver, Goal, domain_goal, is_elementary, main_goal, show, text_of
 from ..kernel import (
     FALSE,
     INFINITY,
     MINUS_INFINITY,
-    Goal,
     Json,
     LimitExceeded,
     Rejected,
@@ -149,10 +148,10 @@ def _next_step(context: Context, parts: Sequence[Part], falsifier: Falsifier) ->
         return 'no sample met the domains and the where: if you suspect a point, give it with --witness "NAME = VALUE"'
     if context.search.is_cut_short:
         return f"the search was cut short by its budget: try {effort}"
-    if sizes := size_variables(statement.goal()):
+    if sizes := size_variables(main_goal(statement)):
         return f"give the inequality for one term as a --lemma, or fix {sizes[0]} to check single sizes"
     if falsifier.least and falsifier.least[0] < _TIGHT:
         return "it is tight where the slack is least: check it apart from that point, or give a --lemma for near it"
-    if wide := [x for x, domain in statement.region().variables if {INFINITY, MINUS_INFINITY} & set(domain.args)]:
+    if wide := [x for x, domain in domain_goal(statement).variables if {INFINITY, MINUS_INFINITY} & set(domain.args)]:
         return f"split the range of {wide[0]} into a bounded part and a tail, to see which stays open"
     return "write a further step between the two sides, as a chain a <= b <= c, to see which link stays open"

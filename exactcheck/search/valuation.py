@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ..derived import CertifiedValue, Expectations, certified, decide
-from ..kernel import Claim, Goal, InputError, LimitExceeded, Rejected, limits, negate, read_term
+from ..derived import CertifiedValue, Expectations, Goal, certified, decide
+from ..kernel import Claim, InputError, LimitExceeded, Rejected, limits, negate, read_term
 from . import claims
 from .core import budget
 from .core.argument import Argument

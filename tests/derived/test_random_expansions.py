@@ -10,6 +10,7 @@ from support import subgoals
 
 from campaigns.expressions import Writer
 from exactcheck.derived import rules
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import Claim, LimitExceeded, Rejected, read_term
 
 SMOOTH = [shape for shape in SHAPES if not shape.startswith(("abs", "floor", "factorial", "max", "min"))]
@@ -348,7 +349,7 @@ def is_accepted(rule, seed):
     facts, step = getattr(steps, rule)()
     with suppress(Rejected, LimitExceeded):
         claim = Claim(f"forall {steps.binders}: {steps.body}", steps.definitions)
-        goal = claim.parsed.goal()
+        goal = main_goal(claim.parsed)
         subgoals(goal.given(*(read_term(fact, goal.scope).term for fact in facts)), {"rule": rule, **step}, claim.scope)
         return True
     return False

@@ -7,9 +7,9 @@ from support import close, verdict
 
 from exactcheck.derived import value
 from exactcheck.derived.driver import Driver
+from exactcheck.derived.goal import Goal, main_goal
 from exactcheck.kernel import Claim, LimitExceeded, Rejected, limits
 from exactcheck.kernel.language.elaborate import read_term
-from exactcheck.kernel.language.goal import Goal
 from exactcheck.kernel.language.names import Definition, needed
 from exactcheck.kernel.language.syntax import parse
 from exactcheck.kernel.terms.graph import TRUE
@@ -72,7 +72,7 @@ def test_a_loop_that_just_fits_is_not_refused_for_its_pace():
 
 
 def test_a_step_is_charged_by_its_length_even_when_its_result_is_remembered():
-    driver, goal, step = Driver(), Claim("0 < 1").parsed.goal(), {"rule": "cases", "first": ["0 < 1"] * 50}
+    driver, goal, step = Driver(), main_goal(Claim("0 < 1").parsed), {"rule": "cases", "first": ["0 < 1"] * 50}
     driver.apply(goal, step)
     with pytest.raises(LimitExceeded), limits.budget(200):
         driver.apply(goal, step)

@@ -4,6 +4,7 @@ import pytest
 from support import subgoals
 
 from exactcheck import InputError, prove
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import Claim, Rejected, verify
 
 OUTLINES = {
@@ -82,7 +83,7 @@ def test_an_outline_that_cannot_be_read_is_bad_input(proof, message):
 
 
 def test_keep_only_drops_facts():
-    goal = Claim("forall x in [0, 1], y in [2, 3]: x < y").parsed.goal()
+    goal = main_goal(Claim("forall x in [0, 1], y in [2, 3]: x < y").parsed)
     (narrow,) = subgoals(goal, {"rule": "keep", "facts": [2, 1]})
     assert narrow.facts == goal.facts[1::-1] and list(narrow.scope) == ["x"]
     for places in ([0], [6], ["x < 0"], [True]):

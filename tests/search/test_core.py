@@ -2,13 +2,14 @@
 
 import pytest
 
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import Claim, limits
 from exactcheck.search.core import budget
 from exactcheck.search.core.context import Context, GaveUp, Search
 from exactcheck.search.core.tacticals import once, section, within
 
 CLAIM = Claim("forall x in reals: x^2 >= 0")
-GOAL, STEP = CLAIM.parsed.goal(), {"rule": "enclose"}
+GOAL, STEP = main_goal(CLAIM.parsed), {"rule": "enclose"}
 
 
 def context_of(*table):

@@ -3,6 +3,7 @@
 import pytest
 from support import certificate
 
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import Claim, limits
 from exactcheck.search.core.context import Context, Search
 from exactcheck.search.table import TABLE
@@ -39,7 +40,7 @@ def step_of(tactic, statement):
     """The tactic's own step, which it has checked. There is no target, so nothing is refuted."""
     with limits.budget(3_000_000):
         claim = Claim(statement)
-        return tactic(Context(Search(claim, TABLE), TABLE), claim.parsed.goal())
+        return tactic(Context(Search(claim, TABLE), TABLE), main_goal(claim.parsed))
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -2,10 +2,11 @@ import pytest
 import sympy
 
 from exactcheck.derived import canonical
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import LimitExceeded, Statement, limits, read_term
 from exactcheck.search.shared.symbolic import Bridge
 
-GOAL = Statement("forall n in 1..inf, x in reals^n, a in (0, inf), b in reals: a + b + x[n] > 0", {}).goal()
+GOAL = main_goal(Statement("forall n in 1..inf, x in reals^n, a in (0, inf), b in reals: a + b + x[n] > 0", {}))
 
 
 def term(text):

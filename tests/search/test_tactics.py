@@ -2,6 +2,7 @@
 
 import pytest
 
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import Claim, limits
 from exactcheck.search.core import budget
 from exactcheck.search.core.context import Context, GaveUp, Search, name_of
@@ -17,7 +18,7 @@ from exactcheck.search.tactics.sums import direct, strengthening
 def proof_by(tactic, statement):
     """Its subgoals go to the whole table, and the kernel checks the result. No counterexample is looked for."""
     claim = Claim(statement)
-    context, goal = Context(Search(claim, TABLE), TABLE), claim.parsed.goal()
+    context, goal = Context(Search(claim, TABLE), TABLE), main_goal(claim.parsed)
     with limits.budget(budget.STEPS // 30):
         try:
             proof = tactic(context, goal)

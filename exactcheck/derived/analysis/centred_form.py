@@ -19,7 +19,6 @@ from ...kernel import (
     congruence,
     conjoin,
     cut,
-    derivative,
     differentiate,
     in_order,
     instance,
@@ -127,7 +126,7 @@ class _Step:
 
     def __init__(self, function: Term, t: Term, x: Term, c: Term) -> None:
         self.function, self.t, self.x, self.c = function, t, x, c
-        self.slope, self.smooth = derivative(function, t)
+        self.slope, self.smooth = differentiate(function, t)
         self.start, self.end = (substitute(function, {t.name: each}) for each in (c, x))
         self.span, self.rise = reals(call("min", x, c), call("max", x, c), False, False), self.slope * (x - c)
 

@@ -9,7 +9,6 @@ from ...kernel import (
     REALS,
     End,
     Evaluator,
-    Goal,
     Interval,
     NotSmooth,
     Real,
@@ -26,10 +25,12 @@ from ...kernel import (
     precision,
 )
 from ..facts.box import Box, Point, middle, real_twin
+from ..goal import Goal
 from ..logic.conversions import Reasons
 from ..logic.enclosures import Enclosures, exactly, replay_bits, span_formulas
 from ..logic.linear import schema
 from ..logic.rules import Proof, absurd, as_formula, by_alternatives, by_cases, forwards, put_in, using
+from ..logic.spans import closure
 from ..normal.canonical import unroll, unroll_proof
 from ..normal.deciding import decide
 from ..normal.evaluating import evaluated
@@ -162,7 +163,7 @@ class _Cover:
         if all(span.single is not None for span in spans):
             is_false = decide(self.formula, box | {x: box[x].lo.at for x in self.variables}, 8 * self.bits) is False
             return partial(self._at_point, box) if is_false else None
-        closed: Box = {real_twin(x): box[x].closure() for x in self.variables}
+        closed: Box = {real_twin(x): closure(box[x]) for x in self.variables}
         throughout = Evaluator(settled | box | closed)  # on the closed box, since a centre may lie at an open end
         if (truth := throughout(self.formula)) is not None:
             return None if truth else self._enclosed(box, throughout)

@@ -8,7 +8,6 @@ from ...kernel import (
     MINUS_INFINITY,
     ONE,
     ZERO,
-    Goal,
     Term,
     Theorem,
     assume,
@@ -26,6 +25,7 @@ from ...kernel import (
     substitute,
     subterms,
 )
+from ..goal import Goal
 from ..logic.linear import derive, read, schema
 from ..logic.rules import Proof, absurd, as_equality, as_formula, by_contradiction, generalised, local, put_in, using
 from .limits import Approach

@@ -40,6 +40,7 @@ from ..logic.conversions import identity_in
 from ..logic.enclosures import end_formula, exactly, replay_bits, span_formulas
 from ..logic.linear import contradiction, derive, granted
 from ..logic.rules import Proof, as_equality, by_cases, by_contradiction, local, using
+from ..logic.spans import is_tame
 from ..normal.ties import Normaliser
 from .slopes import rises
 
@@ -71,7 +72,7 @@ class Products:
     def bounds(self, product: Term, variable: Term) -> tuple[Interval, Proof] | None:
         """The `wild` factors, which may near 0 or infinity, are bounded together, in a span with its proof."""
         bounds = self.region.bounds
-        wild = [f for f in product.args if variable.name in f.free and bounds(f).nonzero and not bounds(f).tame]
+        wild = [f for f in product.args if variable.name in f.free and bounds(f).nonzero and not is_tame(bounds(f))]
         if len(wild) < 2 or all(map(_is_algebraic, wild)) or self.depth >= _DEEPEST:
             return None
         exponential = call("exp", add(*(factor.args[0] for factor in wild if factor.op == "exp")))

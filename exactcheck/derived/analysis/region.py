@@ -13,7 +13,6 @@ from ...kernel import (
     POSITIVE,
     REALS,
     Evaluator,
-    Goal,
     Interval,
     Monomial,
     Polynomial,
@@ -36,10 +35,12 @@ from ...kernel import (
     to_term,
 )
 from ..facts.box import Box, GoalBox, middle, real_twin
+from ..goal import Goal
 from ..logic.conversions import Reasons
 from ..logic.enclosures import Enclosures, span_formulas
 from ..logic.linear import schema
 from ..logic.rules import Proof, chain, forwards, using, with_args
+from ..logic.spans import is_tame
 from ..normal.canonical import canonical, normaliser_at, plain
 from ..normal.factors import common_factor
 from ..normal.signed import View
@@ -106,7 +107,7 @@ class Region(Normaliser):
 
     def _find_views(self, term: Term) -> list[View]:
         views = [self.plain_view(term)]
-        if views[0].bounds.tame:
+        if is_tame(views[0].bounds):
             return views
         polynomial = self.polynomial(term)
         form = to_term(polynomial)
@@ -161,13 +162,13 @@ class Region(Normaliser):
         """Unless the sum is tame as it is: its dominant monomial, if that leaves a tame rest."""
         dominant, _ = self._by_dominant(polynomial)
         dominant = tuple(pair for pair in dominant if pair[0].op != "add")  # a sum would come back as 1/sum
-        if dominant and self._sharp(to_term(rest := self.quotient(polynomial, dominant))).tame:
+        if dominant and is_tame(self._sharp(to_term(rest := self.quotient(polynomial, dominant)))):
             return dominant, rest
         return (), polynomial
 
     def _by_dominant(self, polynomial: Polynomial) -> tuple[Monomial, Polynomial]:
         candidates = [each for each in polynomial if all(self.bounds(base).nonzero for base, _ in each)]
-        if len(polynomial) < 2 or not candidates or self.bounds(to_term(polynomial)).tame:
+        if len(polynomial) < 2 or not candidates or is_tame(self.bounds(to_term(polynomial))):
             return (), polynomial
         dominant = candidates[0]
         for other in candidates[1:]:
@@ -249,7 +250,7 @@ class _Sharp(_OnRegion):
             self.known[term] = value
             for span, proof in filter(None, (region.products.bounds(term, variable) for variable in region.scalars)):
                 value = self._cut(term, value, span, proof)
-        if term.op == "exp" and term.args[0].op == "add" and not value.tame:
+        if term.op == "exp" and term.args[0].op == "add" and not is_tame(value):
             self.known[term] = value
             span = region.sharp_bounds(exponent := term.args[0])
 

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from ...kernel import Goal, Rejected, Term, Theorem, assume, conjoin, disjoin, flattened, negate, require
+from ...kernel import Rejected, Term, Theorem, assume, conjoin, disjoin, flattened, negate, require
+from ..goal import Goal
 from ..logic.conversions import Reasons
 from ..logic.linear import schema
 from ..logic.rules import as_formula, chain, falsity, forwards, reflexive, same_parts, using, with_args

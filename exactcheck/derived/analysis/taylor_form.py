@@ -36,6 +36,7 @@ from ..logic.conversions import identity_in
 from ..logic.enclosures import Enclosures, exactly
 from ..logic.linear import schema
 from ..logic.rules import Proof, absurd, by_cases, forwards, generalised, part_of, using, with_args
+from ..logic.spans import closure
 from .slopes import rises
 
 
@@ -71,7 +72,7 @@ class TaylorForm:
         def proof() -> Theorem:
             c, m, a, b = values = [*map(exactly, (centre, least.at, span.lo.at, span.hi.at))]
             theorem = instantiate(self._absurdity, [self.c, self.m, self.a, self.b], values)
-            below = Enclosures(bits, {self.t: span.closure()}).prove(substitute(self.below, {self.m.name: m}))
+            below = Enclosures(bits, {self.t: closure(span)}).prove(substitute(self.below, {self.m.name: m}))
             theorem = using(theorem, generalised(self.t, reals(a, b, False, False), below))
             rest = sorted(theorem.hypotheses - {self.fact}, key=lambda each: each.key)
             return using(theorem, Enclosures(bits, {self.x: span}).prove(conjoin(*rest)))

@@ -10,7 +10,6 @@ from ...kernel import (
     FALSE,
     ZERO,
     Evaluator,
-    Goal,
     Interval,
     Sort,
     Term,
@@ -36,6 +35,7 @@ from ...kernel import (
     variables,
     working_bits,
 )
+from ..goal import Goal
 from ..logic.conversions import Reasons
 from ..logic.enclosures import replay_bits, span_formulas
 from ..logic.linear import granted, schema
@@ -52,6 +52,7 @@ from ..logic.rules import (
     using,
     with_args,
 )
+from ..logic.spans import as_range
 from ..normal.canonical import plain
 from .entries import in_place, root_of
 
@@ -140,7 +141,7 @@ def box(goal: Goal) -> GoalBox:
 def possible_values(goal: Goal, term: Term) -> range | None:
     """The values that an integer term can have where the facts hold, if bounds on them are found."""
     with precision(_BITS):
-        return Evaluator(box(goal)).bounds(term).integers().as_range() if term.sort == Sort.INT else None
+        return as_range(Evaluator(box(goal)).bounds(term).integers()) if term.sort == Sort.INT else None
 
 
 def bounding(goal: Goal) -> Goal:

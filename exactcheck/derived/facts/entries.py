@@ -7,7 +7,6 @@ from ...kernel import (
     TRUE,
     Term,
     Theorem,
-    Variable,
     assume,
     at,
     conjoin,
@@ -17,6 +16,7 @@ from ...kernel import (
     member,
     over_indices,
 )
+from ..goal import Variable
 from ..logic.linear import derive
 from ..logic.rules import reflexive, using
 

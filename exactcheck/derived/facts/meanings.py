@@ -11,7 +11,6 @@ from ...kernel import (
     Sort,
     Term,
     Theorem,
-    Variable,
     assume,
     call,
     choose,
@@ -37,6 +36,7 @@ from ...kernel import (
     to_term,
     transitive,
 )
+from ..goal import Variable
 from ..logic.linear import derive, lifted, schema
 from ..logic.rules import (
     Once,

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...kernel import TRUE, Goal, Term, Theorem, assume, conjoin, conjuncts, negate, transitive
+from ...kernel import TRUE, Term, Theorem, assume, conjoin, conjuncts, negate, transitive
+from ..goal import Goal
 from ..logic.linear import derive
 from ..logic.rules import by_contradiction, forwards, using
 from ..normal.canonical import canonical, plain

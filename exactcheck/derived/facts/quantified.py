@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from ...kernel import Goal, Term, Theorem, assume, conjuncts, limits, require, subterms
+from ...kernel import Term, Theorem, assume, conjuncts, limits, require, subterms
+from ..goal import Goal
 from ..logic.rules import by_alternatives
 from ..normal.canonical import canonical
 from ..step import Step

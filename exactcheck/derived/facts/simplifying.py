@@ -7,11 +7,9 @@ from ...kernel import (
     FALSE,
     TRUE,
     ZERO,
-    Goal,
     Sort,
     Term,
     Theorem,
-    Variable,
     assume,
     compare,
     congruence,
@@ -21,6 +19,7 @@ from ...kernel import (
     substitute,
     transitive,
 )
+from ..goal import Goal, Variable
 from ..logic.conversions import Conversion, Reasons, Rewrite
 from ..logic.linear import schema
 from ..logic.rules import as_equality, chain, falsity, forwards, using

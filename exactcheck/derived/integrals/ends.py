@@ -13,7 +13,7 @@ from ...kernel import (
     approach,
     assume,
     converges,
-    derivative,
+    differentiate,
     limit,
     limits,
     number,
@@ -43,7 +43,7 @@ class End(Laws):
     @property
     def smooth(self) -> Term:
         """That the function is smooth at the end itself."""
-        return substitute(derivative(self._at(self.y), self.y)[1], {self.y.name: self.end})
+        return substitute(differentiate(self._at(self.y), self.y)[1], {self.y.name: self.end})
 
     def found(self) -> Limit | None:
         """The limit, whose proof assumes only the facts that gave the region."""

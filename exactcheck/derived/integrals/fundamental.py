@@ -8,7 +8,7 @@ from ...kernel import (
     compare,
     conjoin,
     converges,
-    derivative,
+    differentiate,
     everywhere,
     limit,
 )
@@ -23,7 +23,7 @@ class Primitive:
 
     def __init__(self, function: Integrand, ends: Sequence[End]) -> None:
         self.function, self.ends = function, ends
-        slope, self.smooth = derivative(function.body, function.x)
+        slope, self.smooth = differentiate(function.body, function.x)
         self.slope = function.of(slope)
         self._has_ends = conjoin(*(converges(end.y, end.along) for end in ends))
         first, last = (limit(end.y, end.along) for end in ends)

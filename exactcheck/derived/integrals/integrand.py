@@ -11,7 +11,6 @@ from ...kernel import (
     MINUS_INFINITY,
     TRUE,
     ZERO,
-    Goal,
     Term,
     Theorem,
     almost_everywhere,
@@ -36,6 +35,7 @@ from ...kernel import (
     transitive,
 )
 from ..facts.plain import SideGoal
+from ..goal import Goal
 from ..logic.conversions import Conversion, Rewrite
 from ..logic.rules import (
     Proof,

@@ -1,7 +1,8 @@
 """What a rule makes of a theorem: a side goal for what it assumes, and a fact."""
 
-from ...kernel import FACTS, FALSE, Goal, Term, Theorem, conjoin, fact_formula, in_order, require
+from ...kernel import FACTS, FALSE, Term, Theorem, conjoin, fact_formula, in_order, require
 from ..facts.plain import SideGoal
+from ..goal import Goal
 from ..logic.rules import using
 from ..step import Step
 

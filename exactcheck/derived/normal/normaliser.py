@@ -55,7 +55,7 @@ from .products import Form
 from .signed import View, is_natural_power
 
 _LARGEST_EXPANDED = 5
-_expand, _unfold = limits.remembered(expand), limits.remembered(unfold)  # for all normalisers
+_unfold = limits.remembered(unfold)  # for all normalisers
 
 
 def is_small_determinant(term: Term) -> bool:
@@ -233,7 +233,7 @@ class BasicNormaliser(Exponentials):
     def written_out(self, term: Term) -> Term:
         try:
             is_table = term.op == "build" and term.free  # it may be the argument of det, say, which takes no list
-            return _expand(term, self.term(term.args[1])) if term.op in BINDERS and not is_table else term
+            return expand(term, self.term(term.args[1])) if term.op in BINDERS and not is_table else term
         except OutOfWork:  # says nothing of this term, and so must not be remembered with it
             raise
         except (NotListable, LimitExceeded):

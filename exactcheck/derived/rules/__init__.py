@@ -8,7 +8,8 @@ from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
 
-from ...kernel import Goal, require
+from ...kernel import require
+from ..goal import Goal
 from ..step import Step
 
 RULES = frozenset(module.name for module in iter_modules(__path__))

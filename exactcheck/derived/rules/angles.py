@@ -3,8 +3,9 @@
 The difference is cleared of its denominators, and its products of sines and cosines are written as sums.
 """
 
-from ...kernel import ZERO, Goal, Rejected, Term, Theorem, mul, to_term
+from ...kernel import ZERO, Rejected, Term, Theorem, mul, to_term
 from ..analysis.region import GoalRegion, region_of
+from ..goal import Goal
 from ..logic.linear import schema, times_zero
 from ..logic.rules import absurd, as_formula, chain, using
 from ..normal.waves import linearised

@@ -6,8 +6,9 @@ If a limit is infinite, the body is not integrable. If both are finite and it ha
 With `perhaps_empty`, the first subgoal is that the interval is not empty or the rise is 0.
 """
 
-from ...kernel import FALSE, TRUE, ZERO, Goal, assume, compare, disjoin, member, negate, number, require, symmetric
+from ...kernel import FALSE, TRUE, ZERO, assume, compare, disjoin, member, negate, number, require, symmetric
 from ..analysis.region import region_of
+from ..goal import Goal
 from ..integrals.ends import ENDLESS, limits_at_ends
 from ..integrals.fundamental import Primitive
 from ..integrals.integrand import Agreement, Site

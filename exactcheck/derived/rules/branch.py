@@ -1,6 +1,7 @@
 """branch: the last fact is a disjunction. Each of its alternatives takes its place, in a subgoal of its own."""
 
-from ...kernel import Goal, assume, conjuncts, require
+from ...kernel import assume, conjuncts, require
+from ..goal import Goal
 from ..logic.rules import by_alternatives
 from ..step import Step
 

@@ -5,22 +5,10 @@
 `value`:  which value an integer term has, within its interval bounds. The value takes the term's place.
 """
 
-from ...kernel import (
-    FALSE,
-    Goal,
-    Rejected,
-    Theorem,
-    assume,
-    compare,
-    conjuncts,
-    deny,
-    limits,
-    negate,
-    number,
-    precision,
-)
+from ...kernel import FALSE, Rejected, Theorem, assume, compare, conjuncts, deny, limits, negate, number, precision
 from ..facts.box import box, possible_values
 from ..facts.simplifying import assuming, replacing
+from ..goal import Goal
 from ..logic.conversions import Reasons
 from ..logic.linear import schema
 from ..logic.rules import absurd, by_cases, using

@@ -17,7 +17,6 @@ from ...kernel import (
     TRUE,
     ZERO,
     Evaluator,
-    Goal,
     Polynomial,
     Rejected,
     Term,
@@ -42,6 +41,7 @@ from ...kernel import (
 from ..facts.box import bounding, box
 from ..facts.meanings import atoms, explained
 from ..facts.propagation import BOUNDS, Consequences, bounds_form
+from ..goal import Goal
 from ..logic.enclosures import replay_bits
 from ..logic.linear import schema, times_zero
 from ..logic.rules import (

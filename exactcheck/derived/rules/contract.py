@@ -2,7 +2,8 @@
 
 from functools import cache, partial
 
-from ...kernel import Goal, Term, Theorem, assume
+from ...kernel import Term, Theorem, assume
+from ..goal import Goal
 from ..logic.rules import forwards, using
 from ..normal.networks import Contraction
 from ..step import Step

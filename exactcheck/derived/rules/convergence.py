@@ -6,8 +6,9 @@ Over (a, inf), the limit comparison test decides, with the slope h of the functi
 - If the function tends to inf, and body/h has a limit other than 0, the body is not integrable.
 """
 
-from ...kernel import FALSE, INFINITY, MINUS_INFINITY, TRUE, ZERO, Goal, assume, continuity, domains, require
+from ...kernel import FALSE, INFINITY, MINUS_INFINITY, TRUE, ZERO, assume, continuous, domains, require
 from ..analysis.region import region_of
+from ..goal import Goal
 from ..integrals.comparison import LimitComparison
 from ..integrals.integrand import Agreement, Site
 from ..logic.rules import reflexive
@@ -22,7 +23,7 @@ def check(goal: Goal, step: Step) -> list[Goal]:
     test = LimitComparison(old, step.term("like"), region_of(site.background)) if hi is INFINITY else None
     if test and not test.converges:
         return site.rewritten(FALSE, ZERO, lambda: Agreement(test.divergence(), assume(FALSE), assume(FALSE)))
-    is_continuous = site.throughout(domains.reals(lo, hi, False, hi is INFINITY), continuity(old.body, old.x))
+    is_continuous = site.throughout(domains.reals(lo, hi, False, hi is INFINITY), continuous(old.body, old.x))
 
     def agreement() -> Agreement:
         is_finite = test.convergence(is_continuous()) if test else old.law("compact", is_continuous())

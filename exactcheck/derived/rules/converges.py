@@ -5,7 +5,8 @@ A new variable `name` takes its place, with the fact that the sequence tends to 
 
 from functools import cache, partial
 
-from ...kernel import Goal, Rejected, body_at, converges, tends
+from ...kernel import Rejected, body_at, converges, tends
+from ..goal import Goal
 from ..series.convergence import Convergence
 from ..series.occurrences import elementary_part, naming, occurrence
 from ..step import Step

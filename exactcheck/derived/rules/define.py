@@ -3,8 +3,9 @@
 With `replacing`, the variable takes a number's place in the facts, and their equation comes first.
 """
 
-from ...kernel import Goal, all_of, bind, body_at, compare, domains, obtain, require, symmetric, tabulate
+from ...kernel import all_of, bind, body_at, compare, domains, obtain, require, symmetric, tabulate
 from ..facts.simplifying import changed
+from ..goal import Goal
 from ..logic.conversions import Reasons
 from ..logic.rules import as_equality, local, using, witnessed
 from ..step import Step

@@ -3,8 +3,9 @@
 First it must follow from those that speak of no integral. So a claim's goal is rid of the conditions of definedness.
 """
 
-from ...kernel import FALSE, TRUE, Goal, conjuncts, negate
+from ...kernel import FALSE, TRUE, conjuncts, negate
 from ..facts.simplifying import assuming
+from ..goal import Goal
 from ..integrals.integrand import background
 from ..logic.conversions import Reasons
 from ..logic.rules import by_cases

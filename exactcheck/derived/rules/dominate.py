@@ -7,8 +7,9 @@ its slope positive; there the body over that slope is within `times`; the goal w
 
 from functools import cache, partial
 
-from ...kernel import ONE, TRUE, ZERO, Goal, Term, Theorem, call, compare, instance, require
+from ...kernel import ONE, TRUE, ZERO, Term, Theorem, call, compare, instance, require
 from ..analysis.region import region_of
+from ..goal import Goal
 from ..integrals.comparison import scaled_bound
 from ..integrals.ends import ENDLESS, limits_at_ends
 from ..integrals.fundamental import Primitive

@@ -5,9 +5,10 @@ With `order`, a fact in one variable may be shown false by its Taylor form of th
 With `shows`, the inequality that is to be shown is first written in that form.
 """
 
-from ...kernel import Goal, Rejected, require
+from ...kernel import Rejected, require
 from ..analysis.cover import cover
 from ..analysis.shows import restated
+from ..goal import Goal
 from ..step import Step
 from ..wording.printer import show
 

@@ -13,13 +13,11 @@ from ...kernel import (
     FALSE,
     FIRST_BITS,
     REALS,
-    Goal,
     Interval,
     Rejected,
     Sort,
     Term,
     Theorem,
-    Variable,
     assume,
     congruence,
     conjoin,
@@ -39,8 +37,10 @@ from ...kernel import (
 )
 from ..facts.box import box
 from ..facts.plain import plainly
+from ..goal import Goal, Variable
 from ..kept import kept
 from ..logic.rules import absurd, as_equality, by_alternatives, by_contradiction, using
+from ..logic.spans import as_range
 from ..normal.canonical import canonical
 from ..normal.deciding import decide
 from ..normal.evaluating import evaluated
@@ -168,7 +168,7 @@ class Cases:
 
 def _range_of(term: Term, domain: Term, bounds: Mapping[Term, Interval]) -> range | None:
     is_integer = term.sort == Sort.INT and not term.rank and domain.op != "set"
-    return bounds.get(term, REALS).as_range() if is_integer else None
+    return as_range(bounds.get(term, REALS)) if is_integer else None
 
 
 def _finite(term: Term, domain: Term, bounds: Mapping[Term, Interval]) -> Term:

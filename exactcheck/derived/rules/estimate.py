@@ -3,20 +3,8 @@
 They aim at so many `bits`, by a bound on the tail or by Euler and Maclaurin's formula. A series is shown to converge.
 """
 
-from ...kernel import (
-    Evaluator,
-    Goal,
-    Interval,
-    Rejected,
-    Term,
-    Theorem,
-    compare,
-    conjoin,
-    enclose,
-    fmpq,
-    precision,
-    require,
-)
+from ...kernel import Evaluator, Interval, Rejected, Term, Theorem, compare, conjoin, enclose, fmpq, precision, require
+from ..goal import Goal
 from ..logic.enclosures import exactly
 from ..logic.linear import derive
 from ..normal.canonical import canonical

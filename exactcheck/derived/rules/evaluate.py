@@ -1,6 +1,7 @@
 """evaluate: the facts that hold no variable are not all true. With `bits`, that one precision must show it."""
 
-from ...kernel import Goal, Rejected, Term, Theorem, assume, conjoin, enclose, negate
+from ...kernel import Rejected, Term, Theorem, assume, conjoin, enclose, negate
+from ..goal import Goal
 from ..kept import kept
 from ..logic.rules import absurd
 from ..normal.evaluating import EvaluatesToFalse, evaluated

@@ -6,7 +6,6 @@ shows that this very term is one. A vector becomes a new variable `name`; for a 
 
 from ...kernel import (
     FALSE,
-    Goal,
     Theorem,
     body_at,
     conjoin,
@@ -21,6 +20,7 @@ from ...kernel import (
 )
 from ..facts.plain import SideGoal
 from ..facts.quantified import focus
+from ..goal import Goal
 from ..logic.rules import using
 from ..step import Step
 

@@ -8,8 +8,9 @@ coins is binomial. What is left over a few finite draws is a sum over the outcom
 The first subgoal, unless it is plain, is that the laws are valid, the indices in range and the parts integrable.
 """
 
-from ...kernel import Goal, require
+from ...kernel import require
 from ..facts.simplifying import changed
+from ..goal import Goal
 from ..logic.conversions import Reasons
 from ..logic.rules import using
 from ..measures.expectations import METHODS, Expectations

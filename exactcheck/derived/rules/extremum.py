@@ -1,6 +1,7 @@
 """extremum: `of`, a max or min over a domain, bounds the members that pass its filter, and equals one if any does."""
 
-from ...kernel import Goal, bind, compare, conjoin, extremum, implies, some
+from ...kernel import bind, compare, conjoin, extremum, implies, some
+from ..goal import Goal
 from ..logic.rules import detach, part_of
 from ..step import Step
 

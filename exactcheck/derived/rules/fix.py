@@ -3,8 +3,9 @@
 That is how a `forall` is proved: the fact says that it fails somewhere, and the variable is that place.
 """
 
-from ...kernel import ZERO, Goal, Theorem, body_at, compare, enclose, new_variable, obtain
+from ...kernel import ZERO, Theorem, body_at, compare, enclose, new_variable, obtain
 from ..facts.quantified import focus
+from ..goal import Goal
 from ..logic.rules import using
 from ..step import Step
 

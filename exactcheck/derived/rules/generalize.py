@@ -5,7 +5,8 @@ The subgoal has only the facts in which no vector and no comprehension is left.
 
 from collections.abc import Mapping
 
-from ...kernel import BINDERS, Goal, Term, Variable, domains, limits, rebuild, require, subterms
+from ...kernel import BINDERS, Term, domains, limits, rebuild, require, subterms
+from ..goal import Goal, Variable
 from ..logic.rules import at_values
 from ..normal.canonical import canonical
 from ..step import Step

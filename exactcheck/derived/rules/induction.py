@@ -4,7 +4,8 @@ The subgoals are the base, the step, in which m is called `name`, and the goal w
 own variables, domains and facts stay as they are throughout: only the bound m varies.
 """
 
-from ...kernel import Goal, Sort, Theorem, body_at, compare, negate
+from ...kernel import Sort, Theorem, body_at, compare, negate
+from ..goal import Goal
 from ..logic.rules import by_contradiction, inductively, using
 from ..step import Step
 

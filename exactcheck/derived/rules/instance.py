@@ -4,7 +4,8 @@ With several terms `at`, F is again such a formula. A term put for an integer is
 put for a vector (see `define`), since it must be 0 outside its indices, as the members of D are.
 """
 
-from ...kernel import TRUE, Goal, Sort, Theorem, assume, body_at, conjoin, floor, instance, member, require
+from ...kernel import TRUE, Sort, Theorem, assume, body_at, conjoin, floor, instance, member, require
+from ..goal import Goal
 from ..logic.rules import using
 from ..step import Step
 

@@ -6,7 +6,8 @@ independent entries factor by factor. The subgoal, unless it is plain, is that t
 integrable.
 """
 
-from ...kernel import Goal, Rejected, negate
+from ...kernel import Rejected, negate
+from ..goal import Goal
 from ..logic.rules import absurd, using
 from ..measures.evident import evident, is_about_integrability
 from ..measures.independence import finite_by_factors

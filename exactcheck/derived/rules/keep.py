@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from ...kernel import Goal, require
+from ...kernel import require
+from ..goal import Goal
 from ..step import Step
 
 

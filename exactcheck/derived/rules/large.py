@@ -8,7 +8,6 @@ The step prepares an `exhibit`, so the fact that denies a witness stays the last
 from ...kernel import (
     INFINITY,
     ONE,
-    Goal,
     Rejected,
     Theorem,
     are_texts,
@@ -25,6 +24,7 @@ from ...kernel import (
 )
 from ..analysis.eventually import Eventually
 from ..facts.quantified import focus
+from ..goal import Goal
 from ..logic.rules import using
 from ..step import Step
 from ..wording.printer import show

@@ -3,7 +3,8 @@
 Those are the ones that hold eventually, or at every index from some one on, as far as enclosures and limits show it.
 """
 
-from ...kernel import BINDERS, Goal, negate, require, subterms
+from ...kernel import BINDERS, negate, require, subterms
+from ..goal import Goal
 from ..series.definedness import throughout
 from ..series.occurrences import elementary_part, given_way
 from ..step import Step

@@ -5,22 +5,10 @@ and the terms `v` and `a`. Where it asks something almost everywhere, that must 
 The further law `bounded` says that what is at most `a` in size has an expectation.
 """
 
-from ...kernel import (
-    TRUE,
-    ZERO,
-    Goal,
-    Term,
-    Theorem,
-    are_texts,
-    assume,
-    body_at,
-    conjoin,
-    domains,
-    in_order,
-    require,
-)
+from ...kernel import TRUE, ZERO, Term, Theorem, are_texts, assume, body_at, conjoin, domains, in_order, require
 from ..analysis.function_laws import LAWS, law
 from ..facts.plain import SideGoal
+from ..goal import Goal
 from ..logic.rules import absurd, as_formula, by_contradiction, local, using
 from ..measures.laws import MEASURE_LAWS, measure_law
 from ..step import Step

@@ -10,8 +10,9 @@ A lemma is defined wherever it admits a point, so it reads no vector outside its
 from functools import partial
 from typing import Any
 
-from ...kernel import Goal, Term, Theorem, conjoin, conjuncts, implies, lemma, negate, require, substitute, tabulated
+from ...kernel import Term, Theorem, conjoin, conjuncts, implies, lemma, negate, require, substitute, tabulated
 from ..facts.plain import SideGoal
+from ..goal import Goal
 from ..logic.rules import by_cases, detach, using
 from ..step import Step
 from .combine import evidence_in

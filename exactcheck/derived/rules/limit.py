@@ -4,7 +4,8 @@ If they find its value, that takes its place, and true that of the formula that 
 none, false takes the place of that formula.
 """
 
-from ...kernel import Goal, Rejected
+from ...kernel import Rejected
+from ..goal import Goal
 from ..series.occurrences import elementary_part, given_way, occurrence
 from ..series.settling import settled_limit
 from ..step import Step

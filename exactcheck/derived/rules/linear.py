@@ -1,6 +1,7 @@
 """linear: the sum `of` is the sum of its monomials' sums, with the factors that lack the index taken out."""
 
-from ...kernel import Goal, compare
+from ...kernel import compare
+from ..goal import Goal
 from ..logic.rules import as_formula
 from ..normal.sums import distributing
 from ..step import Step

@@ -10,7 +10,6 @@ With `is`, `of` is instead one series, u is its partial sum less that term, and 
 from ...kernel import (
     ONE,
     ZERO,
-    Goal,
     Sort,
     Theorem,
     all_of,
@@ -23,6 +22,7 @@ from ...kernel import (
     substitute,
     variable,
 )
+from ..goal import Goal
 from ..logic.rules import by_contradiction
 from ..series.differences import Sequences
 from ..series.mean_values import Slope, stationary

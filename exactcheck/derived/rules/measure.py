@@ -4,7 +4,8 @@ The variable `name` is drawn `from` a law, or lies `in` an interval. The terms `
 not. The first subgoal is that the premises hold, less those that are evident. In the last the conclusion is a fact.
 """
 
-from ...kernel import Goal, domains, read_term
+from ...kernel import domains, read_term
+from ..goal import Goal
 from ..measures.evident import cited
 from ..measures.subgoals import concluding
 from ..step import Step

@@ -13,12 +13,10 @@ from ...kernel import (
     MINUS_INFINITY,
     TRUE,
     ZERO,
-    Goal,
     NotSmooth,
     Rejected,
     Term,
     Theorem,
-    Variable,
     all_of,
     assume,
     compare,
@@ -39,6 +37,7 @@ from ..analysis.shows import denied
 from ..analysis.slopes import rises
 from ..facts.box import real_twin
 from ..facts.plain import SideGoal
+from ..goal import Goal, Variable
 from ..logic.linear import contradiction, derive, granted, read, schema
 from ..logic.rules import by_contradiction, forwards, local, using, with_args
 from ..normal.canonical import unroll, unroll_proof

@@ -5,7 +5,8 @@ not compare so at a member. The next, unless it is evident, is that both are int
 is a fact. A product takes only `equal`.
 """
 
-from ...kernel import Goal, Theorem, bind, body_at, compare, domains, member, negate, read_term
+from ...kernel import Theorem, bind, body_at, compare, domains, member, negate, read_term
+from ..goal import Goal
 from ..logic.rules import by_contradiction, using
 from ..measures.members import at_member, for_every
 from ..measures.pointwise import members_of, pointwise

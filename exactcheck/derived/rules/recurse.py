@@ -6,18 +6,8 @@ the body stands for the call. If its values are arrays, that goes for every entr
 
 from functools import partial
 
-from ...kernel import (
-    FALSE,
-    TRUE,
-    Goal,
-    Term,
-    Theorem,
-    assume,
-    compare,
-    conjuncts,
-    negate,
-    require,
-)
+from ...kernel import FALSE, TRUE, Term, Theorem, assume, compare, conjuncts, negate, require
+from ..goal import Goal
 from ..logic.calls import from_definition
 from ..logic.conversions import Conversion, Reasons, Rewrite
 from ..logic.rules import as_equality, by_cases, falsity, forwards, with_args

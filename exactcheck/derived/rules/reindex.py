@@ -3,7 +3,8 @@
 If `reversed` is true, it is that of f(c - i) over c-b..c-a.
 """
 
-from ...kernel import Goal, Sort, Term, Theorem, bind, body_at, compare, floor, integers
+from ...kernel import Sort, Term, Theorem, bind, body_at, compare, floor, integers
+from ..goal import Goal
 from ..logic.rules import as_formula, local
 from ..normal.sums import at_every_end, grown, grown_downwards
 from ..step import Step

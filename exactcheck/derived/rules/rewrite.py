@@ -1,7 +1,8 @@
 """rewrite: `terms` maps terms to others. First they must be equal; then each takes the other's place in the facts."""
 
-from ...kernel import Goal, compare, conjuncts, disjoin, negate
+from ...kernel import compare, conjuncts, disjoin, negate
 from ..facts.simplifying import replacing
+from ..goal import Goal
 from ..logic.conversions import Reasons
 from ..logic.rules import by_cases
 from ..step import Step

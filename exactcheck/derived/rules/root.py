@@ -6,7 +6,6 @@ these are plain. The step prepares an `exhibit`, so the fact that denies a witne
 
 from ...kernel import (
     TRUE,
-    Goal,
     NotSmooth,
     Rejected,
     Theorem,
@@ -24,6 +23,7 @@ from ...kernel import (
 )
 from ..facts.plain import SideGoal
 from ..facts.quantified import focus
+from ..goal import Goal
 from ..logic.rules import by_contradiction, generalised, using
 from ..step import Step
 

@@ -3,10 +3,11 @@
 The step `shows` the inequality. The first subgoal is that the factor is positive, or that the greater side is.
 """
 
-from ...kernel import Goal, Term, Theorem, call, compare
+from ...kernel import Term, Theorem, call, compare
 from ..analysis.function_laws import law
 from ..analysis.shows import denied
 from ..facts.plain import SideGoal
+from ..goal import Goal
 from ..logic.linear import lifted, schema
 from ..logic.rules import as_formula, by_cases, using
 from ..step import Step

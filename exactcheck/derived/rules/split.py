@@ -1,6 +1,7 @@
 """split: `of`, a sum or a product over a..b, is made of those over a..m and m+1..b, if a-1 <= m <= b. m is `after`."""
 
-from ...kernel import Goal, compare, floor, integers, member, over
+from ...kernel import compare, floor, integers, member, over
+from ..goal import Goal
 from ..logic.rules import as_formula
 from ..normal.sums import join, split
 from ..step import Step

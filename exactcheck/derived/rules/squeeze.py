@@ -7,7 +7,6 @@ its limit is finite, and else lies nearer 0. The index is an integer for a seque
 from ...kernel import (
     INFINITY,
     MINUS_INFINITY,
-    Goal,
     Sort,
     Theorem,
     are_texts,
@@ -23,6 +22,7 @@ from ...kernel import (
     substitute,
 )
 from ..analysis.limits import START, Limit
+from ..goal import Goal
 from ..logic.rules import by_contradiction
 from ..series.occurrences import elementary_part, given_way, occurrence
 from ..series.settling import settled_by

@@ -5,10 +5,11 @@ that value; the goal rewritten, in which no more is known of the new variable th
 With `shows`, the inequality that is to be shown is first written in that form.
 """
 
-from ...kernel import Goal, Theorem, bind, compare, member, obtain, require, substitute
+from ...kernel import Theorem, bind, compare, member, obtain, require, substitute
 from ..analysis.shows import restated
 from ..facts.plain import SideGoal
 from ..facts.simplifying import replacing
+from ..goal import Goal
 from ..logic.conversions import Reasons
 from ..logic.rules import using, witnessed
 from ..step import Step

@@ -2,7 +2,6 @@
 
 from ...kernel import (
     ONE,
-    Goal,
     Sort,
     Term,
     Theorem,
@@ -19,6 +18,7 @@ from ...kernel import (
     unfold,
     written_out,
 )
+from ..goal import Goal
 from ..logic.linear import derive
 from ..logic.rules import as_equality, as_formula, chain, local, with_args
 from ..normal.sums import at_every_end, empty, grown, linear

@@ -5,20 +5,8 @@ u(n + 1) - u(n) <= b(n) - b(n + 1) `from` some N on. The second has the fact tha
 With `exactly`, both are equations, and the first is left out if normal forms show it.
 """
 
-from ...kernel import (
-    Goal,
-    Rejected,
-    Sort,
-    Term,
-    Theorem,
-    compare,
-    conjoin,
-    floor,
-    instantiate,
-    negate,
-    read_term,
-    substitute,
-)
+from ...kernel import Rejected, Sort, Term, Theorem, compare, conjoin, floor, instantiate, negate, read_term, substitute
+from ..goal import Goal
 from ..logic.linear import derive
 from ..logic.rules import as_formula, by_contradiction, using
 from ..normal.canonical import unroll, unroll_proof

@@ -9,7 +9,6 @@ from math import factorial
 
 from ...kernel import (
     PRIMITIVES,
-    Goal,
     NotSmooth,
     Rejected,
     Theorem,
@@ -28,6 +27,7 @@ from ..analysis.region import region_of
 from ..analysis.shows import restated
 from ..analysis.slopes import derivatives
 from ..facts.simplifying import replacing
+from ..goal import Goal
 from ..logic.conversions import Reasons
 from ..logic.rules import (
     local,

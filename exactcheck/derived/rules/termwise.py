@@ -8,7 +8,6 @@ from ...kernel import (
     ONE,
     TRUE,
     ZERO,
-    Goal,
     Sort,
     Term,
     Theorem,
@@ -26,6 +25,7 @@ from ...kernel import (
     substitute,
 )
 from ..facts.plain import plainly, unsettled
+from ..goal import Goal
 from ..logic.rules import by_contradiction, forwards, with_args
 from ..normal.comparing import Comparison
 from ..normal.sums import distributing, span

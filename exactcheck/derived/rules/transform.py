@@ -14,13 +14,12 @@ from functools import partial
 from ...kernel import (
     TRUE,
     ZERO,
-    Goal,
     Sort,
     Term,
     assume,
     compare,
     conjoin,
-    derivative,
+    differentiate,
     domains,
     laws,
     mixtures,
@@ -30,6 +29,7 @@ from ...kernel import (
     transitive,
 )
 from ..analysis.region import region_of
+from ..goal import Goal
 from ..integrals.ends import ENDLESS, limits_at_ends
 from ..integrals.integrand import Agreement, Integrand, Site
 from ..logic.rules import chain, forwards, using
@@ -72,7 +72,7 @@ def _substituted(site: Site, step: Step) -> Transformed:
     x, span = old.x, domains.support(step.span("in", step.scope))
     require(old.measure.op == "interval" and x.name not in span.free, "expected two fixed intervals")
     ends, found = limits_at_ends(function, x, span, region_of(site.background))
-    slope, smooth = derivative(function, x)
+    slope, smooth = differentiate(function, x)
     new = Integrand(x, span, substitute(old.body, {x.name: function}) * (direction * slope))
     conditions = [
         site.given(new.is_ordered),

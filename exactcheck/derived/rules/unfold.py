@@ -10,7 +10,6 @@ from ...kernel import (
     ONE,
     TRUE,
     ZERO,
-    Goal,
     Sort,
     Term,
     Theorem,
@@ -30,6 +29,7 @@ from ...kernel import (
     symmetric,
 )
 from ..analysis.function_laws import law
+from ..goal import Goal
 from ..logic.conversions import joined
 from ..logic.linear import for_whole, granted, lifted
 from ..logic.rules import Proof, as_equality, as_formula, by_cases, chain, reflexive, rewritten, using, with_args

@@ -3,8 +3,9 @@
 The new variable is not declared in D, which may be empty: the subgoal would then have no point at all.
 """
 
-from ...kernel import TRUE, Goal, Theorem, assume, body_at, conjoin, domains, implies, member, obtain
+from ...kernel import TRUE, Theorem, assume, body_at, conjoin, domains, implies, member, obtain
 from ..facts.plain import plainly, unsettled
+from ..goal import Goal
 from ..logic.rules import absurd, by_cases, by_contradiction, implication, using
 from ..step import Step
 

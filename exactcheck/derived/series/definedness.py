@@ -4,7 +4,6 @@ from functools import partial
 
 from ...kernel import (
     TRUE,
-    Goal,
     Sort,
     Term,
     Theorem,
@@ -19,6 +18,7 @@ from ...kernel import (
     reals,
 )
 from ..analysis.region import region_of
+from ..goal import Goal
 from ..logic.linear import granted
 from ..logic.rules import Proof, by_cases, generalised, local, using
 from ..normal.deciding import decide

@@ -9,7 +9,6 @@ from ...kernel import (
     PRIMITIVES,
     TRUE,
     Evaluator,
-    Goal,
     Sort,
     Term,
     Theorem,
@@ -27,6 +26,7 @@ from ...kernel import (
     substitute,
     subterms,
 )
+from ..goal import Goal
 from ..logic.linear import derive, granted
 from ..logic.rules import Proof, as_formula, reflexive, using, with_args
 from ..normal.canonical import canonical, plain

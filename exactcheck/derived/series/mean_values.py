@@ -7,7 +7,6 @@ from ...kernel import (
     INFINITY,
     ONE,
     ZERO,
-    Goal,
     NotSmooth,
     Rejected,
     Sort,
@@ -30,6 +29,7 @@ from ...kernel import (
 from ..analysis.limits import START, Limit
 from ..analysis.region import region_of
 from ..analysis.slopes import rises
+from ..goal import Goal
 from ..logic.linear import derive, granted, read, schema
 from ..logic.rules import Proof, as_formula, local, put_in, using
 from ..normal.canonical import canonical

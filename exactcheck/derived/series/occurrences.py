@@ -7,7 +7,6 @@ from itertools import permutations
 from ...kernel import (
     INFINITE,
     ZERO,
-    Goal,
     Sort,
     Term,
     assume,
@@ -22,6 +21,7 @@ from ...kernel import (
     tends,
 )
 from ..analysis.limits import Limit
+from ..goal import Goal
 from ..logic.conversions import Reasons
 from ..logic.rules import Proof, as_equality, forwards, using
 from ..normal.canonical import canonical

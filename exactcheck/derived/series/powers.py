@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from ...kernel import TRUE, Goal, Sort, Term, Theorem, compare, law, subterms
+from ...kernel import TRUE, Sort, Term, Theorem, compare, law, subterms
 from ..analysis.region import Region, region_of
+from ..goal import Goal
 from ..logic.conversions import Conversion, Rewrite, joined
 from ..logic.linear import granted, lifted, schema
 from ..logic.rules import Proof, as_formula, chain, reflexive, using

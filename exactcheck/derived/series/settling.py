@@ -3,8 +3,9 @@
 from functools import cache, partial
 from typing import NamedTuple
 
-from ...kernel import Goal, Term, body_at, compare, converges, deny, limit, negate
+from ...kernel import Term, body_at, compare, converges, deny, limit, negate
 from ..analysis.limits import Limit
+from ..goal import Goal
 from ..logic.rules import Proof
 from .convergence import Convergence
 from .tails import INFINITIES, Tails, converging

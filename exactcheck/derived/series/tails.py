@@ -12,7 +12,6 @@ from ...kernel import (
     TRUE,
     ZERO,
     End,
-    Goal,
     Interval,
     Sort,
     Term,
@@ -38,6 +37,7 @@ from ...kernel import (
 from ..analysis.limits import START, Laws, Limit, Tail
 from ..analysis.multiseries import by_multiseries, with_remainders
 from ..analysis.region import Region, region_of
+from ..goal import Goal
 from ..logic.conversions import alike, joined
 from ..logic.enclosures import span_formulas
 from ..logic.linear import derive, schema

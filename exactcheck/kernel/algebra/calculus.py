@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from .. import limits
+from ..errors import Rejected
 from ..terms.binders import at, bind, rebuild, substitute
 from ..terms.domains import MINUS_INFINITY, reals
 from ..terms.formulas import choose, compare, conjoin, disjoin, implies, is_integer, negate
@@ -10,8 +11,11 @@ from ..terms.graph import FALSE, ONE, PI, TRUE, ZERO, Sort, Term, add, call, fre
 from .ring import multiplied_out
 
 
-class NotSmooth(Exception):
+class NotSmooth(Rejected):
     """The term holds a function of the variable that has kinks or jumps, or whose derivative is not in the table."""
+
+    def __str__(self) -> str:
+        return "the term has no derivative, or may have a jump"
 
 
 def normal_density(t: Term) -> Term:

@@ -1,11 +1,12 @@
 """The evaluator on the points at which some comparisons hold."""
 
 from collections.abc import Iterable, Mapping
+from functools import reduce
 from typing import Any
 
 from ..errors import require
 from ..numeric.intervals import BOTTOM, REALS, TOP, ZERO, End, Interval, interval
-from ..terms.binders import at, length, over_indices
+from ..terms.binders import at, nested
 from ..terms.formulas import compare
 from ..terms.graph import COMPARISONS, Sort, Term, subterms
 from ..terms.wellformed import variables
@@ -53,12 +54,10 @@ def _entrywise(formula: Term) -> tuple[str, tuple[Term, ...]]:
     """For all(x[i, j] <= c for i in 1..m for j in 1..n) and the like, with c closed: the relation, and x and c."""
     comparison = next(part for part in subterms(formula) if part.sort == Sort.BOOL and part.op != "all")
 
-    def throughout(part: Term) -> Term:
-        if part.rank:
-            return over_indices("all", length(part), lambda i: throughout(at(part, i)))
-        return compare(comparison.op, *(part if side.free else side for side in comparison.args))
+    def at_entry(*indices: Term) -> Term:
+        return compare(comparison.op, *(reduce(at, indices, array) if side.free else side for side in comparison.args))
 
     array = max(variables(formula), key=lambda variable: variable.depth, default=formula)  # the others are in its sizes
-    is_whole = array.rank and comparison.op in COMPARISONS and throughout(array) is formula
+    is_whole = array.rank and comparison.op in COMPARISONS and nested("all", array.args, at_entry) is formula
     require(is_whole, "a bound on every entry runs through them all, with the indices in turn, and with a closed term")
     return comparison.op, tuple(array if side.free else side for side in comparison.args)

@@ -1,21 +1,16 @@
 """Vector and matrix algebra, as terms in the entries. Sizes that do not fit make it undefined."""
 
-from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from collections.abc import Callable
+from functools import reduce
 
 from ..errors import InputError
-from ..terms.binders import at, bind, dimensions, length, of_matrix, over_indices, tabulated
+from ..terms.binders import at, bind, dimensions, length, nested, of_matrix, over_indices, tabulated
 from ..terms.domains import INFINITY, integers, unclipped
 from ..terms.formulas import choose, compare, conjoin, is_count
 from ..terms.graph import HALF, ONE, TRUE, ZERO, Sort, Term, call, floor, fresh, subterms
 from ..terms.measures import indicator
 from .functions import Function
 from .values import Value
-
-
-def nested(op: str, sizes: Sequence[Term], body: Callable[..., Term]) -> Term:
-    """The binder op(body(i, j, ...)), with one index for each size."""
-    return over_indices(op, sizes[0], lambda i: nested(op, sizes[1:], partial(body, i))) if sizes else body()
 
 
 def is_rectangular(array: Term) -> Term:

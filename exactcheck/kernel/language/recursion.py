@@ -7,7 +7,7 @@ from functools import reduce
 from .. import limits
 from ..algebra.ring import multiplied_out
 from ..terms import domains
-from ..terms.binders import at, bind, dimensions, rewrite, substitute, tabulated
+from ..terms.binders import at, bind, dimensions, nested, rewrite, substitute, tabulated
 from ..terms.domains import clipped, integers, unclipped
 from ..terms.formulas import choose, compare, conjoin
 from ..terms.graph import INFINITE, ONE, TRUE, ZERO, Sort, Term, bundle, floor, fresh, subterms, variable
@@ -15,7 +15,7 @@ from ..terms.members import member
 from ..terms.recursion import Recursion
 from .comprehensions import Reader
 from .functions import NUMBERS
-from .matrices import is_rectangular, nested, reads_an_entry
+from .matrices import is_rectangular, reads_an_entry
 from .names import Definition
 from .syntax import Node, fail, free_names
 from .values import Value, kind_of

@@ -1,19 +1,18 @@
 """Statements, and the goals that a verdict on one has to close. These come from the text alone, never from evidence."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import limits
 from ..errors import InputError, are_texts, require
 from ..terms import domains
 from ..terms.binders import bind, substitute
+from ..terms.domains import INFINITY
 from ..terms.formulas import compare, conjoin, disjoin, is_count, negate
 from ..terms.graph import ONE, TRUE, Sort, Term, variable
 from ..terms.members import member
 from .comprehensions import declare
 from .elaborate import Elaborator, read_term
-from .goal import Goal
 from .names import Scope, define, extended, needed, new_name
 from .syntax import Node, count_words, free_names, parse, spelled
 from .values import Value
@@ -22,8 +21,14 @@ Point = Mapping[str, Term]
 _KINDS = {"forall": "forall", "forall_where": "forall", "eventually": "eventually"}
 
 
-@dataclass(frozen=True)
-class Binder:
+class Obligation(NamedTuple):
+    """A goal of a verdict: that no values of the variables, each from its domain, make the formula true."""
+
+    formula: Term
+    variables: Sequence[tuple[Term, Term]] = ()
+
+
+class Binder(NamedTuple):
     term: Term
     domain: Value
     tree: Node | None  # of the domain, where the text has one
@@ -49,7 +54,7 @@ class Statement:
         if self.kind == "eventually":
             name = new_name(self.tree.children[0])
             bound[name] = variable(name, Sort.INT)
-            self.binders.append(Binder(bound[name], Value(domains.integers(ONE, domains.INFINITY)), None))
+            self.binders.append(Binder(bound[name], Value(domains.integers(ONE, INFINITY)), None))
         for binder in self.tree.children[0].children if self.kind == "forall" else ():
             name, term, domain = declare(reader, binder, extended(self.definitions, bound), named=True)
             bound[new_name(name, bound)] = term
@@ -62,21 +67,18 @@ class Statement:
     def names(self) -> list[str]:
         return [binder.term.name for binder in self.binders]
 
-    def region(self, binders: int | None = None) -> Goal:
-        """The goal that has the first so many variables, in their domains, and no other fact."""
-        goal = Goal()
-        for binder in self.binders[:binders]:
-            goal = goal.declare(binder.term, binder.domain.term)
-        return goal
+    def within(self, formula: Term, binders: int | None = None) -> Obligation:
+        """That the formula is false wherever the first so many variables lie in their domains."""
+        return Obligation(formula, [(binder.term, binder.domain.term) for binder in self.binders[:binders]])
 
-    def definedness_goals(self) -> list[Goal]:
+    def definedness_obligations(self) -> list[Obligation]:
         """That each domain and the `where` are defined, for those where it is not plain."""
         conditions = [*(binder.domain.defined for binder in self.binders), self.where.defined]
-        return [self.region(i).given(negate(defined)) for i, defined in enumerate(conditions) if defined is not TRUE]
+        return [self.within(negate(defined), i) for i, defined in enumerate(conditions) if defined is not TRUE]
 
-    def goal(self) -> Goal:
+    def main_obligation(self) -> Obligation:
         """That the body is defined and true throughout."""
-        return self.region().given(self.where.term, negate(self.body.holds))
+        return self.within(conjoin(self.where.term, negate(self.body.holds)))
 
     def admits(self, point: Point) -> Term:
         """That the point, which gives every variable a value, meets the domains and the `where`."""
@@ -106,16 +108,15 @@ class Statement:
             require(value.term.rank == binder.term.rank, f"the value of {binder.term.name} has the wrong shape")
         return {name: value.term for name, value in values.items()}, conjoin(*(v.defined for v in values.values()))
 
-    def tail_goal(self, threshold: Term) -> Goal:
+    def tail_obligation(self, threshold: Term) -> Obligation:
         """For `eventually`: that the body is defined and true from the threshold on."""
-        goal = Goal().declare(self.binders[0].term, domains.integers(threshold, domains.INFINITY))
-        return goal.given(negate(self.body.holds))
+        return Obligation(negate(self.body.holds), [(self.binders[0].term, domains.integers(threshold, INFINITY))])
 
-    def recurring_failure_goal(self, index: Term, start: Term, term: Value) -> Goal:
+    def failure_obligation(self, index: Term, start: Term, term: Value) -> Obligation:
         """For `eventually`: that from `start` on, the term is an integer >= the index at which the body fails."""
         fails = negate(substitute(self.body.holds, {self.names[0]: term.term}))
         shown = conjoin(term.defined, is_count(term.term), compare(">=", term.term, index), fails)
-        return Goal().declare(index, domains.integers(start, domains.INFINITY)).given(negate(shown))
+        return Obligation(negate(shown), [(index, domains.integers(start, INFINITY))])
 
 
 class Claim:

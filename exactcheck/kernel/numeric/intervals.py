@@ -89,11 +89,6 @@ class Interval:
         return self.lo.finite and self.hi.finite
 
     @property
-    def tame(self) -> bool:
-        """Bounded, and bounded away from 0."""
-        return (self.lo.at > 0 or self.hi.at < 0) and self.bounded
-
-    @property
     def empty(self) -> bool:
         return self.lo.at >= self.hi.at if self.lo.open or self.hi.open else self.lo.at > self.hi.at
 
@@ -101,15 +96,6 @@ class Interval:
     def single(self) -> fmpq | None:
         """The rational at which both ends stand, if there is one."""
         return self.lo.at if isinstance(self.lo.at, fmpq) and self.lo.at == self.hi.at else None
-
-    def as_range(self) -> range | None:
-        """A range that holds every integer in the interval, if both ends are rational."""
-        if isinstance(self.lo.at, fmpq) and isinstance(self.hi.at, fmpq):
-            return range(int(self.lo.at.ceil()), int(self.hi.at.floor()) + 1)
-        return None
-
-    def closure(self) -> "Interval":
-        return Interval(End(self.lo.at, not self.lo.finite), End(self.hi.at, not self.hi.finite))
 
     def ball(self) -> arb:
         return arb(self.lo.at).union(arb(self.hi.at)) if self.bounded else NAN

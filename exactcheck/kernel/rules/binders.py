@@ -1,10 +1,12 @@
 """Quantifiers, induction, and what the other binders mean."""
 
+from functools import reduce
+
 from ..errors import require
 from ..evaluation.evaluator import written_out
 from ..numeric import hermite
 from ..terms import domains
-from ..terms.binders import at, bind, body_at, dimensions, expanded_determinant, length, over, over_indices, some
+from ..terms.binders import at, bind, body_at, dimensions, expanded_determinant, length, nested, over, some
 from ..terms.formulas import compare, conjoin, disjoin, implies
 from ..terms.graph import BINDERS, ONE, ZERO, Sort, Term, add, fresh, variable
 from ..terms.members import member, membership
@@ -98,10 +100,5 @@ def tabulate(array: Term) -> Sequent:
     sizes = dimensions(array)
     domain = domains.vectors(domains.all_of(array.sort), *map(domains.clipped, sizes))
     table = fresh(*domains.shape(domain))
-    return Sequent(frozenset(), bind("any", table, domain, _agree(table, array, sizes)))
-
-
-def _agree(table: Term, array: Term, sizes: list[Term]) -> Term:
-    if not sizes:
-        return compare("==", table, array)
-    return over_indices("all", sizes[0], lambda i: _agree(at(table, i), at(array, i), sizes[1:]))
+    agree = nested("all", sizes, lambda *indices: compare("==", reduce(at, indices, table), reduce(at, indices, array)))
+    return Sequent(frozenset(), bind("any", table, domain, agree))

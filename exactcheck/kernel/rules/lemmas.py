@@ -1,15 +1,16 @@
 """Using a statement that has been proved."""
 
 from collections.abc import Sequence
+from itertools import starmap
 
 from .. import limits
 from ..errors import require
-from ..language.goal import Goal
-from ..language.statement import Statement
+from ..language.statement import Obligation, Statement
 from ..terms.binders import substitute
 from ..terms.formulas import implies
 from ..terms.graph import Sort, Term
-from .theorem import Sequent, Theorem, rule
+from ..terms.members import membership
+from .theorem import Sequent, Theorem, given, rule
 
 
 @rule
@@ -28,13 +29,14 @@ def lemma(statement: Statement, theorems: Sequence[Theorem], values: Sequence[Te
 
 @limits.remembered
 def _established(statement: Statement, *theorems: Theorem) -> frozenset[Term]:
-    return closing([*statement.definedness_goals(), statement.goal()], theorems)
+    return closing([*statement.definedness_obligations(), statement.main_obligation()], theorems)
 
 
-def closing(goals: Sequence[Goal], theorems: Sequence[Theorem]) -> frozenset[Term]:
+def closing(goals: Sequence[Obligation], theorems: Sequence[Theorem]) -> frozenset[Term]:
     """Reject unless each theorem closes its goal, given some closed formulas, which are returned."""
     require(len(goals) == len(theorems), f"expected {len(goals)} theorems")
     require(all(type(each) is Theorem and each.is_absurd for each in theorems), "a theorem is no contradiction")
-    left = frozenset().union(*(each.hypotheses - goal.hypotheses for goal, each in zip(goals, theorems, strict=True)))
+    granted = (given(formula, *starmap(membership, variables)) for formula, variables in goals)
+    left = frozenset().union(*(each.hypotheses - known for known, each in zip(granted, theorems, strict=True)))
     require(not any(hypothesis.free for hypothesis in left), "a theorem assumes more than its goal gives")
     return left

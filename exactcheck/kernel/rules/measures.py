@@ -4,19 +4,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from ..algebra.calculus import continuous, differentiate
 from ..distributions.laws import is_valid, mean_over, probability
 from ..distributions.mixtures import each_present, over_components
 from ..errors import require
 from ..terms.binders import at, bind, make, over_indices, substitute
-from ..terms.domains import INFINITY, MINUS_INFINITY, entries_of, integers, is_finite, reals, shape, support, unclipped
+from ..terms.domains import INFINITY, MINUS_INFINITY, integers, is_finite, reals, shape, support, unclipped
 from ..terms.formulas import choose, compare, conjoin, implies, negate
 from ..terms.graph import ONE, TRUE, ZERO, Sort, Term, call, fresh
-from ..terms.measures import almost_everywhere, everywhere, indicator, integral, is_integrable, is_null
+from ..terms.measures import almost_everywhere, everywhere, integral, is_integrable, is_null
 from ..terms.measures import is_jointly_integrable as jointly
 from ..terms.members import member
 from ..terms.tails import approach, converges, limit, tends
 from ..terms.wellformed import is_only
-from .analysis import continuity, derivative
 from .majorants import is_within, norm
 from .theorem import Sequent, given, is_number, rule
 
@@ -128,16 +128,6 @@ def _redraw(t: _Terms) -> Law:
     return is_entry, t.agrees(t.u, jointly(t.x, t.measure, s, law, body), t.mean(integral(s, law, body)))
 
 
-def _conditioning(t: _Terms) -> Law:
-    """A uniform vector of a domain has independent uniform entries, given that they fall in the domain."""
-    (domain,) = t.parts("uniform_on")
-    require(entries := entries_of(domain), "expected a domain of vectors")
-    free = t._replace(measure=make("draws", [make("uniform_on", [entries or domain]), domain.args[1]]))
-    inside = member(t.x, domain)
-    both = compare("==", t.mean(t.u) * free.mean(indicator(inside)), free.mean(choose(inside, t.u, ZERO)))
-    return is_valid(free.measure), both
-
-
 def _normal_sum(t: _Terms) -> Law:
     """A combination of independent normal draws is normal. a sums the coefficients, and v integrates a function."""
     (law, n), (i, indices, c), (s, _, body) = t.parts("draws"), t.opened(t.a, "sum"), t.opened(t.v, "integral")
@@ -161,12 +151,12 @@ def _split(t: _Terms) -> Law:
 def _compact(t: _Terms) -> Law:
     lo, hi = t.parts("interval")
     require(lo is not MINUS_INFINITY and hi is not INFINITY, "expected a bounded interval")
-    return bind("all", t.x, reals(lo, hi, False, False), continuity(t.u, t.x)), t.finite(t.u)
+    return bind("all", t.x, reals(lo, hi, False, False), continuous(t.u, t.x)), t.finite(t.u)
 
 
 def _antiderivative(t: _Terms) -> Law:
     """The fundamental theorem for u'. If u' has one sign, the converse holds by monotone convergence."""
-    (slope, smooth), (first, last) = derivative(t.u, t.x), t.at_ends(y := fresh(Sort.REAL))
+    (slope, smooth), (first, last) = differentiate(t.u, t.x), t.at_ends(y := fresh(Sort.REAL))
     has_ends = conjoin(converges(y, first), converges(y, last))
     rise = implies(t.finite(slope), conjoin(has_ends, compare("==", t.mean(slope), limit(y, last) - limit(y, first))))
     converse = implies(conjoin(everywhere(t.x, t.measure, compare(">=", slope, 0)), has_ends), t.finite(slope))
@@ -175,7 +165,7 @@ def _antiderivative(t: _Terms) -> Law:
 
 def _substitution(direction: int, t: _Terms) -> Law:
     """u maps the interval smoothly, with a slope of this sign, onto that of the integral v."""
-    (slope, smooth), (s, image, body) = derivative(t.u, t.x), t.opened(t.v, "integral")
+    (slope, smooth), (s, image, body) = differentiate(t.u, t.x), t.opened(t.v, "integral")
     require(image.op == "interval" and t.x.name not in t.v.free, "expected an integral over an interval")
     y = fresh(Sort.REAL)
     onto = [tends(y, *pair) for pair in zip(t.at_ends(y), image.args[::direction], strict=True)]
@@ -206,7 +196,6 @@ MEASURE_LAWS: dict[str, Callable[[_Terms], Law]] = {
     "count": _count,
     "independence": _independence,
     "redraw": _redraw,
-    "conditioning": _conditioning,
     "normal sum": _normal_sum,
     "split": _split,
     "compact": _compact,

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ..algebra.calculus import differentiate
 from ..errors import require
 from ..terms.binders import bind, substitute
 from ..terms.domains import INFINITY, MINUS_INFINITY, reals
 from ..terms.formulas import compare
 from ..terms.graph import ONE, PI, ZERO, Sort, Term, call, fresh
 from ..terms.tails import converges, eventually, limit, tends
-from .analysis import derivative, is_real_variable
+from .analysis import is_real_variable
 from .theorem import Sequent, given, is_number, rule
 
 
@@ -32,7 +33,7 @@ class _Terms(NamedTuple):
 
 def _continuous(t: _Terms) -> tuple[Term, ...]:
     """v, as a function of y, is smooth at a, and so continuous."""
-    smooth, there = derivative(t.v, t.y)[1], {t.y.name: t.a}
+    smooth, there = differentiate(t.v, t.y)[1], {t.y.name: t.a}
     return t.to(t.u, t.a), substitute(smooth, there), t.to(substitute(t.v, {t.y.name: t.u}), substitute(t.v, there))
 
 

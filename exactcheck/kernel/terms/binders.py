@@ -135,6 +135,11 @@ def over_indices(op: str, size: Term, body: Callable[[Term], Term]) -> Term:
     return bind(op, index, integers(ONE, size if op == "build" else unclipped(size)), body(index))
 
 
+def nested(op: str, sizes: Sequence[Term], body: Callable[..., Term]) -> Term:
+    """The binder op(body(i, j, ...)), with one index for each size."""
+    return over_indices(op, sizes[0], lambda i: nested(op, sizes[1:], partial(body, i))) if sizes else body()
+
+
 def body_at(binder: Term, value: Term) -> Term:
     """The body at a value. The value must be of sort INT if the bound variable is."""
     return substitute(binder.args[2], {binder.args[0].name: value})
@@ -209,16 +214,15 @@ class Substitution:
         return self.done[term]
 
     def _under_binder(self, term: Term) -> Term:
-        """A bound name starts with _, so only a value that holds such a name can meet it."""
+        """The variable gets a fresh name if a value holds its own, or has binders that will move it anyway."""
         bound, domain, *parts = term.args
         values = {name: self.values[name] for name in term.free & self.names}
         dimensions = [self.apply(size) for size in bound.args]
-        captures = any(value.height or any(name[0] == "_" for name in value.free) for value in values.values())
+        captures = any(value.height or bound.name in value.free for value in values.values())
         renamed = fresh(bound.sort, dimensions) if captures else variable(bound.name, bound.sort, dimensions)
-        inner = Substitution(
-            {**values, bound.name: renamed} if renamed is not bound or bound.name in values else values
-        )
-        return bind(term.op, renamed, self.apply(domain), *map(inner.apply, parts))
+        if renamed is not bound or bound.name in values:
+            values[bound.name] = renamed
+        return bind(term.op, renamed, self.apply(domain), *map(Substitution(values).apply, parts))
 
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:

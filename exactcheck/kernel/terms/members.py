@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import product
 from math import prod
 
 from .. import limits
 from ..errors import Rejected
-from .binders import at, bind, length, make, over_indices, rebuild, substitute, vector
+from .binders import at, bind, length, make, nested, over_indices, rebuild, substitute, vector
 from .domains import INFINITY, MINUS_INFINITY, entries_of, shape
 from .formulas import choose, compare, conjoin, disjoin, implies, is_integer
 from .graph import BINDERS, OF_TABLES, ONE, TRUE, ZERO, Sort, Term, bundle, call, fresh, number
@@ -30,16 +29,15 @@ def member(value: Term, domain: Term) -> Term:
     )
 
 
+@limits.remembered
 def membership(variable: Term, domain: Term) -> Term:
     """That a variable is a member. No vector has a negative size, though a variable may be written with one."""
     return conjoin(member(variable, domain), *(compare("<=", ZERO, size) for size in variable.args))
 
 
 def _distinct(edge: Term) -> Term:
-    def differ(i: Term, j: Term) -> Term:
-        return disjoin(compare("==", i, j), compare("!=", at(edge, i), at(edge, j)))
-
-    return over_indices("all", length(edge), lambda i: over_indices("all", length(edge), partial(differ, i)))
+    n = length(edge)
+    return nested("all", [n, n], lambda i, j: disjoin(compare("==", i, j), compare("!=", at(edge, i), at(edge, j))))
 
 
 def count(domain: Term) -> Term:
@@ -128,6 +126,7 @@ def members(domain: Term) -> Iterator[tuple[Term, Term]]:
         yield substitute(generic, values), substitute(valid, values)
 
 
+@limits.remembered
 def expand(binder: Term, domain: Term) -> Term:
     """The binder written out, one level deep. `domain` is its own, with ends and sizes as numbers."""
     bound, _, *parts = binder.args

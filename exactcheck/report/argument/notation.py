@@ -7,7 +7,7 @@ from itertools import chain, count
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from ...derived import box, canonical, show
+from ...derived import box, canonical, domain_goal, show
 from ...kernel import (
     REALS,
     TRUE,
@@ -118,7 +118,7 @@ class Notation:
                 for variant in _variants(_steady(spelling)):
                     self._spellings[variant.term.op].append(variant)
         with precision(128):
-            bounds = box(statement.region())
+            bounds = box(domain_goal(statement))
         sizes = [x for x in variables.values() if not x.rank and bounds.get(x, REALS).lo.at >= 0]
         self._sizes = {call("max", *pair): x for x in sizes for pair in ((x, ZERO), (ZERO, x))}
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from ...derived import Driver, canonical, citations
+from ...derived import Driver, Goal, by_role, canonical, citations, definedness_goals, domain_goal, main_goal
 from ...derived.justifying import Justifier
 from ...kernel import (
     BINDERS,
@@ -15,7 +15,6 @@ from ...kernel import (
     Certificate,
     Claim,
     ExactcheckError,
-    Goal,
     Json,
     Statement,
     Term,
@@ -86,7 +85,7 @@ class Setting:
         return _within(_STEP_WORK, lambda: set(map(canonical, (whole, *flattened("or", whole)))), set())
 
     def root(self, goal: Goal, step: Json) -> "Move":
-        region = {*self.statement.region().facts} if goal.variables else set()
+        region = {*domain_goal(self.statement).facts} if goal.variables else set()
         names = {term: term.name for term, _ in goal.variables}
         is_outlined = any(each["rule"] == "keep" for each in all_steps(step))  # that rule opens a gap
         return Move(self, step, goal, [fact for fact in goal.facts if fact not in region], names, is_outlined)
@@ -275,10 +274,10 @@ def replayed(certificate: Certificate, whole: bool = True) -> Proofs:
     for lemma in evidence.get("lemmas", ()):
         statement = driver.lemmas[lemma["name"]] = Statement(lemma["statement"], claim.scope)
         setting = Setting(statement, driver)
-        lemmas.append((lemma["name"], lemma["statement"], setting.root(statement.goal(), lemma["proof"])))
+        lemmas.append((lemma["name"], lemma["statement"], setting.root(main_goal(statement), lemma["proof"])))
         if whole or not citations.is_citation(lemma["name"]):
-            defined += map(setting.root, statement.definedness_goals(), lemma.get("defined", ()))
-    setting, goals = Setting(claim.parsed, driver), obligations(claim.parsed, certificate)[0]
+            defined += map(setting.root, definedness_goals(statement), lemma.get("defined", ()))
+    setting, goals = Setting(claim.parsed, driver), by_role(obligations(claim.parsed, certificate)[0])
     defined += map(setting.root, goals.get("defined", ()), evidence.get("defined", ()))
     before = setting.root(goals["before"][0], evidence["before"]) if "before" in goals else None
     return Proofs(lemmas, defined, setting.root(goals["proof"][0], evidence["proof"]), before)

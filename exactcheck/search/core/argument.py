@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
-from ...kernel import TRUE, Goal, Json, Term, negate
+from ...derived import Goal
+from ...kernel import TRUE, Json, Term, negate
 from .context import Context
 from .evidence import above, as_written
 

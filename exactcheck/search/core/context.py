@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 from warnings import warn
 
-from ...derived import Driver, Given, show
-from ...kernel import Claim, Goal, InputError, Json, LimitExceeded, Point, Rejected, Statement, Term, limits
+from ...derived import Driver, Given, Goal, definedness_goals, main_goal, show
+from ...kernel import Claim, InputError, Json, LimitExceeded, Point, Rejected, Statement, Term, limits
 from . import budget
 from .evidence import above, definitions_in, written
 
@@ -223,8 +223,8 @@ class Context:
     def establish(self, statement: Statement, tactic: Tactic | None = None) -> Json:
         """The evidence that a closed or `forall` statement holds. Raises Counterexample or GaveUp."""
         context = Context(self.search, self.search.table, statement, outer=(*self.outer, *self.path))
-        defined = [context.prove_part(goal) for goal in statement.definedness_goals()]
-        proof = committed((tactic or Context.prove)(context, statement.goal()))
+        defined = [context.prove_part(goal) for goal in definedness_goals(statement)]
+        proof = committed((tactic or Context.prove)(context, main_goal(statement)))
         return {**({"defined": defined} if defined else {}), "proof": proof}
 
     def add_lemma(self, name: str, text: str) -> Statement:

@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 
-from ...derived import show, text_of
-from ...kernel import BINDERS, COMPARISONS, Definition, Elaborator, Goal, InputError, Json, Sort, Statement, Term
+from ...derived import Goal, show, text_of
+from ...kernel import BINDERS, COMPARISONS, Definition, Elaborator, InputError, Json, Sort, Statement, Term
 
 _LONG_ATOM, _LONG_SUM = 16, 64  # characters
 

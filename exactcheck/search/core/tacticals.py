@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import wraps
 
-from ...kernel import Goal, Json
+from ...derived import Goal
+from ...kernel import Json
 from . import budget
 from .context import Context, Tactic, name_of
 

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from ...derived import MOST_BITS, canonical, decide
+from ...derived import MOST_BITS, Goal, canonical, decide
 from ...kernel import (
     TRUE,
     ZERO,
-    Goal,
     LimitExceeded,
     Point,
     Statement,

@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from ...kernel import Goal, InputError, LimitExceeded, Scope, Statement, Term, read_term
+from ...derived import Goal
+from ...kernel import InputError, LimitExceeded, Scope, Statement, Term, read_term
 from ..core import budget
 from ..core.context import Context, GaveUp
 

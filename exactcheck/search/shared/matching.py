@@ -5,12 +5,11 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from ...derived import PLAIN, bounds_form, canonical, unroll
+from ...derived import PLAIN, Goal, bounds_form, canonical, unroll
 from ...kernel import (
     BINDERS,
     Definition,
     Elaborator,
-    Goal,
     LimitExceeded,
     NotListable,
     Point,

@@ -6,8 +6,8 @@ from inspect import CO_GENERATOR
 from types import FrameType
 from typing import Any
 
-from ...derived import box
-from ...kernel import PI, E, Goal, Sort, Term, add, call, fmpq, mul, number, power, precision, substitute, subterms
+from ...derived import Goal, box
+from ...kernel import PI, E, Sort, Term, add, call, fmpq, mul, number, power, precision, substitute, subterms
 from ..core import budget
 from .late import sympy
 

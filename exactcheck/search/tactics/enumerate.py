@@ -2,8 +2,8 @@
 
 from math import perm, prod
 
-from ...derived import MOST_BITS, Cases, box, canonical
-from ...kernel import BINDERS, Goal, Json, Sort, Term, domains, fmpq, limits, number, precision, subterms
+from ...derived import MOST_BITS, Cases, Goal, box, canonical
+from ...kernel import BINDERS, Json, Sort, Term, domains, fmpq, limits, number, precision, subterms
 from ..core.context import Context, GaveUp
 from ..core.evidence import above
 from ..shared.counterexamples import offer

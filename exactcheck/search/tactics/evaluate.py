@@ -1,7 +1,7 @@
 """Search for `evaluate`."""
 
-from ...derived import MOST_BITS, show
-from ...kernel import Evaluator, Goal, Json, limits, precision, subterms
+from ...derived import MOST_BITS, Goal, show
+from ...kernel import Evaluator, Json, limits, precision, subterms
 from ..core.context import Context, GaveUp
 from ..shared.counterexamples import offer
 

@@ -2,7 +2,8 @@
 
 from itertools import islice
 
-from ...kernel import Goal, Json, LimitExceeded, Statement, limits
+from ...derived import Goal
+from ...kernel import Json, LimitExceeded, Statement, limits
 from ..core import budget
 from ..core.context import Context, GaveUp
 from ..shared.counterexamples import offer

@@ -2,8 +2,8 @@
 
 from itertools import permutations
 
-from ...derived import PLAIN
-from ...kernel import BINDERS, Goal, Json, Term, compare, conjoin, fmpq, subterms
+from ...derived import PLAIN, Goal
+from ...kernel import BINDERS, Json, Term, compare, conjoin, fmpq, subterms
 from ..core.argument import Argument
 from ..core.context import Context, GaveUp
 from ..core.evidence import above, written

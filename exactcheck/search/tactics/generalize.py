@@ -4,12 +4,11 @@ import re
 from contextlib import suppress
 from functools import partial
 
-from ...derived import PLAIN, box, canonical, text_of, unroll
+from ...derived import PLAIN, Goal, box, canonical, main_goal, text_of, unroll
 from ...kernel import (
     BINDERS,
     TRUE,
     Evaluator,
-    Goal,
     InputError,
     Json,
     Sort,
@@ -109,7 +108,7 @@ def of_norms(context: Context, goal: Goal) -> Json | None:
 
 def _for_every_size(context: Context, goal: Goal, most: int) -> Json | None:
     """Each numeral gives way to a variable in the sizes and the ranges, or else wherever it is no exponent."""
-    if (statement := context.target) is None or len(context.path) > 1 or goal != statement.goal():
+    if (statement := context.target) is None or len(context.path) > 1 or goal != main_goal(statement):
         return None
     sizes = dict.fromkeys(size for binder in statement.binders for size in domains.shape(binder.domain.term)[1])
     point: dict[str, Term] = {}

@@ -1,6 +1,7 @@
 """A short try at a polynomial claim, which takes less time than sampling it would."""
 
-from ...kernel import Goal, Json, Sort
+from ...derived import Goal
+from ...kernel import Json, Sort
 from ..core import budget
 from ..core.context import Context
 from .analysis.boxes import enclosed_if_small

@@ -5,22 +5,8 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from ...derived import PLAIN, atoms, bounds_form, canonical, replacing
-from ...kernel import (
-    TRUE,
-    ZERO,
-    Goal,
-    Json,
-    Point,
-    Statement,
-    Term,
-    atom,
-    conjoin,
-    flattened,
-    negate,
-    substitute,
-    subterms,
-)
+from ...derived import PLAIN, Goal, atoms, bounds_form, canonical, replacing
+from ...kernel import TRUE, ZERO, Json, Point, Statement, Term, atom, conjoin, flattened, negate, substitute, subterms
 from ..core import budget
 from ..core.context import Context, GaveUp
 from ..core.evidence import Abbreviations, above, written

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from itertools import combinations
 from math import prod
 
-from ...derived import PLAIN, canonical, possible_values, quantifiers_in, unroll
+from ...derived import PLAIN, Goal, canonical, possible_values, quantifiers_in, unroll
 from ...kernel import (
     BINDERS,
     COMPARISONS,
     FALSE,
-    Goal,
     Json,
     Sort,
     Term,

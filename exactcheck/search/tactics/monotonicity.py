@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice, permutations
 
-from ...derived import evidence_in, library
-from ...kernel import FALSE, ONE, TRUE, ZERO, Goal, Json, Point, Statement, Term, compare, subterms
+from ...derived import Goal, evidence_in, library
+from ...kernel import FALSE, ONE, TRUE, ZERO, Json, Point, Statement, Term, compare, subterms
 from ..core import budget
 from ..core.context import Context
 from ..core.evidence import above, written

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from math import lcm
 
-from ...derived import PLAIN
-from ...kernel import BINDERS, MINUS_ONE, ONE, PI, Goal, Json, Sort, Term, subterms
+from ...derived import PLAIN, Goal
+from ...kernel import BINDERS, MINUS_ONE, ONE, PI, Json, Sort, Term, subterms
 from ..core.context import Context
 from ..core.evidence import unused_name
 from .analysis.boxes import enclosed_if_small

@@ -7,6 +7,7 @@ import pytest
 from exactcheck.derived.analysis.centred_form import CentredForm
 from exactcheck.derived.facts.box import real_twin
 from exactcheck.derived.logic.enclosures import span_formulas
+from exactcheck.derived.logic.spans import closure
 from exactcheck.kernel import (
     NONNEGATIVE,
     End,
@@ -56,7 +57,7 @@ def test_a_box_that_is_closed_has_a_proof(text):
             sides = [function, number(fmpq(rng.randint(-8, 8), 4))][:: rng.choice([1, -1])]
             fact = compare(rng.choice(["<", "<=", "=="]), *sides)
             box = {x: random_span(rng, x) for x in SCALARS} | {V: NONNEGATIVE}
-            throughout = Evaluator(box | {real_twin(x): box[x].closure() for x in SCALARS})
+            throughout = Evaluator(box | {real_twin(x): closure(box[x]) for x in SCALARS})
             if proof := CentredForm(fact, SCALARS).refuted(box, throughout, {}, 128):
                 theorem, closed = proof(), closed + 1
                 assert theorem.is_absurd

@@ -10,8 +10,8 @@ from total_values import SCOPE, TooClose, exact, holds, points, span, term, valu
 from exactcheck.derived.analysis.cover import open_box
 from exactcheck.derived.analysis.region import Region, region_of
 from exactcheck.derived.facts.box import middle
+from exactcheck.derived.goal import Goal, main_goal
 from exactcheck.kernel import Claim, limits
-from exactcheck.kernel.language.goal import Goal
 from exactcheck.kernel.terms.binders import at
 from exactcheck.kernel.terms.domains import integers, reals
 from exactcheck.kernel.terms.formulas import conjuncts
@@ -96,9 +96,9 @@ def test_a_monomial_that_may_be_zero_is_not_divided_out():
 
 def test_the_entries_of_a_vector_vary_apart():
     claim = "forall x in [1, inf), v in [-1, 1]^2 where v[1] >= 1/2 and v[2] <= x: v[1]*v[2]*x*exp(-x) >= 0"
-    goal = Claim(claim).parsed.goal()
+    goal = main_goal(Claim(claim).parsed)
     assert open_box(goal, 1) is not None and open_box(goal, 30) is not None
-    assert open_box(Claim("forall v in [-1, 1]^2: v[1]*v[2] >= 0").parsed.goal(), 30) is not None
+    assert open_box(main_goal(Claim("forall v in [-1, 1]^2: v[1]*v[2] >= 0").parsed), 30) is not None
 
 
 @pytest.mark.parametrize("factor", ["x - 2", "2 + atan(1/(x - 2))", "exp(floor(x))"])

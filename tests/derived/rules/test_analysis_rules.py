@@ -4,6 +4,7 @@ import pytest
 from support import close
 
 from exactcheck.derived.driver import Driver
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import Claim, Rejected
 
 ENCLOSE, EVALUATE = {"rule": "enclose"}, {"rule": "evaluate"}
@@ -218,7 +219,7 @@ def test_a_pole_is_caught_by_the_smoothness_subgoal(fault):
 @pytest.mark.parametrize(("statement", "index", "proof"), MOVING_ENTRIES, ids=["at an end", "at a centre"])
 def test_a_bound_on_an_entry_of_a_list_does_not_follow_its_variable(statement, index, proof):
     with pytest.raises(Rejected, match="no fact is shown to be false"):
-        Driver().close(Claim(statement.replace("{}", index)).parsed.goal(), proof)
+        Driver().close(main_goal(Claim(statement.replace("{}", index)).parsed), proof)
 
 
 @pytest.mark.parametrize("rule", ["monotone", "substitute"])
@@ -228,4 +229,4 @@ def test_a_size_cannot_be_varied_under_its_vector(rule):
         "substitute": {"rule": "substitute", "term": "n", "as": "n + 0*n", "then": [ENCLOSE]},
     }
     with pytest.raises(Rejected, match="depends on"):
-        Driver().close(Claim("forall n in 1..inf, v in reals^n: exp(n) >= e").parsed.goal(), steps[rule])
+        Driver().close(main_goal(Claim("forall n in 1..inf, v in reals^n: exp(n) >= e").parsed), steps[rule])

@@ -8,6 +8,7 @@ from support import close, subgoals
 from exactcheck.derived import decide
 from exactcheck.derived.facts.meanings import meaning
 from exactcheck.derived.facts.propagation import bounds_form, opposite
+from exactcheck.derived.goal import main_goal
 from exactcheck.derived.normal.canonical import canonical
 from exactcheck.kernel import Claim, LimitExceeded, Rejected, limits
 from exactcheck.kernel.language.elaborate import read_term
@@ -227,8 +228,8 @@ def points(goal):
     return [dict(zip(goal.scope, values, strict=True)) for values in product(*choices)]
 
 
-GRID = Claim("forall x in {-2, -1/2, 0, 1/4, 1}, y in {-1, 0, 1/4}, i in -1..3: 0 == 1").parsed.goal()
-VECTORS = Claim("forall S in hyperedges(3, 2), w in {-3, 2}^2, i in 0..3, j in 1..3: 0 == 1").parsed.goal()
+GRID = main_goal(Claim("forall x in {-2, -1/2, 0, 1/4, 1}, y in {-1, 0, 1/4}, i in -1..3: 0 == 1").parsed)
+VECTORS = main_goal(Claim("forall S in hyperedges(3, 2), w in {-3, 2}^2, i in 0..3, j in 1..3: 0 == 1").parsed)
 
 
 @pytest.mark.parametrize(

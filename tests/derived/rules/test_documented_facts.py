@@ -6,12 +6,13 @@ from support import subgoals
 from exactcheck.derived import assuming
 from exactcheck.derived.facts.meanings import meaning
 from exactcheck.derived.facts.propagation import bounds_form
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import Claim
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.formulas import conjoin
 
 BINDERS = "x in reals, y in reals, n in -inf..inf, p in -inf..inf, q in -inf..inf, H in hyperedges(5, 3)^2"
-GOAL = Claim(f"forall {BINDERS}: 0 == 1").parsed.goal()
+GOAL = main_goal(Claim(f"forall {BINDERS}: 0 == 1").parsed)
 
 
 def read(text, goal=GOAL):

@@ -4,7 +4,8 @@ import pytest
 from support import close, subgoals
 
 from exactcheck.derived import decide, show
-from exactcheck.kernel import FALSE, Claim, Goal, Rejected, limits, read_term, substitute
+from exactcheck.derived.goal import Goal, main_goal
+from exactcheck.kernel import FALSE, Claim, Rejected, limits, read_term, substitute
 
 ENCLOSE = {"rule": "enclose"}
 
@@ -86,5 +87,7 @@ def test_an_infinite_limit_denies_convergence():
 
 
 def test_what_is_discharged_must_be_shown():
-    side, rest = subgoals(Claim("forall x in reals: x^2 > 0").parsed.goal(), {"rule": "discharge", "that": "x^2 > 0"})
+    side, rest = subgoals(
+        main_goal(Claim("forall x in reals: x^2 > 0").parsed), {"rule": "discharge", "that": "x^2 > 0"}
+    )
     assert FALSE in rest.facts and show(side.formula) == "x^2 <= 0"

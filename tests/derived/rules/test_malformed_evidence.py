@@ -5,6 +5,7 @@ from support import close, replay
 
 from exactcheck.derived import decide, fixing
 from exactcheck.derived.driver import Driver
+from exactcheck.derived.goal import Goal, main_goal
 from exactcheck.kernel import Claim, Rejected, limits, verify
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.graph import number
@@ -96,7 +97,7 @@ def test_fails_at_gives_a_term_and_a_start(fails_at):
 )
 def test_a_recurring_failure_is_at_a_defined_integer_no_less_than_m(body, term, is_failure):
     statement = Claim(f"eventually n: {body}").parsed
-    goal = statement.recurring_failure_goal(INDEX, number(1), read_term(term, {"m": INDEX}))
+    goal = Goal.of(statement.failure_obligation(INDEX, number(1), read_term(term, {"m": INDEX})))
     assert decide(fixing(goal, {"m": number(3)}).formula) is not is_failure
 
 
@@ -126,5 +127,5 @@ def test_an_enumeration_says_why_it_fails(statement, over, reason):
 def test_an_enumeration_leaves_each_goal_once_unless_it_folds_to_false(statement, firsts, cases):
     driver = Driver()
     with limits.budget():
-        subgoals = driver.apply(Claim(statement).parsed.goal(), {"rule": "enumerate", "over": ["n"]})
+        subgoals = driver.apply(main_goal(Claim(statement).parsed), {"rule": "enumerate", "over": ["n"]})
     assert ([dict(each.origin)["n"].data for each in subgoals], driver.cases) == (firsts, cases)

@@ -5,6 +5,7 @@ import pytest
 from support import subgoals
 
 from exactcheck.derived import decide
+from exactcheck.derived.goal import domain_goal
 from exactcheck.kernel import FACTS, Claim, Rejected, read_term, substitute
 
 SQUARE = "forall d in 1..inf, k in -inf..inf, A in reals^(d, d), B in reals^(d, d), x in reals^d"
@@ -12,7 +13,7 @@ SQUARE = "forall d in 1..inf, k in -inf..inf, A in reals^(d, d), B in reals^(d, 
 
 def total(formula):
     """The goal that denies the formula, whether or not it is defined."""
-    region = Claim(f"{SQUARE}: d > 0").parsed.region()
+    region = domain_goal(Claim(f"{SQUARE}: d > 0").parsed)
     return region.given(read_term(f"not ({formula})", region.scope).term)
 
 

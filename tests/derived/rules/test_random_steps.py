@@ -13,13 +13,14 @@ from campaigns.expressions import Writer
 from exactcheck.derived import decide
 from exactcheck.derived.facts.meanings import atoms, explained, meaning
 from exactcheck.derived.facts.propagation import Consequences, as_bounds, bounds_form
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import TRUE, Claim, LimitExceeded, Rejected, assume, conjoin, conjuncts, limits
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.binders import substitute
 from exactcheck.kernel.terms.formulas import negate
 from exactcheck.kernel.terms.graph import number
 
-REGION = Claim("forall n in -1..3, t in {-1/2, 0, 2}, v in {-1, 2}^3: 0 == 1").parsed.goal()
+REGION = main_goal(Claim("forall n in -1..3, t in {-1/2, 0, 2}, v in {-1, 2}^3: 0 == 1").parsed)
 VALUES = {"n": ["-1", "0", "1", "2", "3"], "t": ["-1/2", "0", "2"], "v": ["[-1, 2, 2]", "[2, -1, -1]"]}
 INDICES = [number(i) for i in range(-6, 9)]  # they hold each range below
 

@@ -8,13 +8,14 @@ from support import close, subgoals
 from exactcheck.derived import decide
 from exactcheck.derived.facts.meanings import atoms, meaning
 from exactcheck.derived.facts.propagation import Consequences, bounds_form
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import Claim, Rejected, assume, limits
 from exactcheck.kernel.language.elaborate import read_term
 from exactcheck.kernel.terms.binders import substitute
 
 COMBINE = {"rule": "combine"}
 EVERYWHERE = "forall n in 0..9, x in reals, z in [1, 2]^(1, 1), S in hyperedges(2, 2), T in hyperedges(2, 2): 0 == 1"
-GOAL = Claim(EVERYWHERE).parsed.goal()
+GOAL = main_goal(Claim(EVERYWHERE).parsed)
 POINT = {"n": "3", "x": "1", "z": "[[1]]", "S": "[1, 2]", "T": "[2, 1]"}
 
 

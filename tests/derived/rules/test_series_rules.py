@@ -4,12 +4,13 @@ import pytest
 from support import subgoals
 
 from exactcheck.derived import decide
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import Claim, Rejected, limits, number, substitute
 
 
 def after(statement, *steps):
     """The subgoals of the last step. Each goes on from the last subgoal of the one before."""
-    left = [Claim(statement).parsed.goal()]
+    left = [main_goal(Claim(statement).parsed)]
     for step in steps:
         left = subgoals(left[-1], step)
     return left

@@ -6,6 +6,7 @@ import pytest
 from support import subgoals
 
 from exactcheck.derived import decide
+from exactcheck.derived.goal import main_goal
 from exactcheck.derived.normal.canonical import canonical
 from exactcheck.kernel import Claim, Rejected, limits
 from exactcheck.kernel.language.elaborate import read_term
@@ -18,7 +19,7 @@ WITH_FRACTIONS = "forall n in 0..2, y in {1/2}^n: 1 == 0"
 
 
 def applied(statement, step):
-    goal = Claim(statement).parsed.goal()
+    goal = main_goal(Claim(statement).parsed)
     with limits.budget():
         return goal, subgoals(goal, step)
 

@@ -3,6 +3,7 @@
 import pytest
 from support import close, subgoals
 
+from exactcheck.derived.goal import main_goal
 from exactcheck.kernel import Claim, Rejected
 
 ENCLOSE = {"rule": "enclose"}
@@ -11,7 +12,7 @@ TAYLOR = {"rule": "taylor", "term": "x^2", "about": "0", "order": 1, "new": "r",
 
 
 def applied(body, step):
-    return subgoals(Claim(f"forall x in [0, 2], v in [0, 1]^2: {body}").parsed.goal(), step)
+    return subgoals(main_goal(Claim(f"forall x in [0, 2], v in [0, 1]^2: {body}").parsed), step)
 
 
 @pytest.mark.parametrize(

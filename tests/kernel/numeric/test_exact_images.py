@@ -4,6 +4,7 @@ import operator
 
 import pytest
 
+from exactcheck.derived.logic.spans import as_range, closure
 from exactcheck.kernel.numeric.intervals import BOTTOM, TOP, End, Interval, above, below, interval, truth_of_sign
 from exactcheck.kernel.numeric.numbers import arb, fmpq, precision
 from exactcheck.kernel.numeric.primitives import PRIMITIVES, apply
@@ -16,7 +17,7 @@ OPERATIONS = {
     "&": operator.and_,
     "reciprocal": Interval.reciprocal,
     "integers": Interval.integers,
-    "closure": Interval.closure,
+    "closure": closure,
 }
 IMAGES = """
 + [1,2] (3,5) = (4,7)
@@ -166,13 +167,13 @@ def test_a_comparison_is_decided_just_if_every_member_agrees(op):
 
 
 def test_ranges_single_points_and_balls():
-    assert read("[-3/2,5/2]").as_range() == range(-1, 3)
-    assert read("[0,inf)").as_range() is read("(-inf,0]").as_range() is None
+    assert as_range(read("[-3/2,5/2]")) == range(-1, 3)
+    assert as_range(read("[0,inf)")) is as_range(read("(-inf,0]")) is None
     assert read("[2,2]").single == 2 and read("[2,3]").single is interval(arb(2)).single is None
     assert read("[2,3]").ball().contains(arb(2)) and read("[2,3]").ball().contains(arb(3))
     assert read("[2,inf)").ball().is_nan()
     assert isinstance(Interval(End(fmpq(2)), End(arb(2))).single, fmpq)
-    assert read("[1,inf)").reciprocal().as_range() == range(2)
+    assert as_range(read("[1,inf)").reciprocal()) == range(2)
 
 
 @pytest.mark.parametrize("text", ["[1/2, 3)", "(-1, 0]"])

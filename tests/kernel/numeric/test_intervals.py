@@ -4,10 +4,12 @@ import operator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, product
+from operator import attrgetter
 
 import pytest
 from total_values import GRID, TooClose, exact, function, holds, mp, span
 
+from exactcheck.derived.logic.spans import is_tame
 from exactcheck.kernel.numeric.intervals import TOP, End, Interval, interval
 from exactcheck.kernel.numeric.numbers import arb, fmpq, precision
 from exactcheck.kernel.numeric.primitives import apply
@@ -45,7 +47,7 @@ TRUE_OF_ALL = {
 def test_a_property_holds_just_if_it_does_for_every_member(name):
     for text, members in COARSE.items():
         expected = all(map(TRUE_OF_ALL[name], members)) and (name != "tame" or "0" not in text)
-        assert getattr(span(text), name) == expected, text
+        assert (is_tame if name == "tame" else attrgetter(name))(span(text)) == expected, text
 
 
 def test_empty_intervals():

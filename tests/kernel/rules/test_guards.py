@@ -9,7 +9,8 @@ from total_values import SCOPE, is_true
 
 from exactcheck import kernel as k
 from exactcheck.derived.analysis.centred_form import centred_form
-from exactcheck.kernel import FALSE, ONE, TRUE, ZERO, Goal, Rejected, Sort, Statement, Theorem, limits
+from exactcheck.derived.goal import Goal
+from exactcheck.kernel import FALSE, ONE, TRUE, ZERO, Rejected, Sort, Statement, Theorem, limits
 from exactcheck.kernel.rules.lemmas import closing
 from exactcheck.kernel.terms.graph import node
 

@@ -205,7 +205,6 @@ EXAMPLES = {
         ["bernoulli(1/3)^2; u=exp(x[1] + 2*x[2]); a=2"],
         ["bernoulli(1/3)^2; u=x[3]; a=3", "bernoulli(1/3)^2; u=x[0]; a=0"],
     ),
-    "conditioning": (["uniform(hyperedges(3, 2)); u=x[1]*x[2]"], []),
     "normal sum": (["normal(1, var=2)^2; v=integral(t^4 for t in reals); a=sum(3*i - 4 for i in 1..2)"], []),
     "split": (
         ["in reals; u=exp(-abs(x)); a=0", f"{BOTH_SIDES}; u=1/x if x > 0 else 1; a=0"],

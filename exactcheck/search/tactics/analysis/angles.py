@@ -4,8 +4,8 @@ from contextlib import suppress
 from functools import partial
 from math import lcm, prod
 
-from ....derived import PLAIN, WAVES, canonical, linearised, region_of
-from ....kernel import PI, ZERO, Goal, Json, Term, add, call, compare, fmpq, subterms, to_term
+from ....derived import PLAIN, WAVES, Goal, canonical, linearised, region_of
+from ....kernel import PI, ZERO, Json, Term, add, call, compare, fmpq, subterms, to_term
 from ...core.context import Context, GaveUp
 from ...core.evidence import above, unused_name, written
 from ..arithmetic.combine import refutation

@@ -1,7 +1,7 @@
 """Search for `enclose`: on one box, or by branch and bound."""
 
-from ....derived import Step, middle, open_box, restated
-from ....kernel import Goal, Json, precision, subterms
+from ....derived import Goal, Step, middle, open_box, restated
+from ....kernel import Json, precision, subterms
 from ...core.context import Context
 from ...shared.counterexamples import offer_sample
 from ...shared.numeric import rational

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
 
-from ....derived import gives_sign, pruned, region_of
-from ....kernel import MINUS_ONE, ZERO, Goal, Json, Term, compare, fmpq, negate, number, substitute, subterms
+from ....derived import Goal, gives_sign, pruned, region_of
+from ....kernel import MINUS_ONE, ZERO, Json, Term, compare, fmpq, negate, number, substitute, subterms
 from ...core import budget
 from ...core.context import Context, committed
 from ...core.evidence import above, written

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from ....derived import Normaliser, Region, common_factor
+from ....derived import Goal, Normaliser, Region, common_factor
 from ....kernel import (
     ONE,
     End,
-    Goal,
     Interval,
     Json,
     Sort,

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ....derived import bits_for, pruned, unroll
-from ....kernel import Goal, Json, subterms
+from ....derived import Goal, bits_for, pruned, unroll
+from ....kernel import Json, subterms
 from ...core import budget
 from ...core.context import Context, GaveUp, committed
 from ...shared.counterexamples import offer_sample

@@ -2,8 +2,8 @@
 
 from itertools import combinations
 
-from ....derived import region_of
-from ....kernel import HALF, Goal, Json, Sort, Term, substitute, subterms, to_term
+from ....derived import Goal, region_of
+from ....kernel import HALF, Json, Sort, Term, substitute, subterms, to_term
 from ...core.context import Context
 from ...core.evidence import above, written
 from ...shared.polynomials import by_powers_of, solve_linear

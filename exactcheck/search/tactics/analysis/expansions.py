@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, product
 from math import factorial
 
-from ....derived import canonical, limit
+from ....derived import Goal, canonical, limit
 from ....kernel import (
     ZERO,
     Evaluator,
-    Goal,
     Json,
     Polynomial,
     Sort,

@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 
-from ....derived import Normaliser, Region, pruned, real_twin, region_of, show, unroll
+from ....derived import Goal, Normaliser, Region, pruned, real_twin, region_of, show, unroll
 from ....kernel import (
     INFINITY,
     MINUS_INFINITY,
     REALS,
-    Goal,
     Interval,
     NotSmooth,
     Polynomial,

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from itertools import permutations
 
-from ....derived import region_of
-from ....kernel import ZERO, Goal, Json, Term, compare, subterms
+from ....derived import Goal, region_of
+from ....kernel import ZERO, Json, Term, compare, subterms
 from ...core.context import Context, GaveUp
 from ...core.evidence import above, unused_name, written
 from ...shared.numeric import sign_at

@@ -4,21 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice, product, takewhile
 
-from ....kernel import (
-    ONE,
-    ZERO,
-    Goal,
-    Json,
-    Sort,
-    Term,
-    compare,
-    conjoin,
-    differentiate,
-    fmpq,
-    number,
-    substitute,
-    variable,
-)
+from ....derived import Goal
+from ....kernel import ONE, ZERO, Json, Sort, Term, compare, conjoin, differentiate, fmpq, number, substitute, variable
 from ...core.context import Context
 from ...core.evidence import above
 from ...shared.numeric import rational, roundest_between, sign_at, sign_on, truth_at, value_at

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ....kernel import Exponent, Goal, Json, Monomial, Polynomial, Term, call, combination, fmpq, mul, subterms, to_term
+from ....derived import Goal
+from ....kernel import Exponent, Json, Monomial, Polynomial, Term, call, combination, fmpq, mul, subterms, to_term
 from ...core import budget
 from ...core.context import Context
 from ...core.evidence import above

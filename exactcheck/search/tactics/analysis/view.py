@@ -4,12 +4,11 @@ from collections.abc import Callable, Container, Iterator
 from functools import cached_property, partial, wraps
 from typing import Any
 
-from ....derived import pruned, unroll
+from ....derived import Goal, pruned, unroll
 from ....kernel import (
     POSITIVE,
     ZERO,
     Evaluator,
-    Goal,
     Interval,
     Json,
     Sort,

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from functools import partial
 
-from ....derived import opposite, unroll
-from ....kernel import Goal, Json, Sort, Term, subterms
+from ....derived import Goal, opposite, unroll
+from ....kernel import Json, Sort, Term, subterms
 from ...core import budget
 from ...core.context import Context, GaveUp
 from ...shared.counterexamples import offer_model

@@ -5,21 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from ....derived import BITS, BOUNDS, PLAIN, atoms, bounds_form, box, evidence_in, meaning, opposite
-from ....kernel import (
-    TRUE,
-    Evaluator,
-    Goal,
-    Monomial,
-    Polynomial,
-    Term,
-    compare,
-    conjoin,
-    fmpq,
-    precision,
-    subterms,
-    to_term,
-)
+from ....derived import BITS, BOUNDS, PLAIN, Goal, atoms, bounds_form, box, evidence_in, meaning, opposite
+from ....kernel import TRUE, Evaluator, Monomial, Polynomial, Term, compare, conjoin, fmpq, precision, subterms, to_term
 from ...core import budget
 from ...shared.numeric import short_bound
 from .cell import Cell

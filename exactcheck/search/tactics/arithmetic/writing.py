@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
-from ....derived import BOUNDS, atoms, bounds_form, opposite
-from ....kernel import Goal, Json, Term, conjoin, make
+from ....derived import BOUNDS, Goal, atoms, bounds_form, opposite
+from ....kernel import Json, Term, conjoin, make
 from ...core.evidence import Abbreviations, above
 from .problem import balanced
 from .proofs import Leaf, Proof, Split, leaves

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from ....kernel import ZERO, Goal, Json, Term, call, subterms
+from ....derived import Goal
+from ....kernel import ZERO, Json, Term, call, subterms
 from ...core import budget
 from ...core.argument import Argument
 from ...core.context import Context, GaveUp

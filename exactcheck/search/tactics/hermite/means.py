@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from ....derived import canonical
-from ....kernel import COMPARISONS, ONE, ZERO, Goal, Json, Term, call, choose, compare, number, substitute
+from ....derived import Goal, canonical
+from ....kernel import COMPARISONS, ONE, ZERO, Json, Term, call, choose, compare, number, substitute
 from ...core import budget
 from ...core.argument import Argument
 from ...core.context import Context, GaveUp

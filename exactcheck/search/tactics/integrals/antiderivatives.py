@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from itertools import chain, combinations
 from typing import Any, NamedTuple
 
-from ....derived import PLAIN, abstracted, region_of
+from ....derived import PLAIN, Goal, abstracted, region_of
 from ....kernel import (
     HALF,
     ONE,
     PI,
     ZERO,
-    Goal,
     Monomial,
     NotSmooth,
     Term,

@@ -3,18 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
-from ....derived import background
-from ....kernel import (
-    ZERO,
-    Goal,
-    Rejected,
-    Term,
-    body_at,
-    choose,
-    compare,
-    negate,
-    reals,
-)
+from ....derived import Goal, background
+from ....kernel import ZERO, Rejected, Term, body_at, choose, compare, negate, reals
 from ...core import budget
 from ...core.argument import Argument
 from ...core.context import Context, GaveUp

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 
-from ....derived import background, evident
-from ....kernel import FALSE, ZERO, Goal, Json, Rejected, Term, Value, compare, negate
+from ....derived import Goal, background, evident, main_goal
+from ....kernel import FALSE, ZERO, Json, Rejected, Term, Value, compare, negate
 from ...core.argument import Argument
 from ...core.context import Context, GaveUp
 from ...core.evidence import above, written
@@ -88,7 +88,7 @@ def is_target(context: Context, goal: Goal) -> bool:
     """Whether every point of the goal refutes the target."""
     if (target := context.target) is None or context.fixed:
         return False
-    whole = target.goal()
+    whole = main_goal(target)
     return whole.variables == goal.variables and set(whole.facts) <= set(goal.facts)
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ....derived import abstracted, canonical
+from ....derived import Goal, abstracted, canonical
 from ....kernel import (
     BINDERS,
     ONE,
     ZERO,
-    Goal,
     Json,
     Rejected,
     Term,

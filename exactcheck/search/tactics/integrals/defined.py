@@ -3,21 +3,8 @@
 from contextlib import suppress
 from functools import partial
 
-from ....kernel import (
-    ONE,
-    ZERO,
-    Goal,
-    Json,
-    Rejected,
-    Term,
-    bind,
-    body_at,
-    domains,
-    negate,
-    number,
-    subterms,
-    vector,
-)
+from ....derived import Goal
+from ....kernel import ONE, ZERO, Json, Rejected, Term, bind, body_at, domains, negate, number, subterms, vector
 from ...core import budget
 from ...core.argument import Argument, Prover
 from ...core.context import Context, GaveUp

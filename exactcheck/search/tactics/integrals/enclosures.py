@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from ....derived import bits_for
+from ....derived import Goal, bits_for
 from ....kernel import (
     ZERO,
     Evaluator,
-    Goal,
     Json,
     Term,
     arb,

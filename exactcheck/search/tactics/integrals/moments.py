@@ -1,12 +1,11 @@
 """Gamma and Beta integrals and Gaussian moments of a symbolic order, by the library's lemmas."""
 
-from ....derived import canonical, normal_integrand
+from ....derived import Goal, canonical, normal_integrand
 from ....kernel import (
     INFINITY,
     MINUS_INFINITY,
     ONE,
     ZERO,
-    Goal,
     Json,
     Sort,
     Term,

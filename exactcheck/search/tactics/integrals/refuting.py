@@ -3,7 +3,8 @@
 from contextlib import suppress
 from itertools import chain, islice
 
-from ....kernel import Goal, Point, Rejected, Statement, number
+from ....derived import Goal
+from ....kernel import Point, Rejected, Statement, number
 from ...core.argument import Argument
 from ...core.context import Context, Counterexample
 from ...shared.points import completed, simple_points

@@ -4,22 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
 
-from ....derived import PLAIN, canonical, normaliser_at
-from ....kernel import (
-    COMPARISONS,
-    ONE,
-    POSITIVE,
-    ZERO,
-    Goal,
-    Json,
-    Term,
-    bind,
-    body_at,
-    compare,
-    reals,
-    substitute,
-    to_term,
-)
+from ....derived import PLAIN, Goal, canonical, normaliser_at
+from ....kernel import COMPARISONS, ONE, POSITIVE, ZERO, Json, Term, bind, body_at, compare, reals, substitute, to_term
 from ...core.argument import Argument
 from ...core.context import Context, GaveUp
 from ...shared.polynomials import by_powers_of, grouped

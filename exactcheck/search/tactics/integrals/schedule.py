@@ -3,8 +3,8 @@
 from contextlib import suppress
 from functools import cache, wraps
 
-from ....derived import decide
-from ....kernel import INFINITE, Goal, Json, Rejected, flattened, subterms
+from ....derived import Goal, decide
+from ....kernel import INFINITE, Json, Rejected, flattened, subterms
 from ...core.argument import Argument
 from ...core.context import Context, GaveUp, Tactic
 from ...core.tacticals import within

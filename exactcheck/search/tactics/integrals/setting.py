@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from random import Random
 
-from ....derived import background, canonical, evident, quantifiers_in, region_of
+from ....derived import Goal, background, canonical, evident, quantifiers_in, region_of
 from ....kernel import (
     FALSE,
     INFINITY,
@@ -13,7 +13,6 @@ from ....kernel import (
     PRIMITIVES,
     TRUE,
     ZERO,
-    Goal,
     Interval,
     Json,
     Sort,

@@ -3,19 +3,8 @@
 from collections.abc import Container
 from typing import Any
 
-from ....derived import Integrand, background, normal_integrand
-from ....kernel import (
-    ZERO,
-    Goal,
-    Json,
-    Sort,
-    Term,
-    body_at,
-    compare,
-    reals,
-    subterms,
-    variable,
-)
+from ....derived import Goal, Integrand, background, normal_integrand
+from ....kernel import ZERO, Json, Sort, Term, body_at, compare, reals, subterms, variable
 from ...core.argument import Argument, Prover
 from ...core.context import Context
 from ...core.evidence import unused_name

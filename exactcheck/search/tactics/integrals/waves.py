@@ -1,6 +1,7 @@
 """That a wave which falls no faster than 1/x is not absolutely integrable, though its integrals may converge."""
 
-from ....kernel import ONE, ZERO, Goal, Json, Term, bind, body_at, call, compare, negate, number, substitute, subterms
+from ....derived import Goal
+from ....kernel import ONE, ZERO, Json, Term, bind, body_at, call, compare, negate, number, substitute, subterms
 from ...core.argument import Argument
 from ...core.context import Context
 from .antiderivatives import slope_of

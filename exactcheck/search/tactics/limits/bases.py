@@ -1,7 +1,7 @@
 """A compound base of a geometric term gets a name, with the bounds that the goal's facts give it."""
 
-from ....derived import elementary_part, limits_in, region_of
-from ....kernel import MINUS_ONE, ONE, ZERO, Goal, Json, compare, subterms
+from ....derived import Goal, elementary_part, limits_in, region_of
+from ....kernel import MINUS_ONE, ONE, ZERO, Json, compare, subterms
 from ...core.argument import Argument
 from ...core.context import Context
 from ...core.evidence import unused_name

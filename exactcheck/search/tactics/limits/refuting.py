@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from ....derived import Estimate, decide, is_long_sum, known_of, show, throughout
-from ....kernel import Evaluator, Goal, Point, Term, Truth, negate, number, precision, subterms
+from ....derived import Estimate, Goal, decide, domain_goal, is_long_sum, known_of, show, throughout
+from ....kernel import Evaluator, Point, Term, Truth, negate, number, precision, subterms
 from ...core import budget
 from ...core.context import Context, Counterexample
 from ...shared.points import completed
@@ -47,7 +47,7 @@ def offer_proved(context: Context, values: Point) -> None:
 def refute_at_samples(context: Context, goal: Goal) -> None:
     if (target := context.target) is None or not target.binders:
         return
-    for sample in samples_of(context, target.region().given(target.where.term), _SAMPLES):
+    for sample in samples_of(context, domain_goal(target).given(target.where.term), _SAMPLES):
         point, fails = completed(target, {x.name: number(value) for x, value in sample.items()}), None
         with budget.share(_PER_SAMPLE):
             fails = point and rough_truth(context, target.fails_at(point), _BITS)

@@ -4,21 +4,8 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
 
-from ....derived import decide, elementary_part, is_long_sum, limits_in, region_of, show, tending
-from ....kernel import (
-    BINDERS,
-    COMPARISONS,
-    FALSE,
-    ZERO,
-    Goal,
-    Json,
-    Term,
-    compare,
-    disjoin,
-    flattened,
-    placeholder,
-    subterms,
-)
+from ....derived import Goal, decide, elementary_part, is_long_sum, limits_in, region_of, show, tending
+from ....kernel import BINDERS, COMPARISONS, FALSE, ZERO, Json, Term, compare, disjoin, flattened, placeholder, subterms
 from ...core import budget
 from ...core.argument import Argument
 from ...core.context import Context, Counterexample, GaveUp, Tactic, name_of

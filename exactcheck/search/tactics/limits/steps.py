@@ -5,11 +5,10 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from ....derived import elementary_part, is_range_sum, tending
+from ....derived import Goal, elementary_part, is_range_sum, tending
 from ....kernel import (
     ONE,
     ZERO,
-    Goal,
     Json,
     Point,
     Rejected,

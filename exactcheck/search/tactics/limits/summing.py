@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from ....derived import PLAIN, canonical, elementary_part, limits_in, shifted
+from ....derived import PLAIN, Goal, canonical, elementary_part, limits_in, shifted
 from ....kernel import (
     INFINITY,
     ONE,
     ZERO,
-    Goal,
     Term,
     add,
     body_at,

@@ -11,6 +11,7 @@ from itertools import islice
 
 from ....derived import (
     PLAIN,
+    Goal,
     abstracted,
     canonical,
     elementary_part,
@@ -29,7 +30,6 @@ from ....kernel import (
     MINUS_ONE,
     ONE,
     ZERO,
-    Goal,
     NotSmooth,
     Sort,
     Term,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from ....derived import PLAIN, delta
-from ....kernel import ONE, Goal, Monomial, Sort, Term, body_at, mul, substitute
+from ....derived import PLAIN, Goal, delta
+from ....kernel import ONE, Monomial, Sort, Term, body_at, mul, substitute
 from .arrays import Array, Instance, Space, as_term, cite
 
 Places = dict[Term, Term]

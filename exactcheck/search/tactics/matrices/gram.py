@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 
-from ....derived import abstracted, canonical, contraction_in
+from ....derived import Goal, abstracted, canonical, contraction_in
 from ....kernel import (
     FALSE,
     HALF,
-    Goal,
     Json,
     Sort,
     Term,

@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import partial
 from itertools import combinations
 
-from ....kernel import MINUS_ONE, ONE, Goal, Json, Term, Variable, body_at, domains, variable
+from ....derived import Goal, Variable
+from ....kernel import MINUS_ONE, ONE, Json, Term, body_at, domains, variable
 from ...core.context import Context, GaveUp, committed
 from ...core.evidence import unused_name, written
 from .arrays import Array, Instance, Space, cite

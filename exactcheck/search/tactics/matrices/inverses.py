@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ....derived import delta, show
+from ....derived import Goal, delta, show
 from ....kernel import (
     MINUS_ONE,
-    Goal,
     Json,
     Sort,
     Term,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import product
 
-from ....derived import PLAIN, abstracted, box, leading, middle
-from ....kernel import BINDERS, ZERO, Evaluator, Goal, Sort, Term, call, fmpq, number, precision, subterms, variable
+from ....derived import PLAIN, Goal, abstracted, box, leading, middle
+from ....kernel import BINDERS, ZERO, Evaluator, Sort, Term, call, fmpq, number, precision, subterms, variable
 from ...shared.numeric import rational, value_at
 from .arrays import Array, Space
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import combinations, permutations
 
-from ....derived import canonical
-from ....kernel import INFINITY, MINUS_INFINITY, ONE, ZERO, Goal, Sort, Term, call, entries_of, subterms
+from ....derived import Goal, canonical
+from ....kernel import INFINITY, MINUS_INFINITY, ONE, ZERO, Sort, Term, call, entries_of, subterms
 from .arrays import Array, Instance, Space, as_term, cite, unknowns_in
 from .equations import sides_of
 from .lipschitz import dominating

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ....derived import abstracted, contraction_in, show
-from ....kernel import Goal, Json, Rejected, Statement, Term, Variable, conjoin
+from ....derived import Goal, Variable, abstracted, contraction_in, show
+from ....kernel import Json, Rejected, Statement, Term, conjoin
 from ...core.argument import Argument
 from ...core.context import Context, Counterexample, GaveUp, Tactic
 from ...core.evidence import unused_name

@@ -5,12 +5,21 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ....derived import citations, library, quantifiers_in, show, text_of, variables_of
+from ....derived import (
+    Goal,
+    citations,
+    definedness_goals,
+    library,
+    main_goal,
+    quantifiers_in,
+    show,
+    text_of,
+    variables_of,
+)
 from ....kernel import (
     INFINITY,
     MINUS_INFINITY,
     Elaborator,
-    Goal,
     InputError,
     Json,
     LimitExceeded,
@@ -50,7 +59,7 @@ def follow(context: Context, goal: Goal) -> Json | None:
         return None
     if target is None or target.body is not claim.body:
         return None
-    if goal != target.goal():
+    if goal != main_goal(target):
         return _of_conditions(context, goal) if goal.facts and goal.facts[-1].height else None
     if any(given.hypotheses for given in context.search.hints.given):
         falsify.by_sampling(context, goal)  # from a false hypothesis everything follows
@@ -60,7 +69,7 @@ def follow(context: Context, goal: Goal) -> Json | None:
 def _of_conditions(context: Context, goal: Goal) -> Json | None:
     """That the `where` is defined is shown term by term, as it is for the body."""
     assert context.target
-    if goal in context.target.definedness_goals():
+    if goal in definedness_goals(context.target):
         inner = Context(context.search, context.search.table, outer=(*context.outer, *context.path))
         with suppress(GaveUp), budget.share(budget.left() // 2):
             return close(inner, Place(goal, goal.facts[-1], goal.scope, "the `where`", goal.facts[-1]))

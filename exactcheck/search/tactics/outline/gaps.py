@@ -5,17 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ....kernel import (
-    Goal,
-    InputError,
-    Json,
-    LimitExceeded,
-    Scope,
-    Term,
-    conjuncts,
-    member,
-    subterms,
-)
+from ....derived import Goal
+from ....kernel import InputError, Json, LimitExceeded, Scope, Term, conjuncts, member, subterms
 from ...core import budget
 from ...core.context import Context, GaveUp
 from ...core.evidence import above, unused_name

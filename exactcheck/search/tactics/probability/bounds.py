@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import zip_longest
 
-from ....derived import abstracted, has_expectation
-from ....kernel import Evaluator, Goal, Term, body_at, fmpq, indicator, negate, number, precision, subterms
+from ....derived import Goal, abstracted, has_expectation
+from ....kernel import Evaluator, Term, body_at, fmpq, indicator, negate, number, precision, subterms
 from ...core.context import Context
 from .estimates import Estimate, at_member, by_laws, direction, exactly, in_place, outermost, pointwise
 from .events import event_of

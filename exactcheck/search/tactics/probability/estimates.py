@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ....derived import METHODS, Expectations, abstracted, has_expectation, monomials, show
+from ....derived import METHODS, Expectations, Goal, abstracted, has_expectation, monomials, show
 from ....kernel import (
     BINDERS,
     ONE,
     TRUE,
     Evaluator,
-    Goal,
     Json,
     Sort,
     Term,

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import reduce
 from operator import or_
 
-from ....derived import abstracted, canonical, distributed, has_expectation
+from ....derived import Goal, abstracted, canonical, distributed, has_expectation
 from ....kernel import (
     BINDERS,
     INFINITY,
@@ -14,7 +14,6 @@ from ....kernel import (
     ZERO,
     E,
     Evaluator,
-    Goal,
     Interval,
     Json,
     NotSmooth,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from ....derived import abstracted, canonical
+from ....derived import Goal, abstracted, canonical
 from ....kernel import (
     BINDERS,
     HALF,
@@ -11,7 +11,6 @@ from ....kernel import (
     TRUE,
     ZERO,
     E,
-    Goal,
     NotSmooth,
     Sort,
     Term,

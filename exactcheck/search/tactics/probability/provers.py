@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from ....derived import canonical, has_expectation, is_elementary
-from ....kernel import BINDERS, Goal, Json, Sort, Term, compare, flattened, in_order, subterms
+from ....derived import Goal, canonical, has_expectation, is_elementary
+from ....kernel import BINDERS, Json, Sort, Term, compare, flattened, in_order, subterms
 from ...core import budget
 from ...core.argument import Argument, Prover
 from ...core.context import Context, GaveUp

@@ -5,9 +5,18 @@ from contextlib import suppress
 from copy import copy
 from itertools import chain, islice
 
-from ....derived import METHODS, Expectations, abstracted, decide, has_expectation, is_about_integrability, unroll
-from ....kernel import (
+from ....derived import (
+    METHODS,
+    Expectations,
     Goal,
+    abstracted,
+    decide,
+    domain_goal,
+    has_expectation,
+    is_about_integrability,
+    unroll,
+)
+from ....kernel import (
     Point,
     Rejected,
     Sort,
@@ -74,13 +83,13 @@ def look_for_failure(context: Context, rounds: int) -> None:
     with budget.share(_STEPS * rounds), suppress(Rejected):
         form = claim
         with budget.share(_STEPS * rounds * 0.7):
-            form = _evaluable(context, target.region().given(target.where.term), claim)
+            form = _evaluable(context, domain_goal(target).given(target.where.term), claim)
         _sample(context, target, form, rounds)
         for sizes in islice(_small_sizes(target), rounds // 2 + 1) if has_expectation(form) else ():
             case = conjoin(*(compare("==", x, size) for x, size in sizes.items()))
             there = unroll(substitute(claim, {x.name: size for x, size in sizes.items()}))
             with budget.share(_STEPS * rounds // 4), suppress(Rejected):
-                there = _evaluable(context, target.region().given(target.where.term, case), there)
+                there = _evaluable(context, domain_goal(target).given(target.where.term, case), there)
                 _sample(context, target, implies(case, there), rounds)
         admitted = (
             point

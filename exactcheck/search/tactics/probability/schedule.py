@@ -3,13 +3,12 @@
 from contextlib import suppress
 from functools import partial
 
-from ....derived import abstracted, canonical, has_expectation, is_about_integrability, is_elementary, unroll
+from ....derived import Goal, abstracted, canonical, has_expectation, is_about_integrability, is_elementary, unroll
 from ....kernel import (
     COMPARISONS,
     HALF,
     MINUS_ONE,
     ZERO,
-    Goal,
     Json,
     Rejected,
     Sort,

@@ -5,22 +5,8 @@ Each puts a function above the event's indicator, and takes its expectation.
 
 from collections.abc import Callable, Iterator
 
-from ....derived import canonical, monomials
-from ....kernel import (
-    HALF,
-    ONE,
-    ZERO,
-    E,
-    Goal,
-    Sort,
-    Term,
-    add,
-    bind,
-    body_at,
-    call,
-    domains,
-    variable,
-)
+from ....derived import Goal, canonical, monomials
+from ....kernel import HALF, ONE, ZERO, E, Sort, Term, add, bind, body_at, call, domains, variable
 from ...core.context import Context
 from ...core.evidence import unused_name
 from .estimates import Estimate, at_member, by_laws, exactly, pointwise

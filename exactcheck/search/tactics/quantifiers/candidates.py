@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations, permutations, product
 from typing import NamedTuple
 
-from ....derived import canonical, region_of, show
+from ....derived import Goal, canonical, region_of, show
 from ....kernel import (
     COMPARISONS,
     HALF,
@@ -14,7 +14,6 @@ from ....kernel import (
     MINUS_INFINITY,
     ONE,
     ZERO,
-    Goal,
     NotSmooth,
     Sort,
     Term,

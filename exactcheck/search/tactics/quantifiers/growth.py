@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from ....derived import Eventually, canonical, show
+from ....derived import Eventually, Goal, canonical, show
 from ....kernel import (
     BINDERS,
     FALSE,
@@ -14,7 +14,6 @@ from ....kernel import (
     ONE,
     TRUE,
     ZERO,
-    Goal,
     Json,
     Sort,
     Term,

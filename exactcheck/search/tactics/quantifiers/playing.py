@@ -6,12 +6,11 @@ from contextlib import suppress
 from copy import copy
 from decimal import Decimal
 
-from ....derived import canonical, show
+from ....derived import Goal, canonical, show
 from ....kernel import (
     FALSE,
     MINUS_ONE,
     Binder,
-    Goal,
     Json,
     Statement,
     Term,

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ....derived import QUANTIFIERS, Focus, quantifiers_in
+from ....derived import QUANTIFIERS, Focus, Goal, quantifiers_in
 from ....kernel import (
     TRUE,
     Elaborator,
-    Goal,
     InputError,
     Node,
     Scope,

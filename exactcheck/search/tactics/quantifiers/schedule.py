@@ -3,8 +3,8 @@
 from contextlib import suppress
 from itertools import islice
 
-from ....derived import quantifiers_in
-from ....kernel import Goal, Json, Point, Rejected, Sort, Statement, Term, domains, negate, read_term, subterms
+from ....derived import Goal, main_goal, quantifiers_in
+from ....kernel import Json, Point, Rejected, Sort, Statement, Term, domains, negate, read_term, subterms
 from ...core import budget
 from ...core.context import Context, Counterexample, GaveUp, name_of
 from ..falsify import by_sampling
@@ -117,7 +117,9 @@ def refute_by_root(context: Context, goal: Goal) -> None:
 
 def _claim_at(context: Context, goal: Goal) -> Statement | None:
     statement = context.search.claim.parsed
-    return statement if context.target is statement and len(context.path) == 1 and goal == statement.goal() else None
+    return (
+        statement if context.target is statement and len(context.path) == 1 and goal == main_goal(statement) else None
+    )
 
 
 def _conclude(context: Context, statement: Statement, proof: Json | None) -> None:

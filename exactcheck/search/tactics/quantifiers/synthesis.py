@@ -9,12 +9,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from ....derived import show, unroll
+from ....derived import Goal, show, unroll
 from ....kernel import (
     BINDERS,
     FALSE,
     Evaluator,
-    Goal,
     Point,
     Real,
     Scope,

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from itertools import islice
 
-from ....derived import pruned
-from ....kernel import BINDERS, Goal, Point, Sort, Term, Variable, call, flattened, fmpq, number, reals, subterms
+from ....derived import Goal, Variable, pruned
+from ....kernel import BINDERS, Point, Sort, Term, call, flattened, fmpq, number, reals, subterms
 from ...core import budget
 from ...core.context import Context
 from ...shared.falsifier import Falsifier

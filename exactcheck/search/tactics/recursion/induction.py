@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
 
-from ....derived import box, canonical
+from ....derived import Goal, box, canonical
 from ....kernel import (
-    Goal,
     Json,
     Sort,
     Term,

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from ....derived import PLAIN, box, canonical
+from ....derived import PLAIN, Goal, box, canonical
 from ....kernel import (
     ONE,
     REALS,
     ZERO,
-    Goal,
     Sort,
     Term,
     add,

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 
-from ....derived import canonical
-from ....kernel import BINDERS, FALSE, Goal, Json, Sort, Term, body_at, bundle, compare, over, subterms
+from ....derived import Goal, canonical
+from ....kernel import BINDERS, FALSE, Json, Sort, Term, body_at, bundle, compare, over, subterms
 from ...core.context import Context, GaveUp, name_of
 from ...core.evidence import above, unused_name, written
 from .calls import calls_in, depth_of, has_call, offset, outermost, outside_binders

@@ -5,12 +5,11 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from ....derived import PLAIN, canonical, library
+from ....derived import PLAIN, Goal, canonical, library
 from ....kernel import (
     ONE,
     ZERO,
     E,
-    Goal,
     Json,
     Point,
     Sort,

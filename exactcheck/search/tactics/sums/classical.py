@@ -5,7 +5,7 @@ from functools import partial
 from itertools import combinations
 from math import log
 
-from ....derived import canonical, distributed, library, middle
+from ....derived import Goal, canonical, distributed, library, middle
 from ....kernel import (
     COMPARISONS,
     HALF,
@@ -13,7 +13,6 @@ from ....kernel import (
     REALS,
     ZERO,
     E,
-    Goal,
     Interval,
     Json,
     Sort,

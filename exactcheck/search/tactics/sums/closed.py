@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from math import comb
 from typing import Any, NamedTuple
 
-from ....derived import PLAIN, box, canonical, normaliser_at, span
+from ....derived import PLAIN, Goal, box, canonical, normaliser_at, span
 from ....kernel import (
     BINDERS,
     MINUS_ONE,
     ONE,
     TRUE,
     ZERO,
-    Goal,
     Monomial,
     Term,
     add,

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from ....derived import PLAIN, box
-from ....kernel import Evaluator, Goal, Json, Polynomial, Term, compare, conjoin, precision, to_term
+from ....derived import PLAIN, Goal, box
+from ....kernel import Evaluator, Json, Polynomial, Term, compare, conjoin, precision, to_term
 from ...core.argument import Argument
 from ...core.context import Context
 from ...shared.polynomials import grouped

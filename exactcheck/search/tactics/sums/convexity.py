@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import permutations
 
-from ....derived import PLAIN, box, canonical, distributed, middle, normaliser_at
+from ....derived import PLAIN, Goal, box, canonical, distributed, middle, normaliser_at
 from ....kernel import (
     ONE,
     REALS,
@@ -16,7 +16,6 @@ from ....kernel import (
     E,
     End,
     Evaluator,
-    Goal,
     Interval,
     Json,
     NotSmooth,

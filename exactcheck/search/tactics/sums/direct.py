@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from ....derived import PLAIN, assuming, canonical
-from ....kernel import Goal, Json, Term, at, compare, conjuncts, flattened, length, negate, over_indices, subterms
+from ....derived import PLAIN, Goal, assuming, canonical
+from ....kernel import Json, Term, at, compare, conjuncts, flattened, length, negate, over_indices, subterms
 from ...core import budget
 from ...core.context import Context, GaveUp
 from ...core.evidence import above, written

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ....derived import PLAIN, canonical, span
-from ....kernel import COMPARISONS, ONE, Goal, Json, Sort, Term, add, bind, body_at, to_term, variable
+from ....derived import PLAIN, Goal, canonical, span
+from ....kernel import COMPARISONS, ONE, Json, Sort, Term, add, bind, body_at, to_term, variable
 from ...core.argument import Argument, Prover
 from ...core.context import Context
 from ...core.evidence import unused_name

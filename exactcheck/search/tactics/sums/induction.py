@@ -5,13 +5,12 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain
 
-from ....derived import PLAIN, box, canonical, span
+from ....derived import PLAIN, Goal, box, canonical, span
 from ....kernel import (
     BINDERS,
     COMPARISONS,
     ONE,
     ZERO,
-    Goal,
     Json,
     Sort,
     Term,

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ....derived import box, canonical, middle, normaliser_at, real_twin
+from ....derived import Goal, box, canonical, middle, normaliser_at, real_twin
 from ....kernel import (
     INFINITY,
     MINUS_INFINITY,
     REALS,
     TOP,
     End,
-    Goal,
     Interval,
     Term,
     add,

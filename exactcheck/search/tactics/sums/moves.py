@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, TypeVar
 
-from ....derived import Step, rule_named
-from ....kernel import Goal, Term, Variable, conjoin
+from ....derived import Goal, Step, Variable, rule_named
+from ....kernel import Term, conjoin
 
 T = TypeVar("T")
 

@@ -4,19 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
-from ....derived import box, canonical, meaning, possible_values
+from ....derived import Goal, Variable, box, canonical, meaning, possible_values
 from ....kernel import (
     COMPARISONS,
     FALSE,
     TRUE,
     Evaluator,
-    Goal,
     Interval,
     Json,
     Rejected,
     Sort,
     Term,
-    Variable,
     all_of,
     compare,
     conjoin,

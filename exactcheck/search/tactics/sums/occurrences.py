@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ....derived import PLAIN, canonical
-from ....kernel import BINDERS, Goal, Sort, Term, atom, subterms, to_term, unclipped
+from ....derived import PLAIN, Goal, canonical
+from ....kernel import BINDERS, Sort, Term, atom, subterms, to_term, unclipped
 
 Signed = tuple[Term, int]
 Slot = tuple[Term, int]  # an array, and a position among its indices

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from ....derived import PLAIN, bounds_form, box, meaning
+from ....derived import PLAIN, Goal, bounds_form, box, meaning
 from ....kernel import (
     BINDERS,
     HALF,
     TRUE,
     Evaluator,
-    Goal,
     Monomial,
     Sort,
     Term,

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ....derived import PLAIN, canonical
+from ....derived import PLAIN, Goal, canonical
 from ....kernel import (
     HALF,
     ONE,
     ZERO,
-    Goal,
     Term,
     add,
     at,

@@ -5,14 +5,13 @@ from copy import copy
 from functools import lru_cache
 from itertools import count, islice, product
 
-from ....derived import canonical, is_range_sum, meaning, unroll
+from ....derived import Goal, canonical, is_range_sum, meaning, unroll
 from ....kernel import (
     BINDERS,
     COMPARISONS,
     ONE,
     PRIMITIVES,
     TRUE,
-    Goal,
     Sort,
     Statement,
     Term,

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from ....kernel import Goal, Json, Rejected, Term, disjoin, negate, subterms
+from ....derived import Goal
+from ....kernel import Json, Rejected, Term, disjoin, negate, subterms
 from ...core import budget
 from ...core.context import Context, GaveUp
 from .direct import by_parts, by_skolemising

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ....derived import bounds_form, fixing
-from ....kernel import BINDERS, Goal, Term, add, call, compare, disjoin, number, subterms
+from ....derived import Goal, bounds_form, fixing
+from ....kernel import BINDERS, Term, add, call, compare, disjoin, number, subterms
 from ...core.context import Context
 from ..arithmetic.combine import refutation
 from ..enumerate import few_cases

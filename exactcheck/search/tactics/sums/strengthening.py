@@ -6,12 +6,11 @@ from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
 
-from ....derived import canonical
+from ....derived import Goal, canonical
 from ....kernel import (
     COMPARISONS,
     ONE,
     ZERO,
-    Goal,
     Json,
     Term,
     add,

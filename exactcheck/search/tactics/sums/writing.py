@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from ....kernel import Goal, Json, Rejected, Term, limits
+from ....derived import Goal
+from ....kernel import Json, Rejected, Term, limits
 from ...core import budget
 from ...core.context import Context, GaveUp
 from ...core.evidence import above, as_written, unused_name

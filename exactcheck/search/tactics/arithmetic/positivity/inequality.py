@@ -5,10 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from .....derived import BOUNDS, PLAIN, evidence_in, unroll
+from .....derived import BOUNDS, PLAIN, Goal, evidence_in, unroll
 from .....kernel import (
     TRUE,
-    Goal,
     Json,
     Point,
     Polynomial,

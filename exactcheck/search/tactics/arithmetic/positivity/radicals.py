@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from functools import partial
 from math import lcm
 
-from .....derived import canonical, unroll
+from .....derived import Goal, canonical, unroll
 from .....kernel import (
     ONE,
     TRUE,
     ZERO,
     Exponent,
-    Goal,
     Json,
     Monomial,
     Point,

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from functools import partial
 
-from .....derived import unroll
-from .....kernel import Goal, Json, Term, compare, subterms
+from .....derived import Goal, unroll
+from .....kernel import Json, Term, compare, subterms
 from ....core import budget
 from ....core.context import Context
 from ....shared.polynomials import Ring

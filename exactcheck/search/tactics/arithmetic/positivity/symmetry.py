@@ -5,8 +5,8 @@ So a cyclic inequality is proved with one unknown least, and a symmetric one wit
 
 from collections.abc import Callable
 
-from .....derived import bounds_form, unroll
-from .....kernel import Goal, Json, Sort, Statement, Term, compare, conjoin, entries_of, negate, variable
+from .....derived import Goal, bounds_form, unroll
+from .....kernel import Json, Sort, Statement, Term, compare, conjoin, entries_of, negate, variable
 from ....core import budget
 from ....core.context import Context, Counterexample, GaveUp
 from ....core.evidence import above, unused_name, written

@@ -4,11 +4,10 @@ import operator
 from contextlib import suppress
 from functools import reduce
 
-from .....derived import PLAIN, box, canonical
+from .....derived import PLAIN, Goal, box, canonical
 from .....kernel import (
     ZERO,
     Evaluator,
-    Goal,
     Json,
     NotSmooth,
     Sort,

@@ -4,9 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ..terms.formulas import conjoin, conjuncts
-from ..terms.graph import Term
-from ..terms.members import member, membership
+from ..kernel import TRUE, Obligation, Statement, Term, conjoin, conjuncts, member, membership
 
 
 class Variable(NamedTuple):
@@ -21,6 +19,13 @@ class Goal:
     names: tuple[tuple[str, Term], ...] = ()  # what else evidence may call by name
     origin: tuple[tuple[str, Term], ...] = field(default=(), compare=False)  # a case that leads here; only informs
 
+    @classmethod
+    def of(cls, obligation: Obligation) -> "Goal":
+        goal = cls()
+        for term, domain in obligation.variables:
+            goal = goal.declare(term, domain)
+        return goal.given(obligation.formula)
+
     @property
     def formula(self) -> Term:
         return conjoin(*self.facts)
@@ -28,9 +33,8 @@ class Goal:
     @cached_property
     def hypotheses(self) -> frozenset[Term]:
         """What a theorem that closes the goal may assume: its facts, and that its vectors lie in their domains."""
-        return frozenset(
-            conjuncts(conjoin(*self.facts, *(membership(*each) for each in self.variables if each.term.rank)))
-        )
+        of_vectors = (membership(*each) for each in self.variables if each.term.rank)
+        return frozenset(conjuncts(conjoin(*self.facts, *of_vectors)))
 
     @property
     def scope(self) -> dict[str, Term]:
@@ -51,3 +55,20 @@ class Goal:
 
     def without(self, fact: Term) -> "Goal":
         return self.with_facts(*(other for other in self.facts if other is not fact))
+
+
+def domain_goal(statement: Statement) -> Goal:
+    """It has the statement's variables, in their domains, and no other fact."""
+    return Goal.of(statement.within(TRUE))
+
+
+def definedness_goals(statement: Statement) -> list[Goal]:
+    return [Goal.of(each) for each in statement.definedness_obligations()]
+
+
+def main_goal(statement: Statement) -> Goal:
+    return Goal.of(statement.main_obligation())
+
+
+def by_role(obligations: dict[str, list[Obligation]]) -> dict[str, list[Goal]]:
+    return {role: [Goal.of(each) for each in some] for role, some in obligations.items()}
