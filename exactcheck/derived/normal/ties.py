@@ -123,9 +123,9 @@ class _Ties:
         )
 
     def _written_out(self, term: Term) -> Proof | None:
-        """Sums and products over nodes are worked out first, if the normal form is longer and so may hide them."""
+        """Sums and products over nodes are worked out first, unless multiplying out, which hides them, leaves less."""
         with suppress(_TooLong):
-            if len(list(subterms(self.normal.term(term)))) <= len(list(subterms(term))):
+            if len(self.normal.polynomial(term)) < len(term.args):
                 return self._multiplied_out(term)
         first = algebraic.condensed(term)
         try:
