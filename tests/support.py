@@ -10,6 +10,7 @@ from exactcheck.kernel import (
     FACTS,
     ZERO,
     Claim,
+    Obligation,
     Rejected,
     Sort,
     assume,
@@ -68,7 +69,7 @@ def subgoals(goal, step, definitions=None):
     with _expanding():
         claims, below = zip(*map(_taken_as_closed, left), strict=True) if left else ((), ())
         theorem = Justifier(driver)._justified(Plan(step["rule"], accepted), list(below))
-        more = closing([goal], [theorem]) - set(claims)
+        more = closing([Obligation(conjoin(*goal.hypotheses))], [theorem]) - set(claims)
         assert not more or more <= set(map(fact_formula, FACTS)), more
     return left
 

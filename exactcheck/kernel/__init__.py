@@ -38,7 +38,7 @@ from .terms.formulas import OPPOSITES, choose, compare, conjoin, conjuncts, disj
 from .terms.formulas import is_count, is_integer
 from .terms.domains import INFINITY, MINUS_INFINITY, all_of, entries_of, integers, reals, shape, unclipped
 from .terms.binders import at, bind, body_at, length, make, over, over_indices, some, vector
-from .terms.binders import dimensions, of_matrix, rebuild, tabulated, rewrite, substitute
+from .terms.binders import dimensions, of_matrix, rebuild, root_of, tabulated, rewrite, substitute
 from .terms.wellformed import variables
 from .terms.members import Listing, NotListable, count, expand, member, members, membership, unrolled
 from .rules.binders import new_variable

@@ -52,8 +52,4 @@ FACTS = {
 @cache
 def fact_formula(name: str) -> Term:
     """The fact as one closed formula."""
-
-    def read() -> Term:
-        return negate(Statement(FACTS[name], {}).fails_at({}))
-
-    return limits.measured(read)[0]
+    return limits.measured(lambda: negate(Statement(FACTS[name], {}).fails_at({})))[0]

@@ -30,6 +30,7 @@ from ...kernel import (
     number,
     precision,
     rearrange,
+    root_of,
     to_term,
     variable,
     variables,
@@ -54,7 +55,7 @@ from ..logic.rules import (
 )
 from ..logic.spans import as_range
 from ..normal.canonical import plain
-from .entries import in_place, root_of
+from .entries import in_place
 
 Box = dict[Term, Interval]
 Point: TypeAlias = fmpq | arb

@@ -43,7 +43,3 @@ def in_place(term: Term, domain: Term) -> tuple[Theorem, Term]:
 def at_index(claim: Term, index: Term, size: Term) -> Theorem:
     """An instance of all(... for i in 1..size), whose range may be written without the size's clipping at 0."""
     return using(instance(claim, index), derive(member(index, claim.args[1]), member(index, integers(ONE, size))))
-
-
-def root_of(term: Term) -> Term:
-    return root_of(term.args[0]) if term.op == "at" else term

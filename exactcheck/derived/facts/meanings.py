@@ -31,6 +31,7 @@ from ...kernel import (
     negate,
     number,
     rebuild,
+    root_of,
     subterms,
     symmetric,
     to_term,
@@ -53,7 +54,7 @@ from ..logic.rules import (
     with_args,
 )
 from ..normal.canonical import plain
-from .entries import at_index, in_place, place, root_of
+from .entries import at_index, in_place, place
 
 Fact = tuple[Term, Proof]
 Variables = tuple[Variable, ...]

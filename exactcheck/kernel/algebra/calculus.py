@@ -8,22 +8,20 @@ from ..terms.binders import at, bind, rebuild, substitute
 from ..terms.domains import MINUS_INFINITY, reals
 from ..terms.formulas import choose, compare, conjoin, disjoin, implies, is_integer, negate
 from ..terms.graph import FALSE, ONE, PI, TRUE, ZERO, Sort, Term, add, call, fresh, mul, number
+from ..terms.members import member
 from .ring import multiplied_out
 
 
 class NotSmooth(Rejected):
     """The term holds a function of the variable that has kinks or jumps, or whose derivative is not in the table."""
 
-    def __str__(self) -> str:
-        return "the term has no derivative, or may have a jump"
-
 
 def normal_density(t: Term) -> Term:
     return call("exp", -(t**2) / 2) / (2 * PI) ** (ONE / 2)
 
 
-# For each function of one argument: its derivative, and an open set on which it is smooth.
-_TABLE: dict[str, tuple[Callable[[Term], Term], Callable[[Term], Term]]] = {
+# For each function of one argument: its derivative, and its domain, an open set on which it is smooth.
+ELEMENTARY: dict[str, tuple[Callable[[Term], Term], Callable[[Term], Term]]] = {
     "exp": (lambda x: call("exp", x), lambda x: TRUE),
     "log": (lambda x: 1 / x, lambda x: compare(">", x, 0)),
     "log2": (lambda x: 1 / (x * call("log", number(2))), lambda x: compare(">", x, 0)),
@@ -31,10 +29,7 @@ _TABLE: dict[str, tuple[Callable[[Term], Term], Callable[[Term], Term]]] = {
     "cos": (lambda x: -call("sin", x), lambda x: TRUE),
     "atan": (lambda x: 1 / (1 + x**2), lambda x: TRUE),
     "Phi": (normal_density, lambda x: TRUE),
-    "Phi_inv": (
-        lambda p: 1 / normal_density(call("Phi_inv", p)),
-        lambda p: conjoin(compare(">", p, 0), compare("<", p, 1)),
-    ),
+    "Phi_inv": (lambda p: 1 / normal_density(call("Phi_inv", p)), lambda p: member(p, reals(ZERO, ONE))),
 }
 
 
@@ -59,14 +54,14 @@ def continuous(term: Term, x: Term) -> Term:
 @limits.remembered
 def _first_derivative(term: Term, x: Term) -> tuple[Term, Term]:
     if x.sort != Sort.REAL:  # terms in an integer variable have been simplified as such
-        raise NotSmooth
+        raise NotSmooth("a derivative is taken in a real variable")
     if term is x or x.name not in term.free:
         return ONE if term is x else ZERO, TRUE
     op, args = term.op, term.args
     limits.spend(20 + len(args) ** 2 * (op == "mul"))
     fixed = {"if": args[:1], "sum": args[1:2], "He": args[:1], "at": args[1:]}.get(op, ())
     if any(x.name in arg.free for arg in fixed):
-        raise NotSmooth
+        raise NotSmooth("the term has no derivative, since it may jump")
     if op == "if":
         (then, smooth_then), (otherwise, smooth_otherwise) = [_first_derivative(arg, x) for arg in args[1:]]
         smooth = conjoin(implies(args[0], smooth_then), implies(negate(args[0]), smooth_otherwise))
@@ -80,8 +75,8 @@ def _first_derivative(term: Term, x: Term) -> tuple[Term, Term]:
         return bind("sum", *args[:2], slope), bind("all", *args[:2], smooth)
     if op == "integral" and args[1].op == "interval" and args[1].args[1] is x:
         return _of_upper_end(args[0], args[1].args[0], args[2], x)
-    if op not in (*_TABLE, "add", "mul", "pow", "He"):
-        raise NotSmooth
+    if op not in (*ELEMENTARY, "add", "mul", "pow", "He"):
+        raise NotSmooth("the term has no derivative in the table")
     slopes, conditions = zip(*[_first_derivative(arg, x) for arg in args], strict=True)
     slope, smooth = _chain_rule(term, slopes, x)
     return slope, conjoin(*conditions, smooth)
@@ -90,7 +85,7 @@ def _first_derivative(term: Term, x: Term) -> tuple[Term, Term]:
 def _of_upper_end(t: Term, lo: Term, body: Term, x: Term) -> tuple[Term, Term]:
     """The fundamental theorem, for an integral from lo up to x of a body that is smooth all the way."""
     if lo is MINUS_INFINITY or x.name in lo.free | (body.free - {t.name}):
-        raise NotSmooth
+        raise NotSmooth("the integral has no derivative by its upper end")
     body = substitute(body, {t.name: (s := fresh(Sort.REAL))})
     smooth = bind("all", s, reals(lo, x, False, False), _first_derivative(body, s)[1])
     return substitute(body, {s.name: x}), conjoin(compare("<", lo, x), smooth)
@@ -111,5 +106,5 @@ def _chain_rule(term: Term, slopes: tuple[Term, ...], x: Term) -> tuple[Term, Te
             whole = FALSE if x.name in exponent.free else is_integer(exponent)
             no_pole = disjoin(compare(">=", exponent, 0), compare("!=", base, 0))
             return slope, no_pole if whole is TRUE else disjoin(compare(">", base, 0), conjoin(whole, no_pole))
-    derivative, smooth = _TABLE[term.op]
+    derivative, smooth = ELEMENTARY[term.op]
     return derivative(args[0]) * slopes[0], smooth(args[0])

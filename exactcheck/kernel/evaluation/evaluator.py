@@ -10,7 +10,7 @@ from .. import limits
 from ..algebra.ring import multiplied_out
 from ..errors import LimitExceeded, OutOfWork
 from ..numeric.intervals import NONNEGATIVE, ONE, REALS, ZERO, Interval, interval, truth_of_sign
-from ..numeric.matrices import determinant, operator_norm
+from ..numeric.matrices import operator_norm, rational_matrix
 from ..numeric.numbers import SHORT_BITS, arb, exact_bits, fmpq, precision, size, spend_on, working_bits
 from ..numeric.primitives import PRIMITIVES, Real, apply
 from ..terms.binders import at, dimensions, expanded_determinant, rebuild
@@ -128,7 +128,7 @@ class Evaluator:
         if op == "opnorm":
             return operator_norm(rows)
         is_exact = all(isinstance(x, fmpq) for row in rows for x in row)
-        return determinant(rows) if is_exact else self.of(expanded_determinant(table, len(rows)))
+        return rational_matrix(rows).det() if is_exact else self.of(expanded_determinant(table, len(rows)))
 
     def _call(self, term: Term) -> Any:
         """A call at a known depth is unfolded, with its exact arguments as numbers, so that equal calls are one."""

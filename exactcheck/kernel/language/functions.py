@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ..algebra.calculus import normal_density
+from ..algebra.calculus import ELEMENTARY, normal_density
 from ..terms.binders import at, bind, length
 from ..terms.domains import integers, unclipped
 from ..terms.formulas import compare, conjoin, disjoin, is_count, is_integer
@@ -50,22 +50,17 @@ def _function(lower: Callable[..., Term], domain: Callable[..., Term] = lambda *
     return Function((kinds,) * arity, partial(entrywise, lambda *args: Value(lower(*args), domain(*args))))
 
 
-def _positive(x: Term) -> Term:
-    return compare(">", x, 0)
-
-
 def _rule_index(m: Term, i: Term) -> Term:
     return conjoin(is_integer(m), is_count(i, 1), compare("<=", i, m))
 
 
 FUNCTIONS: dict[str, Function] = {
-    **{name: _function(partial(call, name)) for name in ("abs", "floor", "exp", "sin", "cos", "atan", "Phi")},
+    **{name: _function(partial(call, name)) for name in ("abs", "floor")},
+    **{name: _function(partial(call, name), domain) for name, (_, domain) in ELEMENTARY.items()},
     "relu": _function(lambda x: call("max", x, ZERO)),
     "ceil": _function(ceil),
     "phi": _function(normal_density),
     "sqrt": Function((NUMBERS,), lambda x: entrywise(power, x, HALF)),
-    **{name: _function(partial(call, name), _positive) for name in ("log", "log2")},
-    "Phi_inv": _function(partial(call, "Phi_inv"), lambda p: conjoin(_positive(p), compare("<", p, 1))),
     "factorial": _function(partial(call, "factorial"), is_count),
     "binomial": _function(partial(call, "binomial"), lambda n, k: conjoin(is_count(n), is_integer(k)), arity=2),
     "He": _function(partial(call, "He"), lambda m, t: is_count(m), arity=2),

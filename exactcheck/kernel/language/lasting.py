@@ -25,7 +25,7 @@ def _beside(x: Term, direction: int, formula: Term) -> Term:
         return formula
     op, args, beside = formula.op, formula.args, partial(_beside, x, direction)
     if op in ("all", "any") and (x.name in args[1].free or not is_finite(args[1])):
-        raise NotSmooth
+        raise NotSmooth("a domain is infinite, or moves with the variable")
     if op == "if" and x.name in args[0].free:
         return beside(disjoin(conjoin(*args[:2]), conjoin(negate(args[0]), args[2])))
     if op not in COMPARISONS:

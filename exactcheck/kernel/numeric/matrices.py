@@ -1,4 +1,4 @@
-"""The determinant of a rational matrix, and the largest singular value of any."""
+"""Rational matrices, and the largest singular value of any matrix."""
 
 from collections.abc import Sequence
 
@@ -8,17 +8,13 @@ from .numbers import arb, fmpq, fmpq_mat, fmpq_poly, size, working_bits
 from .primitives import Real, apply
 
 
-def determinant(rows: Sequence[Sequence[fmpq]]) -> fmpq:
-    return _charged(rows).det()
-
-
 def operator_norm(rows: Sequence[Sequence[Real]]) -> Real:
     """For a rational M it is the root of MᵀM's largest eigenvalue. That of any A is within Σ|A - M| of M's."""
     balls = [[x if isinstance(x, fmpq) else interval(x).ball() for x in row] for row in rows]
     inexact = [x for row in balls for x in row if not isinstance(x, fmpq)]
     if not all(x.is_finite() and abs(x.mid().man_exp()[1]) < 4 * working_bits() for x in inexact):
         return NONNEGATIVE
-    middle = _charged([[x if isinstance(x, fmpq) else x.mid().fmpq() for x in row] for row in balls])
+    middle = rational_matrix([[x if isinstance(x, fmpq) else x.mid().fmpq() for x in row] for row in balls])
     limits.spend(middle.ncols() ** 4 * max(x.bit_length() for x in middle.numer_denom()[0].entries()) // 2000)
     norm = apply("pow", [_largest_root((middle.transpose() * middle).charpoly()), fmpq(1, 2)])
     return interval(norm) + interval(arb(0, sum((x.rad() for x in inexact), arb(0)).upper())) if inexact else norm
@@ -37,7 +33,8 @@ def _largest_root(p: fmpq_poly) -> Real:
     return arb(x - n * step).union(arb(x - step))
 
 
-def _charged(rows: Sequence[Sequence[fmpq]]) -> fmpq_mat:
+def rational_matrix(rows: Sequence[Sequence[fmpq]]) -> fmpq_mat:
+    """With a charge for its determinant, or for its characteristic polynomial."""
     bits = sum(size(x) for row in rows for x in row)
     limits.spend(bits * max(len(rows), len(rows[0])) ** 2 // 200 + bits**2 // 10**6)
     return fmpq_mat([list(row) for row in rows])

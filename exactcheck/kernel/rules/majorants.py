@@ -1,7 +1,7 @@
 """How large a number can be that is made of an array's entries, or of a comprehension's members."""
 
 from ..errors import require
-from ..terms.binders import at, bind, body_at, length, over_indices
+from ..terms.binders import at, bind, body_at, length, over_indices, root_of
 from ..terms.formulas import compare
 from ..terms.graph import ONE, ZERO, Term, call, fresh
 from .theorem import Sequent, given, is_number, rule
@@ -24,9 +24,7 @@ def by_entries(term: Term) -> Sequent:
         table, n = term.args[0], length(term.args[0])
         rows = over_indices("prod", n, lambda i: over_indices("sum", n, lambda j: norm(at(at(table, i), j))))
         return Sequent(frozenset(), is_within(term, rows))
-    array = term.args[0]
-    while array.op == "at":
-        array = array.args[0]
+    array = root_of(term.args[0])
     require(term.op == "opnorm" or array.op == "var" or (array.op, array.rank) == ("list", 1), "expected a vector")
     return Sequent(frozenset(), is_within(term, norm(array)))
 

@@ -78,10 +78,13 @@ def length(array: Term) -> Term:
             return choose(array.args[0], length(array.args[1]), length(array.args[2]))
         case "at" if array.args[0].op == "list":
             return at(vector(*map(length, array.args[0].args)), array.args[1])
-    root = array
-    while root.op == "at":
-        root = root.args[0]
+    root = root_of(array)
     return root.args[root.rank - array.rank]
+
+
+def root_of(term: Term) -> Term:
+    """The array of which the term is a row or an entry, or else the term itself."""
+    return root_of(term.args[0]) if term.op == "at" else term
 
 
 def dimensions(array: Term) -> list[Term]:
