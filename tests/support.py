@@ -61,6 +61,7 @@ def close(statement, proof, lemmas=()):
         assert not left or left <= set(map(fact_formula, FACTS)), left
 
 
+@limits.budget()  # one check plans and justifies, as for a certificate, so that its local variables differ
 def subgoals(goal, step, definitions=None):
     """What a step leaves of a goal. The kernel must agree that closing these would close the goal."""
     driver = Driver(definitions)

@@ -10,6 +10,7 @@ This is also their interface for search and for the reports.
 from .goal import Goal, Variable, by_role, definedness_goals, domain_goal, main_goal
 from .driver import Driver
 from .step import Step
+from .verifying import verify
 from .rules import rule_named
 from .rules.combine import BITS, evidence_in
 from .rules.contract import contraction_in

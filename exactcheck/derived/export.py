@@ -49,6 +49,7 @@ def expanded(certificate: Certificate) -> str:
         with limits.budget():
             evidence = _Writer().evidence(recorder.expansion)
         with hints.taken_from(OwnHints(evidence)):
+            claim = Claim(certificate.statement, certificate.definitions, certificate.sweep)  # it may ask for roots
             certificate = certify(claim, replace(certificate, format=EXPANDED_FORMAT, evidence=evidence))
     fields = {name: value for name, value in vars(certificate).items() if value is not None and name != "evidence"}
     tables = (f" {_line(name)}: {_rows(rows)}" for name, rows in certificate.evidence.items())

@@ -19,24 +19,22 @@ from .terms.domains import INFINITY, MINUS_INFINITY, reals
 from .terms.graph import FALSE, PI, TRUE, Sort, Term, number, variable
 from .terms.wellformed import variables
 
+MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)  # what a bad table raises
 _CONSTANTS = {term.op: term for term in (PI, TRUE, FALSE, INFINITY, MINUS_INFINITY)}
 
 
 def replay(evidence: Json, definitions: Scope) -> tuple[list[Theorem], list[Statement]]:
     """The theorems that the evidence offers for the goals, and the statements of its lemmas."""
     require(evidence.keys() == {"roots", "lemmas", "terms", "steps", "goals"}, "the evidence has the wrong fields")
-    try:
-        reader = _Reader(definitions)
-        for text, is_own in evidence["lemmas"]:
-            reader.tables[Statement].append(Statement(reader.read(str, text), definitions if is_own else {}))
-        for row in evidence["terms"]:
-            reader.tables[Term].append(reader.term(*row))
-        for name, *args in evidence["steps"]:
-            *types, _ = get_type_hints(RULES[name]).values()
-            reader.tables[Theorem].append(RULES[name](*starmap(reader.read, zip(types, args, strict=True))))
-        return reader.read(Sequence[Theorem], evidence["goals"]), reader.tables[Statement]
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
-        raise Rejected(f"the expanded proof is malformed: {error!r}") from None
+    reader = _Reader(definitions)
+    for text, is_own in evidence["lemmas"]:
+        reader.tables[Statement].append(Statement(reader.read(str, text), definitions if is_own else {}))
+    for row in evidence["terms"]:
+        reader.tables[Term].append(reader.term(*row))
+    for name, *args in evidence["steps"]:
+        *types, _ = get_type_hints(RULES[name]).values()
+        reader.tables[Theorem].append(RULES[name](*starmap(reader.read, zip(types, args, strict=True))))
+    return reader.read(Sequence[Theorem], evidence["goals"]), reader.tables[Statement]
 
 
 class OwnHints:

@@ -8,7 +8,7 @@ from typing import Any
 from . import hints, limits
 from .certificate import EXPANDED_FORMAT, Certificate, Json, read_certificate
 from .errors import InputError, Rejected, are_texts, require
-from .expanded import OwnHints, replay
+from .expanded import MALFORMED, OwnHints, replay
 from .facts import FACTS, fact_formula
 from .language.elaborate import read_term
 from .language.statement import Claim, Obligation, Statement
@@ -35,11 +35,14 @@ class Expansion:
 def verify(text: str) -> Certificate:
     """Replay a certificate file. Return it only if its evidence shows its verdict and the rest is right."""
     draft = read_certificate(text)
+    is_expanded = draft.format == EXPANDED_FORMAT
     try:
-        with hints.taken_from(OwnHints(draft.evidence) if draft.format == EXPANDED_FORMAT else hints.source()):
+        with hints.taken_from(OwnHints(draft.evidence) if is_expanded else hints.source()):
             checked = certify(Claim(draft.statement, draft.definitions, draft.sweep), draft)
     except InputError as error:
         raise Rejected(str(error)) from None
+    except MALFORMED if is_expanded else () as error:
+        raise Rejected(f"the expanded proof is malformed: {error!r}") from None
     for name in (each.name for each in fields(Certificate)):
         stated, found = getattr(draft, name), getattr(checked, name)
         if stated is not found and (stated != found or type(stated) is not type(found)):  # since 1 == True

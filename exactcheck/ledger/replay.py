@@ -1,4 +1,4 @@
-"""Replaying certificate files and folders with the kernel alone, and holding each set to its index."""
+"""Replaying certificate files and folders without any search, and holding each set to its index."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ..kernel import Certificate, ExactcheckError, InputError, verify
+from ..derived import verify
+from ..kernel import Certificate, ExactcheckError, InputError
 from . import index
 from .disk import read_text, reporting, text_at
 from .options import NoAnswer, Options, Progress

@@ -10,6 +10,7 @@ import pytest
 from support import certificate
 
 import exactcheck
+from exactcheck import kernel
 from exactcheck.cli import main
 from exactcheck.derived.export import expanded
 
@@ -104,3 +105,43 @@ def test_a_run_does_not_take_one_for_a_certificate_of_its_set(cli):
     Path("set/a.json").write_text(expanded(certificate("1 < pi")))
     assert cli("run", "claims.toml", "--out", "set", "--jobs", "1")[0] == 0
     assert Path("set/a.json").read_text() == short
+
+
+def true_by_folding(statement, definitions=(), terms=()):
+    evidence = {"roots": {}, "lemmas": [], "terms": [["false"], *terms], "steps": [["assume", 0]], "goals": [0]}
+    fields = {"statement": statement, "definitions": definitions, "verdict": "proved", "evidence": evidence}
+    return json.dumps({"format": "exactcheck-expanded/1", **fields})
+
+
+@pytest.mark.parametrize("statement", ["5!=121", "10\u22123 == 7", "max(1,500, 20) == 500", "max(1,\u200b000) < 2"])
+def test_a_misleading_spelling_is_rejected(cli, statement):
+    Path("long.json").write_text(true_by_folding(statement))
+    status, said = cli("verify", "long.json")
+    assert status == 1 and "should be spelled" in said
+    Path("long.json").write_text(true_by_folding("5 != 121"))
+    assert cli("verify", "long.json")[0] == 0
+
+
+def test_the_statement_itself_may_need_roots():
+    statement = "1 < 2 or diff(sqrt(sum(t for i in 1..node(7, 7))), t, 1) > 0"
+    assert json.loads(expanded(certificate(statement, ["t = 1"])))["evidence"]["roots"].keys() == {"7"}
+    with pytest.raises(kernel.Rejected, match="malformed"):
+        kernel.verify(true_by_folding(statement, ["t = 1"]))
+
+
+def test_reading_a_recursion_is_charged_for_each_shape_of_its_arguments():
+    body = " + ".join(f"n/{k}" for k in range(1, 400))
+    definitions = [f"f(n, a, b) = 0 if n == 0 else f(n - 1, a, b) + {body}"]
+    parts = [["number", "1", "1"], ["var", "i", "INT"], ["range", 1, 1], ["build", 2, 3, 1]]
+
+    def cost(*rows):
+        with kernel.budget(), pytest.raises(kernel.Rejected, match="'definitions' should be"):
+            try:
+                kernel.verify(true_by_folding("1 == 1", definitions, [*parts, *rows]))
+            finally:
+                costs.append(kernel.limits.WORK - kernel.limits.remaining())
+
+    costs = []
+    cost(["call", "f", 1, 1, 1], ["call", "f", 1, 1, 1])
+    cost(["call", "f", 1, 1, 1], ["call", "f", 1, 1, 4])
+    assert costs[1] > costs[0] + 10_000

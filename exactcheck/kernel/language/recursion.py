@@ -6,6 +6,7 @@ from functools import reduce
 
 from .. import limits
 from ..algebra.ring import multiplied_out
+from ..limits import READING_WORK
 from ..terms import domains
 from ..terms.binders import at, bind, dimensions, nested, rewrite, substitute, tabulated
 from ..terms.domains import clipped, integers, unclipped
@@ -36,12 +37,14 @@ def recursive_call(definition: Definition, args: Sequence[Term], new_reader: Cal
     return Value(value, conjoin(*map(is_rectangular, args), function.ends(tables)))
 
 
+@limits.remembered
 def recursion_of(definition: Definition, ranks: tuple[int, ...], new_reader: Callable[[], Reader]) -> Recursion:
-    """The function for arguments of these ranks. Each is read once, at no charge."""
+    """The function for arguments of these ranks. Each is read once, and each check that uses it pays for that."""
     if ranks not in definition.recursions:
-        function, _ = limits.measured(lambda: _read(definition, ranks, new_reader()), limits.READING_WORK)
-        definition.recursions[ranks] = function
-    return definition.recursions[ranks]
+        definition.recursions[ranks] = limits.measured(lambda: _read(definition, ranks, new_reader()), READING_WORK)
+    function, cost = definition.recursions[ranks]
+    limits.spend(cost)
+    return function
 
 
 def _read(definition: Definition, ranks: tuple[int, ...], reader: Reader) -> Recursion:

@@ -33,7 +33,7 @@ BOTTOM = -TOP
 def _rounded(outwards: Callable[[arb], arb], far: End, value: Point, is_open: bool = False) -> End:
     if isinstance(value, fmpq) and size(value) <= exact_bits():
         return End(value, is_open)
-    ball = arb(value) if isinstance(value, fmpq) else value
+    ball = value if type(value) is arb else arb(value)
     return End(outwards(ball), is_open) if ball.is_finite() else far
 
 

@@ -9,7 +9,6 @@ from total_values import SCOPE, is_true
 
 from exactcheck import kernel as k
 from exactcheck.derived.analysis.centred_form import centred_form
-from exactcheck.derived.goal import Goal
 from exactcheck.kernel import FALSE, ONE, TRUE, ZERO, Rejected, Sort, Statement, Theorem, limits
 from exactcheck.kernel.rules.lemmas import closing
 from exactcheck.kernel.terms.graph import node
@@ -95,13 +94,13 @@ UNSOUND = [
     ("expected a vector", lambda: k.by_entries(node("at", (t("[i for i in 1..1]"), N), Sort.INT)), None),  # |n| <= 1
     ("must not hold its variable", lambda: limit("limit", u="y", a="y"), None),
     ("is no contradiction", lambda: lemma("forall x in reals: x > 0", [assume("x <= 0")], "x"), "x=0"),
-    ("assumes more", lambda: closing([Goal().given(t("x <= 0"))], [clash("x <= 0", "x >= 1")]), None),
+    ("assumes more", lambda: closing([k.Obligation(t("x <= 0"))], [clash("x <= 0", "x >= 1")]), None),
 ]
 
 # Steps that make no sense.
 SENSELESS = [
     ("function of a real variable", lambda: k.intermediate_value(t("2*n - 1"), N, ZERO, ONE)),
-    ("may have a jump", lambda: k.intermediate_value(t("floor(x) - 1/2"), X, ZERO, ONE)),
+    ("has no derivative", lambda: k.intermediate_value(t("floor(x) - 1/2"), X, ZERO, ONE)),
     ("a call of a recursive function", lambda: k.fixed_point(X + 1)),
     ("a sum or a product over", lambda: k.recursion(t("max(i for i in 1..n)"))),
     ("function of a real variable", lambda: k.mean_value(t("x + whole_x"), X, ZERO, ONE)),

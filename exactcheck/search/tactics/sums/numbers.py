@@ -53,7 +53,7 @@ class Numbers:
         self.known = [fact for fact in facts if self._speaks_of(fact)]
         if entries := [leaf for leaf in leaves.values() if leaf.op == "at"]:
             self.known += self._of_entries(context, goal, entries, aside)
-        signs = (_evident_sign(goal, leaf) for leaf in leaves.values() if leaf.op != "at")
+        signs = (_evident_sign(goal, leaf) for leaf in leaves.values() if leaf.op != "at" and leaf.sort <= Sort.REAL)
         self.known += [sign for sign in signs if sign and sign not in self.known]
 
     def _speaks_of(self, formula: Term) -> bool:
