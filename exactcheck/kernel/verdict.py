@@ -35,13 +35,13 @@ class Expansion:
 def verify(text: str) -> Certificate:
     """Replay a certificate file. Return it only if its evidence shows its verdict and the rest is right."""
     draft = read_certificate(text)
-    is_expanded = draft.format == EXPANDED_FORMAT
+    own, malformed = (OwnHints(draft.evidence), MALFORMED) if draft.format == EXPANDED_FORMAT else (None, ())
     try:
-        with hints.taken_from(OwnHints(draft.evidence) if is_expanded else hints.source()):
+        with hints.taken_from(own or hints.source()):
             checked = certify(Claim(draft.statement, draft.definitions, draft.sweep), draft)
     except InputError as error:
         raise Rejected(str(error)) from None
-    except MALFORMED if is_expanded else () as error:
+    except malformed as error:
         raise Rejected(f"the expanded proof is malformed: {error!r}") from None
     for name in (each.name for each in fields(Certificate)):
         stated, found = getattr(draft, name), getattr(checked, name)
