@@ -25,6 +25,8 @@ from .options import NoAnswer
 from .tuning import tuned
 
 _WATCH_SECONDS = 0.02
+# glibc would hand each chunk's arrays back to the system, and fault their pages in again for the next.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 24), "MALLOC_TRIM_THRESHOLD_": str(1 << 27)}
 
 
 class Crashed(NoAnswer):
@@ -39,7 +41,7 @@ class _Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1"},
+            env={**_KEEP_MEMORY, **os.environ, "PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1"},
         )
 
     def exchange(self, request: bytes, timeout: float | None, is_wanted: Callable[[], bool]) -> bytes:

@@ -13,6 +13,7 @@ from ...kernel import (
     Sort,
     Term,
     Theorem,
+    arb,
     assume,
     bounded,
     choose,
@@ -48,14 +49,20 @@ class EvaluatesToFalse(Rejected):
 def evaluated(formula: Term) -> Theorem:
     for bits in precisions():
         with precision(bits):
-            if truth := (bounded(bits) or Evaluator()).of(formula):  # the kernel keeps these values
+            plain = bounded(bits) or Evaluator()  # the kernel's own, which keeps its values
+            if truth := plain.of(formula):
                 return enclose(formula, (), bits)
-            if truth is None and bits > FIRST_BITS and (truth := (tracing := _Tracing()).of(formula)):
+            if truth is None and bits > FIRST_BITS and (truth := (tracing := _Tracing(_sharp(plain))).of(formula)):
                 same = tracing.without_ties(formula)
-                return transitive(same, enclose(same.value, (), replay_bits(bits)))
+                return transitive(same, enclose(same.value, (), bits if plain.of(same.value) else replay_bits(bits)))
         if truth is False:
             raise EvaluatesToFalse("it evaluates to false")
     raise Rejected("no precision within the limit decides it")
+
+
+def _sharp(evaluator: Evaluator) -> dict[Term, Any]:
+    """Its values that no tie could improve."""
+    return {term: value for term, value in evaluator.known.items() if isinstance(value, bool | fmpq | arb)}
 
 
 class _Tracing(WithTies):

@@ -27,7 +27,7 @@ def combination(parts: Iterable[tuple[fmpq | int, Polynomial]]) -> Polynomial:
     for factor, polynomial in parts:
         limits.spend(len(polynomial))
         for monomial, coefficient in polynomial.items():
-            total[monomial] = total.get(monomial, 0) + factor * coefficient
+            total[monomial] = total[monomial] + coefficient * factor if monomial in total else coefficient * factor
     if (longest := max(map(size, total.values()), default=0)) > SHORT_BITS:
         limits.NUMBER_BITS.check(longest)
         limits.spend(sum(map(size, total.values())) >> 7)

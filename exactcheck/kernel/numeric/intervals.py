@@ -28,13 +28,14 @@ class End(NamedTuple):
 
 TOP = End(INF, True)
 BOTTOM = -TOP
+_end = partial(tuple.__new__, End)  # a named tuple's own constructor is written in Python
 
 
 def _rounded(outwards: Callable[[arb], arb], far: End, value: Point, is_open: bool = False) -> End:
     if isinstance(value, fmpq) and size(value) <= exact_bits():
-        return End(value, is_open)
+        return _end((value, is_open))
     ball = value if type(value) is arb else arb(value)
-    return End(outwards(ball), is_open) if ball.is_finite() else far
+    return _end((outwards(ball), is_open)) if ball.is_finite() else far
 
 
 # A lower end at or below a value, and an upper end at or above it
@@ -126,15 +127,16 @@ class Interval:
         return self + -other
 
     def __mul__(self, value: "Point | Interval") -> "Interval":
-        """The hull of the four corners. Where each factor lies on one side of 0, two of them are enough.
+        """The hull of the four corners. Where a factor lies on one side of 0, two of them are enough.
 
         A factor with a closed end at 0 puts 0 in it, even if the other is empty: a sum of no members needs that.
         """
         other = interval(value)
-        if self.lo.at >= 0 and other.lo.at >= 0 and self.hi.at > 0 and other.hi.at > 0:
-            return Interval(_corner(below, self.lo, other.lo), _corner(above, self.hi, other.hi))
-        if self.lo.at >= 0 and other.hi.at <= 0 and self.hi.at > 0 and other.lo.at < 0:
-            return Interval(_corner(below, self.hi, other.lo), _corner(above, self.lo, other.hi))
+        if self.lo.at >= 0 and self.hi.at > 0:
+            lo = _corner(below, self.lo if other.lo.at >= 0 else self.hi, other.lo)
+            return Interval(lo, _corner(above, self.lo if other.hi.at <= 0 else self.hi, other.hi))
+        if other.hi.at <= 0 and other.lo.at < 0:
+            return -other * -self
         if other.nonnegative and not self.nonnegative:
             return other * self
         corners = [(a, b) for a in (self.lo, self.hi) for b in (other.lo, other.hi)]

@@ -15,7 +15,7 @@ T = TypeVar("T")
 Row = tuple[int, ...]
 Tally = dict[Row, tuple[int, int]]  # for each row, its first case and its number of cases
 
-_CHUNK_CASES, _CHUNK_BYTES, _CHUNKS_IN_A_JOB = 1 << 16, 1 << 27, 32
+_CHUNK_CASES, _CHUNK_BYTES, _CHUNKS_IN_A_JOB = 1 << 17, 1 << 27, 16
 _WIDTHS = range(256, 4097)  # of a chunk's lines, at which broadcasting pays
 
 
