@@ -14,6 +14,7 @@ from ...kernel import (
     Truth,
     apply,
     fmpq,
+    limits,
     number,
     precision,
     substitute,
@@ -38,9 +39,16 @@ def decide(
     """Whether the formula holds at these values."""
     for bits in precisions(most_bits):
         with precision(bits):
-            if (truth := (WithTies if ties and bits > FIRST_BITS else Evaluator)(values).of(formula)) is not None:
+            kind = WithTies if ties and bits > FIRST_BITS else Evaluator
+            if (truth := (kind(values) if values else _shared(kind, bits)).of(formula)) is not None:
                 return truth
     return None
+
+
+@limits.remembered
+def _shared(kind: type[Evaluator], bits: int) -> Evaluator:
+    """The questions of one check are mostly about the same terms."""
+    return kind()
 
 
 class WithTies(Evaluator):

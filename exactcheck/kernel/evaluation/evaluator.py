@@ -179,7 +179,8 @@ class Evaluator:
                 return self.of(total)
         if count > _LONGEST_LOOP:
             return self._without_listing(term)
-        return self._loop(term, *listing.counters.values()) if is_range else self.of(expand(term, domain))
+        recurs = self.outer and self.bound not in term.args[1].free and count <= _MOST_WRITTEN_OUT  # in an outer loop
+        return self.of(expand(term, domain)) if recurs or not is_range else self._loop(term, *listing.counters.values())
 
     def _settled(self, term: Term, longest: int = limits.NUMBER_BITS.most) -> Term:
         """A number as a rational, if it is known exactly and is not too long; a domain with its ends and sizes so."""

@@ -60,8 +60,8 @@ def at(array: Term, index: Term) -> Term:
     if array.op == "at" and array.args[0].op == "list":  # pick the column first, so that only scalars are looked up
         return at(vector(*(at(row, index) for row in array.args[0].args), rank=array.rank), array.args[1])
     if array.op == "list" and index.op == "number":
-        if 1 <= index.data <= len(array.args):
-            return array.args[int(index.data.p) - 1]
+        if 1 <= (place := int(index.data.p)) <= len(array.args):
+            return array.args[place - 1]
         if array.rank == 1:
             return ZERO
     return node("at", (array, index), array.sort, rank=array.rank - 1)
