@@ -77,6 +77,10 @@ def _sum(t: _Terms) -> Law:
     return bind("all", i, domain, t.finite(body)), t.gives(t.u, bind("sum", i, domain, t.mean(body)))
 
 
+def _vanishing(t: _Terms) -> Law:
+    return t.gives(t.u, ZERO), t.almost(">=", t.u, ZERO), is_null(t.x, t.measure, compare("!=", t.u, ZERO))
+
+
 def _fubini(t: _Terms) -> Law:
     s, inner, body = t.opened(t.u, "integral")
     swapped = conjoin(jointly(s, inner, t.x, t.measure, body), t.gives(t.u, integral(s, inner, t.mean(body))))
@@ -184,11 +188,7 @@ MEASURE_LAWS: dict[str, Callable[[_Terms], Law]] = {
     "positivity": lambda t: (t.almost("<=", t.u, t.v), compare("<=", ZERO, t.mean(-t.u + t.v))),
     "domination": lambda t: (t.finite(t.v), t.almost("<=", call("abs", t.u), t.v), t.finite(t.u)),
     "absolute value": lambda t: (t.finite(t.u), t.finite(call("abs", t.u))),
-    "vanishing": lambda t: (
-        t.gives(t.u, ZERO),
-        t.almost(">=", t.u, ZERO),
-        is_null(t.x, t.measure, compare("!=", t.u, ZERO)),
-    ),
+    "vanishing": _vanishing,
     "fubini": _fubini,
     "constant": _constant,
     "exponential moments": _exponential_moments,

@@ -14,11 +14,13 @@ from ...terms.graph import COMPARISONS
 Array = np.ndarray
 _MOST_BITS = 4096  # a step with longer values is left to the evaluator
 _WIDTHS = {8: np.int8, 16: np.int16, 32: np.int32, 64: np.int64}
-_NEUTRAL = {"add": 0, "mul": 1}
+_NEUTRAL = {"add": 0, "mul": 1, "and": 1, "or": 0}
 _ON_INTEGERS: dict[str, Callable[[Any, Any], Any]] = {
     "add": operator.add,
     "mul": operator.mul,
     "quotient": operator.floordiv,  # by a positive divisor
+    "and": operator.and_,  # of truth values; numpy's minimum is slow on a single value
+    "or": operator.or_,
     "max": max,
     "min": min,
     **COMPARISONS,

@@ -1,7 +1,6 @@
 """Terms in the counters as fractions of columns."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import reduce
 from math import lcm
 
@@ -12,7 +11,6 @@ from .columns import Column, NotIntegral, conditional, constant, step
 Fraction = tuple[Column, Column]  # the denominator's `lo` is positive, and that of a formula or an integer is 1
 
 _ONE, _MINUS_ONE = constant(1), constant(-1)
-_CONNECTIVES = {"and": "min", "or": "max"}
 _LONGEST_LOOKUP, _HIGHEST_POWER = 256, 64
 
 
@@ -26,10 +24,10 @@ class Compiler:
 
     def __call__(self, term: Term) -> Fraction | None:
         if term not in self.done:
-            fraction = None
-            with suppress(NotIntegral):
-                fraction = self._compile(term) if term.free <= self.names and not term.rank else None
-            self.done[term] = fraction
+            try:
+                self.done[term] = self._compile(term) if term.free <= self.names and not term.rank else None
+            except NotIntegral:
+                self.done[term] = None
         return self.done[term]
 
     def needed(self, term: Term) -> Fraction:
@@ -38,7 +36,7 @@ class Compiler:
         return fraction
 
     def _compile(self, term: Term) -> Fraction:
-        op, args = _CONNECTIVES.get(term.op, term.op), term.args
+        op, args = term.op, term.args
         match op:
             case "number":
                 return constant(int(term.data.p)), constant(int(term.data.q))
@@ -59,7 +57,7 @@ class Compiler:
             case "if":
                 branches, below = _common([self.needed(arg) for arg in args[1:]])
                 return conditional(self.needed(args[0])[0], *branches), below
-            case _ if op in ("add", "max", "min", *COMPARISONS):
+            case _ if op in ("add", "max", "min", "and", "or", *COMPARISONS):
                 aboves, below = _common([self.needed(arg) for arg in args])
                 return step(op, *aboves), _ONE if op in COMPARISONS else below
         raise NotIntegral

@@ -60,7 +60,7 @@ class Program:
         return np.broadcast_to(self._value(column, start, values), (self.chunk // self.width, self.width)).ravel()
 
     def _value(self, column: Column, start: int, values: dict[Column, Array]) -> Array:
-        arrays, decisive = [], column.lo if column.op == "min" else column.hi if column.op == "max" else None
+        arrays, decisive = [], {"and": 0, "or": 1}.get(column.op)
         for arg in column.args:
             arrays.append(array := values[arg] if arg in values else self._value(arg, start, values))
             if array.size == 1 and array.item() == decisive:  # for the whole chunk, so the other args are not needed
