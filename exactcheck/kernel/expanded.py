@@ -1,5 +1,6 @@
 """Reading an expanded proof: a table of terms and a list of primitive steps, each of which refers to earlier ones."""
 
+import re
 from collections.abc import Sequence
 from itertools import starmap
 from typing import Any, get_args, get_origin, get_type_hints
@@ -27,8 +28,10 @@ def replay(evidence: Json, definitions: Scope) -> tuple[list[Theorem], list[Stat
     """The theorems that the evidence offers for the goals, and the statements of its lemmas."""
     require(evidence.keys() == {"roots", "lemmas", "terms", "steps", "goals"}, "the evidence has the wrong fields")
     reader = _Reader(definitions)
+    reader.read(dict, evidence["roots"])
     for text, is_own in evidence["lemmas"]:
-        reader.tables[Statement].append(Statement(reader.read(str, text), definitions if is_own else {}))
+        scope = definitions if reader.read(bool, is_own) else {}
+        reader.tables[Statement].append(Statement(reader.read(str, text), scope))
     for row in evidence["terms"]:
         reader.tables[Term].append(reader.term(*row))
     for name, *args in evidence["steps"]:
@@ -75,12 +78,13 @@ class _Reader:
     def term(self, op: str, *rest: Any) -> Term:
         limits.spend(20)
         if op == "number":
-            term = number(fmpq(*(fmpz(self.read(str, part)) for part in rest)))
+            require(re.fullmatch("-?[0-9]+/[0-9]+", "/".join(rest)) and len(rest) == 2, "a number is two integers")
+            term = number(fmpq(*map(fmpz, rest)))
         elif op == "var":
             name, sort, *sizes = rest
             term = variable(self.read(str, name), Sort[sort], self.read(Sequence[Term], sizes))
         elif op == "interval":
-            term = reals(*self.read(Sequence[Term], list(rest[:2])), *self.read(Sequence[bool], list(rest[2:])))
+            term = reals(*starmap(self.read, zip((Term, Term, bool, bool), rest, strict=True)))
         elif op in ("call", "ends"):
             definition, args = self._definitions[rest[0]], self.read(Sequence[Term], list(rest[1:]))
             if not isinstance(definition, Definition) or not definition.is_recursive:

@@ -179,7 +179,8 @@ class Evaluator:
                 return self.of(total)
         if count > _LONGEST_LOOP:
             return self._without_listing(term)
-        recurs = self.outer and self.bound not in term.args[1].free and count <= _MOST_WRITTEN_OUT  # in an outer loop
+        is_small = count <= _MOST_WRITTEN_OUT and term.height + len(term.free) < 8  # few members, in a shallow nest
+        recurs = is_small and self.outer and self.bound not in term.args[1].free  # in an outer loop
         return self.of(expand(term, domain)) if recurs or not is_range else self._loop(term, *listing.counters.values())
 
     def _settled(self, term: Term, longest: int = limits.NUMBER_BITS.most) -> Term:
@@ -190,7 +191,7 @@ class Evaluator:
 
     def _loop(self, term: Term, indices: range) -> Any:
         bound, _, body, *condition = term.args
-        limits.spend(2 * len(indices))
+        limits.spend((1 + len(body.free) ** 2) * len(indices))  # each variable is fetched through the loops within
         members = (self.inside(bound, fmpq(index)) for index in limits.paced(indices, len(indices)))
         if term.op in ("all", "any"):
             return _connect(term.op == "any", (inner.of(body) for inner in members))

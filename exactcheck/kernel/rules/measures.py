@@ -81,12 +81,6 @@ def _vanishing(t: _Terms) -> Law:
     return t.gives(t.u, ZERO), t.almost(">=", t.u, ZERO), is_null(t.x, t.measure, compare("!=", t.u, ZERO))
 
 
-def _fubini(t: _Terms) -> Law:
-    s, inner, body = t.opened(t.u, "integral")
-    swapped = conjoin(jointly(s, inner, t.x, t.measure, body), t.gives(t.u, integral(s, inner, t.mean(body))))
-    return is_valid(inner), jointly(t.x, t.measure, s, inner, body), swapped
-
-
 # For a law
 
 
@@ -189,7 +183,6 @@ MEASURE_LAWS: dict[str, Callable[[_Terms], Law]] = {
     "domination": lambda t: (t.finite(t.v), t.almost("<=", call("abs", t.u), t.v), t.finite(t.u)),
     "absolute value": lambda t: (t.finite(t.u), t.finite(call("abs", t.u))),
     "vanishing": _vanishing,
-    "fubini": _fubini,
     "constant": _constant,
     "exponential moments": _exponential_moments,
     "draw": _draw,

@@ -67,7 +67,6 @@ def test_growth_that_may_be_too_fast_is_rejected(body):
         ("linearity", {"measure": G, "u": "x", "a": "x"}),
         ("linearity", {"measure": "normal(x, var=1)", "u": "x"}),
         ("sum", {"measure": G, "u": "sum(i for i in 1..floor(x))"}),
-        ("fubini", {"measure": G, "u": "E(z for z ~ normal(x, var=1))"}),
         ("count", {"measure": G, "u": "x"}),
         ("draw", {"measure": f"{G}^n", "u": "v[1]"}),
         ("independence", {"measure": f"{G}^n", "v": f"prod(E(z for z ~ {G}) for i in 0..n)"}),

@@ -164,14 +164,6 @@ EXAMPLES = {
     "domination": ([f"{UNIT}; u=log(x); v=1/sqrt(x)"], [f"{UNIT}; u=1/x; v=1/x", f"{UNIT}; u=-1/x; v=1"]),
     "absolute value": ([f"{UNIT}; u=log(x)"], [f"{BOTH_SIDES}; u=1/x"]),
     "vanishing": ([f"{BOTH_SIDES}; u=1 if x == 0 else 0"], [f"{UNIT}; u=1/x", f"{UNIT}; u=1", f"{BOTH_SIDES}; u=x"]),
-    "fubini": (
-        [f"{UNIT}; u=E(x^t for t ~ uniform(1..3))", f"{SIGN}; u=integral(exp(x - t) for t in (0, inf))"],
-        [
-            f"{SIGN}; u=integral(x/t for t in (0, 1))",
-            f"{UNIT}; u=E(t/x for t ~ {SIGN})",
-            "in (1, 0); u=E(t for t ~ bernoulli(2))",
-        ],
-    ),
     "constant": (
         ["G; a=3", "2*atom(0) + atom(1) - 2*atom(0); a=3", "bernoulli(1/3)^0; a=3"],
         [

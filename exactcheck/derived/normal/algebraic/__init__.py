@@ -5,6 +5,7 @@ What is left is reduced in a tower of its roots and nodes.
 """
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from ....kernel import LimitExceeded, OutOfWork, Polynomial, Rejected, Term, Theorem, limits, to_term
 from ...logic.rules import Proof, chain, reflexive
@@ -15,6 +16,8 @@ from .places import RULE_ENTRIES, is_algebraic
 from .signs import Undecided, discharged, enclosures
 
 __all__ = ["RULE_ENTRIES", "condensed", "is_algebraic", "reciprocal", "vanishes", "zero"]
+
+T = TypeVar("T")
 
 _MOST_WORK = 15_000_000  # for one attempt
 _BITS = 2048  # a number that is told from 0 at this precision is not worked out
@@ -27,7 +30,7 @@ def vanishes(polynomial: Polynomial) -> Proof | None:
 @limits.remembered
 def zero(term: Term) -> Proof | None:
     """The proof that the term, as it is written, is algebraic and 0."""
-    if not is_algebraic(term) or enclosures(_BITS)(term).nonzero:
+    if not is_algebraic(term) or not _attempt(lambda: not enclosures(_BITS)(term).nonzero):
         return None
     first = condensed(term)
     if last := _attempt(lambda: (theorem := Field({}).zero(first.value)) and discharged(theorem)):
@@ -41,7 +44,7 @@ def condensed(term: Term) -> Theorem:
     return _attempt(lambda: orbits.condensed(term)) or reflexive(term)
 
 
-def _attempt(prove: Callable[[], Theorem | None]) -> Theorem | None:
+def _attempt(prove: Callable[[], T]) -> T | None:
     """It gives up at its own limit on work, unless the caller's is lower."""
     left = limits.remaining()
     is_last = left is not None and left <= _MOST_WORK
