@@ -27,8 +27,8 @@ _CONSTANTS = {term.op: term for term in (PI, TRUE, FALSE, INFINITY, MINUS_INFINI
 def replay(evidence: Json, definitions: Scope) -> tuple[list[Theorem], list[Statement]]:
     """The theorems that the evidence offers for the goals, and the statements of its lemmas."""
     require(evidence.keys() == {"roots", "lemmas", "terms", "steps", "goals"}, "the evidence has the wrong fields")
+    require(isinstance(evidence["roots"], dict), "the roots have the wrong type")
     reader = _Reader(definitions)
-    reader.read(dict, evidence["roots"])
     for text, is_own in evidence["lemmas"]:
         scope = definitions if reader.read(bool, is_own) else {}
         reader.tables[Statement].append(Statement(reader.read(str, text), scope))

@@ -145,3 +145,20 @@ def test_reading_a_recursion_is_charged_for_each_shape_of_its_arguments():
     cost(["call", "f", 1, 1, 1], ["call", "f", 1, 1, 1])
     cost(["call", "f", 1, 1, 1], ["call", "f", 1, 1, 4])
     assert costs[1] > costs[0] + 10_000
+
+
+@pytest.mark.parametrize(
+    "row",
+    [["number", "1\0x", "1"], ["number", "1/2"], ["number", "1"], ["number", 1, 1], ["interval"], ["set"], ["max"]],
+)
+def test_a_row_that_departs_from_the_format_is_rejected(row):
+    assert kernel.verify(true_by_folding("1 == 1", terms=[["number", "-1", "2"], ["interval", 1, 1, False, True]]))
+    with pytest.raises(kernel.Rejected):
+        kernel.verify(true_by_folding("1 == 1", terms=[row]))
+
+
+@pytest.mark.parametrize("change", [{"roots": 7}, {"lemmas": [["1 < 2", {"a": []}]]}])
+def test_a_field_of_the_wrong_type_is_rejected(change):
+    data = json.loads(true_by_folding("1 == 1"))
+    with pytest.raises(kernel.Rejected, match="wrong type"):
+        kernel.verify(json.dumps(data | {"evidence": data["evidence"] | change}))

@@ -212,3 +212,9 @@ def test_a_job_that_is_lost_stops_the_enumeration(monkeypatch):
     monkeypatch.setattr(programs, "_CHUNKS_IN_A_JOB", 1)
     with chunks_on(lambda work, jobs: list(map(work, jobs))[:-1]), pytest.raises(ValueError, match="shorter"):
         list(cases_of("a", range(3)).rows())
+
+
+@pytest.mark.parametrize("a", [range(3), range(4, 7)])
+def test_sides_whose_ranges_touch_at_one_end_can_be_equal(a):
+    assert_each_case_has_its_value("1 if a == b else 0", lambda a, b: a == b, a)
+    assert_each_case_has_its_value("1 if a != b else 0", lambda a, b: a != b, a)
