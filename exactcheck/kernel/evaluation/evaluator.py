@@ -191,7 +191,8 @@ class Evaluator:
 
     def _loop(self, term: Term, indices: range) -> Any:
         bound, _, body, *condition = term.args
-        limits.spend((1 + len(body.free) ** 2) * len(indices))  # each variable is fetched through the loops within
+        depth = sum(name.startswith("_") for name in body.free)  # bound variables are fetched through the inner loops
+        limits.spend((1 + depth**2) * len(indices))
         members = (self.inside(bound, fmpq(index)) for index in limits.paced(indices, len(indices)))
         if term.op in ("all", "any"):
             return _connect(term.op == "any", (inner.of(body) for inner in members))
