@@ -9,6 +9,7 @@ T = TypeVar("T")
 
 def tuned(work: Callable[[], T]) -> T:
     gc.set_threshold(50_000)  # at the default, a tenth of the time goes on walking terms that are still in use
+    bytes(30 << 20)  # once glibc has freed a block this large, it keeps up to twice as much for the next arrays
     return work()
 
 
